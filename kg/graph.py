@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import QueryBoolean, QuerySolutions
 
+from kg.api.changes import Changes
 from kg.api.choosing import Choosing
 from kg.api.corrections import Corrections
 from kg.api.judging import Judging
@@ -29,12 +29,7 @@ from kg.ask.results import Result, results
 from kg.ask.sources import Source, sources
 from kg.export import files, network, rdf
 from kg.export.selection import Selection
-from kg.ingest.hints import checked_hints
-from kg.ingest.inputs import Pasted
-from kg.ingest.outcome import Ingested, Progress, Removed, TablePreview, no_progress
-from kg.ingest.pipeline import ingest, rebuild
-from kg.ingest.preview import preview
-from kg.ingest.removal import find_places, remove
+from kg.ingest.removal import find_places
 from kg.rdf.terms import PREFIXES
 from kg.store.catalogue import read_catalogue
 
@@ -42,69 +37,9 @@ if TYPE_CHECKING:
     import networkx
     import rdflib
 
-Ingestible = StrPath | Pasted
 
-
-def _paths(given: Iterable[StrPath | Iterable[StrPath]]) -> list[str]:
-    groups = ([each] if isinstance(each, str | os.PathLike) else each for each in given)
-    return [os.fspath(path) for group in groups for path in group]
-
-
-def _inputs(given: Iterable[Ingestible | Iterable[Ingestible]]) -> list[str | Pasted]:
-    groups = ([each] if isinstance(each, str | os.PathLike | Pasted) else each for each in given)
-    return [each if isinstance(each, Pasted) else os.fspath(each) for group in groups for each in group]
-
-
-class Graph(Choosing, Corrections, Judging, Papers, Publishing):
+class Graph(Changes, Choosing, Corrections, Judging, Papers, Publishing):
     """A store. Each question is answered from its newest state, whichever process wrote that."""
-
-    def ingest(
-        self,
-        *paths: Ingestible | Iterable[Ingestible],
-        benchmark: str | None = None,
-        metric: str | None = None,
-        split: str | None = None,
-        unit: str | None = None,
-        direction: str | None = None,
-        settings: Mapping[str, object] | None = None,
-        model: str | None = None,
-        model_url: str | None = None,
-        progress: Progress = no_progress,
-    ) -> Listing[Ingested]:
-        """Read files, folders, URLs, `arxiv:ID`, `hf:OWNER/MODEL` and pasted text, in one change.
-
-        The keywords supply what a document leaves out. One that cannot be read is a row with its cause.
-        With `model` and `model_url`, each paper's text is sent to that OpenAI-compatible server, which maps it.
-        """
-        hints = checked_hints(benchmark, metric, split, unit, direction, settings)
-        server = None
-        if model is not None or model_url is not None:
-            from kg.model.server import ChatServer  # A question needs no HTTP client.
-
-            server = ChatServer(model, model_url)
-        return Listing(ingest(self._writable(), _inputs(paths), hints, progress, server)).of(Ingested)
-
-    def preview(
-        self,
-        *paths: Ingestible | Iterable[Ingestible],
-        benchmark: str | None = None,
-        metric: str | None = None,
-        split: str | None = None,
-        unit: str | None = None,
-        direction: str | None = None,
-        settings: Mapping[str, object] | None = None,
-    ) -> Listing[TablePreview]:
-        """How `ingest` would read each file, and each table in it. Nothing is stored."""
-        hints = checked_hints(benchmark, metric, split, unit, direction, settings)
-        return Listing(preview(self._folder, _inputs(paths), hints)).of(TablePreview)
-
-    def rebuild(self, *, progress: Progress = no_progress) -> Listing[Ingested]:
-        """Make the graph again from the store's copies of the documents, with today's extractors and registries."""
-        return Listing(rebuild(self._writable(), progress)).of(Ingested)
-
-    def remove(self, *sources: StrPath | Iterable[StrPath]) -> Listing[Removed]:
-        """Take back all that only these sources said. Each is a path, a folder, a file's name or an id."""
-        return Listing(remove(self._writable(), _paths(sources))).of(Removed)
 
     def sources(self, *, limit: int | None = None) -> Listing[Source]:
         engine = self._engine()
