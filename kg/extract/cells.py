@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from kg.names import unit_named
+from kg.read.bulk import maker_of
 
 DecimalMark = Literal[".", ","]
 
@@ -43,6 +44,9 @@ class Number:
     mark: str | None = None
 
 
+_new_number = maker_of(Number)
+
+
 def is_missing(text: str) -> bool:
     """Whether a cell says that it has no value. An empty cell says nothing."""
     return text.strip().casefold() in _MISSING
@@ -51,7 +55,7 @@ def is_missing(text: str) -> bool:
 def read_number(text: str, decimal_mark: DecimalMark | None = None) -> Number | None:
     """The cell's one finite number, or None. `1,234` is read only where `decimal_mark` decides it."""
     if decimal_mark != "," and _PLAIN.fullmatch(text):
-        return Number(Decimal(text))
+        return _new_number(Decimal(text))
     found = _match(text)
     value = _decimal(found["digits"], decimal_mark) if found else None
     if found is None or value is None:
@@ -92,6 +96,8 @@ def decimal_mark_of(column: Iterable[str]) -> DecimalMark | None:
     """The mark that a column's clear cells agree on."""
     marks: set[DecimalMark | None] = set()
     for text in set(column):
+        if "," not in text and "." in marks and _PLAIN.fullmatch(text):
+            continue
         found = _match(text)
         if found and not _ONE_GROUP.fullmatch(found["digits"]):
             marks.add(_own_mark(found["digits"]))

@@ -12,6 +12,7 @@ from kg.extract.extractor import Extractor
 from kg.extract.prose import with_findings, with_front_matter
 from kg.extract.tables import interpret
 from kg.read import formats
+from kg.read.bulk import collector_paused
 from kg.read.document import Document
 from kg.read.table import Reading
 from kg.records import Extraction, Notice
@@ -39,6 +40,7 @@ BUILT_IN = (
 )
 
 
+@collector_paused()
 def extract(document: Document) -> tuple[str, Extraction]:
     """The kind of the document, and all that it says.
 

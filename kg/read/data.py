@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from functools import lru_cache
 from typing import IO, Any
 
 from kg.errors import DocumentError
@@ -32,7 +33,11 @@ def unpacked(document: Document) -> Iterator[IO[bytes]]:
 
 def head(document: Document) -> str:
     """The start of the text, by which a format is known even if the file is huge or cut off. Empty if binary."""
-    start = document.content[:_HEAD_BYTES]
+    return _head(document.content[:_HEAD_BYTES])
+
+
+@lru_cache(maxsize=1)
+def _head(start: bytes) -> str:
     if start.startswith(_GZIP):
         try:
             start = zlib.decompressobj(wbits=31).decompress(start, _HEAD_BYTES)

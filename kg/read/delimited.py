@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
 DELIMITERS = (",", ";", "\t")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*(?:\n|$)', re.IGNORECASE)
@@ -11,7 +12,7 @@ _LONGEST_ROW = 200
 """In lines. A quote that stays open for longer is taken for a stray one."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class DelimitedRow:
     line: int
     """The physical line on which the row begins."""
@@ -27,25 +28,37 @@ def delimiters_of(text: str) -> tuple[str, ...]:
 
 def delimited_rows(text: str, delimiter: str) -> Iterator[DelimitedRow]:
     """The rows that are not blank. A stray quote spoils its own line, and swallows no other."""
-    lines = text.split("\n")
-    index = 1 if _DECLARATION.match(text) else 0
-    while index < len(lines):
-        if '"' in lines[index]:
-            row, length = _quoted_row(lines, index, delimiter)
+    declared = _DECLARATION.match(text)
+    start, number = (declared.end(), 2) if declared else (0, 1)
+    # The lines are never all held at once: a long file would stand in memory twice.
+    while start < len(text):
+        end = text.find("\n", start)
+        line = text[start:end] if end >= 0 else text[start:]
+        if '"' in line:
+            row, length = _quoted_row(line, _lines_from(text, end + 1 or len(text)), number, delimiter)
+            if length > 1:
+                end += sum(map(len, islice(_lines_from(text, end + 1), length - 1)))
         else:
-            row, length = DelimitedRow(index + 1, lines[index].split(delimiter)), 1
+            row, length = DelimitedRow(number, line.split(delimiter)), 1
         if row.fault or any(map(str.strip, row.cells)):
             yield row
-        index += length
+        start, number = end + 1 or len(text), number + length
 
 
-def _quoted_row(lines: list[str], start: int, delimiter: str) -> tuple[DelimitedRow, int]:
-    following = (lines[index] + "\n" for index in range(start, min(start + _LONGEST_ROW, len(lines))))
-    reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True, strict=True)
+def _lines_from(text: str, start: int) -> Iterator[str]:
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _quoted_row(line: str, following: Iterator[str], number: int, delimiter: str) -> tuple[DelimitedRow, int]:
+    lines = chain([line + "\n"], islice(following, _LONGEST_ROW - 1))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        return DelimitedRow(start + 1, next(reader)), reader.line_num
+        return DelimitedRow(number, next(reader)), reader.line_num
     except csv.Error:
-        return _loosely_quoted_row(lines[start], start + 1, delimiter), 1
+        return _loosely_quoted_row(line, number, delimiter), 1
 
 
 def _loosely_quoted_row(line: str, number: int, delimiter: str) -> DelimitedRow:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kg.read.delimited import delimited_rows, delimiters_of
 from kg.read.lines import squeeze
@@ -31,15 +32,22 @@ def column_name(cell: str) -> str:
 
 def closest_header(text: str) -> Header | None:
     """Of the first rows, the one that names most of the required columns."""
-    return min(_candidates(text), key=lambda header: (len(header.lacking), header.line), default=None)
+    return _closest(text[:_SEARCHED_CHARACTERS])
 
 
-def _candidates(text: str) -> Iterator[Header]:
-    start = text[:_SEARCHED_CHARACTERS]
+@lru_cache(maxsize=1)
+def _closest(start: str) -> Header | None:
+    return min(_candidates(start), key=lambda header: (len(header.lacking), header.line), default=None)
+
+
+def _candidates(start: str) -> Iterator[Header]:
     for delimiter in delimiters_of(start):
         for count, row in enumerate(delimited_rows(start, delimiter)):
             # Below a code fence, a header is a README's example of the format.
             if count >= _SEARCHED_LINES or (row.cells and row.cells[0].startswith(("```", "~~~"))):
                 break
             if len(row.cells) > 1:
-                yield Header(row.line, delimiter, tuple(map(column_name, row.cells)))
+                header = Header(row.line, delimiter, tuple(map(column_name, row.cells)))
+                yield header
+                if not header.lacking:
+                    break
