@@ -8,6 +8,7 @@ from itertools import islice
 from kg.read.delimited import DelimitedRow, delimited_rows, delimiters_of
 from kg.read.document import Document
 from kg.read.inline import links, plain
+from kg.read.limits import CELLS, COLUMNS, Tally
 from kg.read.outline import NOTE, Outline
 from kg.read.prose import is_data, is_log, is_program_or_data
 from kg.read.sheet import NUMBER, add_tables
@@ -27,8 +28,16 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Reading:
     outline = Outline()
     text, delimiter = document.text or "", _delimiter(document) or ","
+    if text.count(delimiter) + text.count("\n") >= CELLS.most:
+        _check_cells(text, delimiter)
     add_tables(outline, _rows(_without_tab_padding(text) if delimiter == "\t" else text, delimiter, outline.notices))
     return outline.reading("csv")
+
+
+def _check_cells(text: str, delimiter: str) -> None:
+    cells = Tally(CELLS)
+    for row in delimited_rows(text, delimiter):
+        cells.add(len(row.cells))
 
 
 def _delimiter(document: Document) -> str | None:
@@ -41,6 +50,8 @@ def _delimiter(document: Document) -> str | None:
         each: _fit(list(islice(delimited_rows(text, each), _SAMPLE_ROWS)), is_named) for each in delimiters_of(text)
     }
     best = max(reversed(fits), key=lambda each: fits[each])
+    if not fits[best] and is_named:
+        COLUMNS.check(max(map(text.partition("\n")[0].count, fits)) + 1, "line 1")
     return best if fits[best] else None
 
 

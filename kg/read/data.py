@@ -1,34 +1,26 @@
 """JSON and YAML, perhaps gzipped, with errors that name the place."""
 
-import gzip
-import io
 import json
+import re
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from decimal import Decimal
 from functools import lru_cache
 from typing import IO, Any
 
 from kg.errors import DocumentError
 from kg.read.document import Document
+from kg.read.limits import JSON_VALUES, NESTING, STREAM, UNPACKED
+from kg.read.packed import GZIP, gunzipping
 from kg.read.text import decode
 
-LARGEST_UNPACKED = 256 << 20
-"""For a file that is loaded whole. Larger dumps are streamed."""
-MOST_YAML_NODES = 2_000_000
 _HEAD_BYTES = 1 << 16
-_GZIP = b"\x1f\x8b"
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
-@contextmanager
-def unpacked(document: Document) -> Iterator[IO[bytes]]:
+def unpacked(document: Document) -> AbstractContextManager[IO[bytes]]:
     """The content as a stream, through gzip if it is packed."""
-    raw = io.BytesIO(document.content)
-    try:
-        yield io.BufferedReader(gzip.GzipFile(fileobj=raw)) if document.content.startswith(_GZIP) else raw
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise DocumentError(f"the gzip data is cut off or damaged ({error})") from error
+    return gunzipping(document.content, STREAM)
 
 
 def head(document: Document) -> str:
@@ -38,7 +30,7 @@ def head(document: Document) -> str:
 
 @lru_cache(maxsize=1)
 def _head(start: bytes) -> str:
-    if start.startswith(_GZIP):
+    if start.startswith(GZIP):
         try:
             start = zlib.decompressobj(wbits=31).decompress(start, _HEAD_BYTES)
         except zlib.error:
@@ -46,20 +38,21 @@ def _head(start: bytes) -> str:
     return decode(start) or ""
 
 
+def whole_content(document: Document) -> bytes:
+    with gunzipping(document.content, UNPACKED) as stream:
+        return stream.read()
+
+
 def whole_text(document: Document) -> str:
-    if not document.content.startswith(_GZIP):
-        return document.text or ""
-    with unpacked(document) as stream:
-        content = stream.read(LARGEST_UNPACKED + 1)
-    if len(content) > LARGEST_UNPACKED:
-        raise DocumentError(f"it unpacks to more than the limit of {LARGEST_UNPACKED:,} bytes")
-    return decode(content) or ""
+    return (decode(whole_content(document)) if document.content.startswith(GZIP) else document.text) or ""
 
 
 def load_json(text: str) -> Any:
     """Numbers with a fraction are `Decimal`, so that they keep their digits. So are NaN and Infinity."""
+    if len(text) > JSON_VALUES.most and _value_marks(text) > JSON_VALUES.most:
+        JSON_VALUES.check(_value_marks(_STRING.sub("", text)))
     try:
-        return json.loads(text, parse_float=Decimal, parse_constant=Decimal)
+        data = json.loads(text, parse_float=Decimal, parse_constant=Decimal)
     except json.JSONDecodeError as error:
         cause = (
             "is cut off"
@@ -67,34 +60,30 @@ def load_json(text: str) -> Any:
             else f"is broken: {error.msg}"
         )
         raise DocumentError(f"the JSON {cause}", f"line {error.lineno}") from error
-    except (RecursionError, ValueError, ArithmeticError) as error:
-        raise DocumentError("the JSON is nested too deeply, or holds too long a number") from error
+    except RecursionError as error:
+        raise NESTING.error() from error
+    except (ValueError, ArithmeticError) as error:
+        raise DocumentError("the JSON holds too long a number") from error
+    if text.count("[") + text.count("{") > NESTING.most:
+        _check_nesting(data)
+    return data
 
 
-def _count_nodes(data: Any) -> None:
-    """Aliases let a small file stand for a huge one, or for one that holds itself."""
-    waiting, count = [data], 0
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, dict | list):
-            waiting += node.values() if isinstance(node, dict) else node
-            count += len(node)
-        if count > MOST_YAML_NODES:
-            raise DocumentError(f"the YAML expands to more than the limit of {MOST_YAML_NODES:,} values")
+def _value_marks(text: str) -> int:
+    return text.count(",") + text.count("[") + text.count("{")
+
+
+def _check_nesting(data: Any) -> None:
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(NESTING.most):
+        values = (value for each in level for value in (each.values() if type(each) is dict else each))
+        if not (level := [value for value in values if type(value) in (dict, list)]):
+            return
+    raise NESTING.error()
 
 
 def load_yaml(text: str, first_line: int = 1) -> Any:
     """Every scalar stays a string, just as written: `no`, `1e-4`, `0.50` and `null` too. No tag runs any code."""
-    import yaml
+    from kg.read.yaml_values import load
 
-    try:
-        data = yaml.load(text, yaml.BaseLoader)
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        raise DocumentError(
-            f"the YAML is broken: {error.problem}", f"line {mark.line + first_line}" if mark else None
-        ) from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise DocumentError("the YAML is nested too deeply, or holds a character that YAML forbids") from error
-    _count_nodes(data)
-    return data
+    return load(text, first_line)

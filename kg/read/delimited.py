@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from kg.read.limits import COLUMNS
+
 DELIMITERS = (",", ";", "\t")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*(?:\n|$)', re.IGNORECASE)
 _LONGEST_ROW = 200
@@ -30,6 +32,7 @@ def delimited_rows(text: str, delimiter: str) -> Iterator[DelimitedRow]:
     """The rows that are not blank. A stray quote spoils its own line, and swallows no other."""
     declared = _DECLARATION.match(text)
     start, number = (declared.end(), 2) if declared else (0, 1)
+    widest = COLUMNS.most
     # The lines are never all held at once: a long file would stand in memory twice.
     while start < len(text):
         end = text.find("\n", start)
@@ -39,7 +42,9 @@ def delimited_rows(text: str, delimiter: str) -> Iterator[DelimitedRow]:
             if length > 1:
                 end += sum(map(len, islice(_lines_from(text, end + 1), length - 1)))
         else:
-            row, length = DelimitedRow(number, line.split(delimiter)), 1
+            row, length = DelimitedRow(number, line.split(delimiter, widest)), 1
+        if len(row.cells) > widest:
+            row = DelimitedRow(number, [], f"the row is past {COLUMNS}")
         if row.fault or any(map(str.strip, row.cells)):
             yield row
         start, number = end + 1 or len(text), number + length

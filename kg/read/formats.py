@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from kg.errors import UnrecognisedDocumentError
 from kg.read import csv_file, html, latex, markdown, pasted, pdf, xlsx
 from kg.read.document import Document
+from kg.read.limits import CELLS, COLUMNS, TEXT, LimitError, Tally, check_text
 from kg.read.table import Reading
 
 FORMATS: dict[str, tuple[Callable[[Document], bool], Callable[[Document], Reading]]] = {
@@ -20,7 +22,21 @@ FORMATS: dict[str, tuple[Callable[[Document], bool], Callable[[Document], Readin
 
 def read(document: Document) -> Reading | None:
     """None for a file of no known format, and for plain text without a table. A damaged file raises DocumentError."""
-    for recognises, reader in FORMATS.values():
-        if recognises(document):
-            return reader(document)
-    return None
+    try:
+        if not pdf.recognises(document):
+            check_text(document.text or "")
+        reader = next((reader for recognises, reader in FORMATS.values() if recognises(document)), None)
+    except LimitError as error:
+        # Nothing says that it was meant for kg: in a folder it is passed over, as any other data is.
+        raise UnrecognisedDocumentError(error.cause, error.locator) from error
+    return _within_limits(reader(document)) if reader else None
+
+
+def _within_limits(reading: Reading) -> Reading:
+    """A spanning cell counts in each of its places. Readers refuse what they can tell to be too large before this."""
+    cells, characters = Tally(CELLS), Tally(TEXT)
+    for row in (row for table in reading.tables for row in table.rows):
+        COLUMNS.check(len(row.cells), row.locator)
+        cells.add(len(row.cells), row.locator)
+        characters.add(sum(len(cell.text) for cell in row.cells), row.locator)
+    return reading

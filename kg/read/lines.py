@@ -3,6 +3,8 @@
 import unicodedata
 from dataclasses import dataclass
 
+from kg.read.limits import check_text
+
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u00ad"))
 
 
@@ -27,5 +29,6 @@ def squeeze(text: str) -> str:
 
 def filled_lines(text: str) -> list[Line]:
     """The lines that are not blank, numbered as an editor numbers them."""
+    check_text(text)
     lines = (Line(number, squeeze(raw), raw) for number, raw in enumerate(text.split("\n"), 1))
     return [line for line in lines if line.text]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from kg.read.limits import CELLS
 from kg.read.lines import Line
 
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -28,8 +29,15 @@ def pipe_row(line: Line) -> PipeRow | None:
 
 def pipe_rows(lines: Iterable[Line]) -> list[PipeRow]:
     """The rows among the lines, headers included, without the rules under the headers."""
+    lines = list(lines)
+    check_cells(line.text for line in lines)
     rows = (pipe_row(line) for line in lines)
     return [row for row in rows if row and not all(_RULE.fullmatch(cell) for cell in row.cells if cell)]
+
+
+def check_cells(lines: Iterable[str]) -> None:
+    """By the pipes alone, before any cell is made."""
+    CELLS.check(sum(max(line.count("|") - 1, 1) for line in lines if "|" in line))
 
 
 def misfit(row: PipeRow, header: PipeRow) -> str | None:

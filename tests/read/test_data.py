@@ -28,7 +28,7 @@ def test_a_cut_off_gzip_file_is_known_by_its_head_and_refused_with_the_cause():
     ("load", "text", "cause"),
     [
         (load_json, '{\n"a": [1,', "line 2: the JSON is cut off"),
-        (load_json, "[" * 100_000, "nested too deeply"),
+        (load_json, "[" * 100_000, "100 levels of nesting"),
         (load_yaml, "a: 1\n b: [", "line 2: the YAML is broken"),
         (load_yaml, "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)), "limit"),
     ],

@@ -104,5 +104,5 @@ def test_a_table_that_a_script_fills_is_named(empty: str) -> None:
 
 
 def test_deep_nesting_is_refused() -> None:
-    with pytest.raises(DocumentError, match="nested more than 2,000 deep"):
+    with pytest.raises(DocumentError, match="2,000 levels of HTML elements"):
         reading("<html>" + "<div>" * 3000)

@@ -9,7 +9,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
 from kg.errors import DocumentError
-from kg.read import xlsx
+from kg.read import limits
 from kg.read.document import Document
 from kg.read.formats import read
 from kg.read.table import Reading
@@ -110,6 +110,6 @@ def test_a_workbook_that_cannot_be_read_names_the_cause(content: bytes, cause: s
 
 
 def test_the_unpacked_size_is_limited(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(xlsx, "MAX_UNPACKED_BYTES", 1000)
-    with pytest.raises(DocumentError, match="unpacks to more than"):
+    monkeypatch.setattr(limits.UNPACKED, "most", 1000)
+    with pytest.raises(DocumentError, match="1,000 bytes unpacked"):
         reading(workbook(["M", 1]))

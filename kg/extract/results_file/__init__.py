@@ -8,6 +8,7 @@ from kg.extract.results_file.header import REQUIRED, Header, closest_header, col
 from kg.extract.results_file.rows import RowReader
 from kg.read.delimited import DelimitedRow, delimited_rows
 from kg.read.document import Document
+from kg.read.limits import RESULT_ROWS
 from kg.read.lines import squeeze
 from kg.records import Extraction, Notice
 
@@ -43,6 +44,7 @@ def extract(document: Document) -> Extraction:
     if set(header.names) >= _LISTING_COLUMNS:
         # As one report, with its ids for settings, it would say what its rows' own sources do not.
         raise UnrecognisedDocumentError("a listing that kg wrote; to move results between stores, export them as .ttl")
+    RESULT_ROWS.check(text.count("\n"))
     above: list[DelimitedRow] = []
     for row in delimited_rows(text, header.delimiter):
         if row.line >= header.line:

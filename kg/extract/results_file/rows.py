@@ -56,7 +56,8 @@ class RowReader:
         self._settings, self._date = cache(self._settings_of), cache(self._date_of)
         self._setting = cache(lambda name, cell: (name, cell))
         self._given, self._sample_size = cache(_given), cache(_sample_size)
-        self._value, self._stderr = (lru_cache(_NUMBERS_SHARED)(each) for each in (self._value_of, self._stderr_of))
+        self._value = lru_cache(_NUMBERS_SHARED)(self._value_of)
+        self._stderr = lru_cache(_NUMBERS_SHARED)(self._stderr_of)
         self._learn_conventions(rows)
 
     def read(self, row: DelimitedRow) -> ResultRecord | None:

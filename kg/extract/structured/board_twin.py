@@ -11,6 +11,7 @@ from kg.extract.notices import quoted, refusal
 from kg.extract.papers import paper_named
 from kg.read.data import head, whole_text
 from kg.read.document import Document
+from kg.read.limits import check_text
 from kg.read.lines import Line
 from kg.read.pipe_table import PipeRow, is_rule, misfit, pipe_row
 from kg.records import (
@@ -203,6 +204,7 @@ def recognises(document: Document) -> bool:
 
 def extract(document: Document) -> Extraction:
     text = whole_text(document)
+    check_text(text)
     notices: list[Notice] = []
     results, read = [], []
     for row in _rows(text, notices):

@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from kg.errors import DocumentError
 from kg.extract.structured.archive_fields import Account
 from kg.read.data import head, unpacked
 from kg.read.document import Document
+from kg.read.limits import ENTRY, ENTRY_VALUES, NESTING
 
-LARGEST_STREAM = 8 << 30
-LARGEST_ENTRY = 256 << 20
-DEEPEST_NESTING = 100
 _CHUNK = 1 << 16
 _NOT_A_NUMBER = re.compile(rb'(?<!\\)": ?(?:NaN|-?Infinity)')
 
@@ -27,6 +26,8 @@ class _Builder:
         self.open: list[Any] = []
         self.is_lone = False
         """Whether the file is one entry without a list around it."""
+        self.values_in_entry = 0
+        """Those of the unfinished entry, to within one chunk."""
         self._key = ""
 
     def add(self, events: Iterable[tuple[str, Any]]) -> None:
@@ -40,11 +41,12 @@ class _Builder:
                 self._begin(event)
             else:
                 parent = stack[-1]
+                self.values_in_entry += 1
                 if event in ("start_map", "start_array"):
                     value = {} if event == "start_map" else []
                     stack.append(value)
-                    if len(stack) > DEEPEST_NESTING:
-                        raise DocumentError(f"the JSON is nested deeper than the limit of {DEEPEST_NESTING}")
+                    if len(stack) > NESTING.most:
+                        raise NESTING.error()
                 if isinstance(parent, dict):
                     parent[self._key] = value
                 else:
@@ -61,6 +63,8 @@ class _Builder:
         count = len(self.entries) - (len(self.open) > 1)
         finished = self.entries[:count]
         del self.entries[:count]
+        if finished:
+            self.values_in_entry = 0
         return finished
 
     def without_open_item(self, list_key: str) -> list[Any]:
@@ -73,15 +77,13 @@ class _Builder:
 
 def chunks_of(document: Document) -> Iterator[bytes]:
     """The unpacked content, up to the very place where it is cut off."""
-    total = 0
+    is_first = True
     with unpacked(document) as stream:
         # A buffered `read` would drop what it had gathered when it meets the cut.
         source: Any = getattr(stream, "raw", stream)
         while chunk := source.read1(_CHUNK):
-            yield chunk if total else chunk.removeprefix(codecs.BOM_UTF8)
-            total += len(chunk)
-            if total > LARGEST_STREAM:
-                raise DocumentError(f"it unpacks to more than the limit of {LARGEST_STREAM:,} bytes")
+            yield chunk.removeprefix(codecs.BOM_UTF8) if is_first else chunk
+            is_first = False
 
 
 def _strict(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -96,22 +98,26 @@ def _strict(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield _NOT_A_NUMBER.sub(b'": null', held)
 
 
-def _parsed(chunks: Iterable[bytes], builder: _Builder) -> Iterator[None]:
-    """Feeds the builder, and pauses after each chunk."""
+def _parsed(chunks: Iterable[bytes], builder: _Builder) -> Iterator[int]:
+    """Feeds the builder, and gives the size of each chunk."""
     import ijson
 
     events = ijson.sendable_list()
     parser = ijson.basic_parse_coro(events)
-    for chunk in _strict(chunks):
+    pieces, held = _strict(chunks), 0
+    for piece in pieces:
+        # The parser scans an unfinished string again with each chunk, so the chunks grow for as long as one lasts.
+        chunk = piece + b"".join(islice(pieces, min(held, ENTRY.most - held) // _CHUNK))
         try:
             parser.send(chunk)
+            held = 0 if events else held + len(chunk)
         except (ijson.JSONError, ValueError, ArithmeticError) as error:
             cause = re.split(r"\n|\\n", str(error))[0].removeprefix("b'").rstrip(". ")
             raise DocumentError(f"the JSON is broken ({cause})") from error
         finally:
             builder.add(events)
             events.clear()
-        yield
+        yield len(chunk)
     if len(builder.open) > builder.is_lone:
         raise DocumentError("the JSON is cut off")
 
@@ -146,19 +152,19 @@ def entries_of(
 
 
 def _entries(document: Document, account: Account, rows_key: str | None) -> Iterator[Any]:
-    builder, count, chunks_in_entry = _Builder(), 0, 0
+    builder, count, entry_size = _Builder(), 0, 0
     try:
-        for _ in _parsed(chunks_of(document), builder):
+        for size in _parsed(chunks_of(document), builder):
             finished = builder.take_finished()
             count += len(finished)
             yield from finished
-            chunks_in_entry = 0 if finished else chunks_in_entry + 1
-            if chunks_in_entry * _CHUNK > LARGEST_ENTRY:
-                raise DocumentError(f"one entry is larger than the limit of {LARGEST_ENTRY:,} bytes")
+            entry_size = 0 if finished else entry_size + size
+            ENTRY.check(entry_size)
+            ENTRY_VALUES.check(builder.values_in_entry)
     except DocumentError as error:
         finished = builder.take_finished()
         place = f"[{count + len(finished)}]"
-        if rows_key:
+        if rows_key and builder.values_in_entry <= ENTRY_VALUES.most:
             finished += builder.without_open_item(rows_key)
         if not count and not finished:
             raise DocumentError(error.cause, place) from error

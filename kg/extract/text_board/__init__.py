@@ -17,6 +17,7 @@ from kg.extract.text_board.subject import read_subject
 from kg.extract.text_board.tokens import is_row, quantity, tokens, value_run
 from kg.read.document import Document
 from kg.read.lines import filled_lines
+from kg.read.pasted import check_cells
 from kg.records import BenchmarkRecord, Extraction, MethodRecord, Notice, ReportRecord, ResultRecord, RunBy, Written
 
 _MARKUP = re.compile(r"^(?:```|#{2,6} |\|.*\||\\(?:begin|section|documentclass)\b)|\]\(http|</(?:td|div|p|html)>", re.M)
@@ -36,6 +37,7 @@ def recognises(document: Document) -> bool:
 
 
 def extract(document: Document) -> Extraction:
+    check_cells(document.text or "")
     lines = filled_lines(document.text or "")
     blocks = find_blocks(lines)
     if not blocks:

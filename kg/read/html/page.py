@@ -4,11 +4,11 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from kg.errors import DocumentError
 from kg.read.html.content import BLOCKS, FOOTNOTE, Content, Walk, attribute, line_of_text
 from kg.read.html.source import CUT_OFF, LINE, check_nesting
 from kg.read.html.tables import is_cut_off, is_layout, locator_of, rows_of
 from kg.read.html.tabs import tab_names
+from kg.read.limits import CELLS, Tally
 from kg.read.outline import NOTE, Outline
 from kg.read.pasted import add_drawn_tables
 from kg.read.spans import prose_text
@@ -41,6 +41,7 @@ class _Page:
         self._tabs = tab_names(tree)
         self._has_script = tree.css_first("script") is not None
         self._content = Content()
+        self._places = Tally(CELLS)
         self._panels: list[tuple[int, list[tuple[int, str]]]] = []
         """The open tabs and <details>, each with the headings that hold again after it."""
 
@@ -109,11 +110,7 @@ class _Page:
 
     def _add_table(self, table: LexborNode) -> None:
         locator = locator_of(table)
-        try:
-            rows = rows_of(table)
-        except DocumentError as error:
-            self.outline.notices.append(Notice(error.cause, locator, refused=True))
-            return
+        rows = rows_of(table, self._places)
         if is_cut_off(table):
             message = "the table is cut off: it has no </table>, and a row that is not complete is left out"
             self.outline.notices.append(Notice(message, locator, refused=True))

@@ -2,22 +2,25 @@
 
 import codecs
 import re
+from itertools import islice
 
-from kg.errors import DocumentError
 from kg.read.document import Document
+from kg.read.limits import CELLS, ELEMENTS, HTML_NESTING
 
-MAX_NESTING = 2000
 LINE = "data-kg-line"
 CUT_OFF = "data-kg-cut"
 """The attribute of an element that is put at the end, to find what is still open there."""
 
-_TAG = re.compile(r"<!--|<(/?)([a-zA-Z][a-zA-Z0-9]{0,20})(?=[\s/>])")
+_TAG = re.compile(r"<!--|<(/?)([a-zA-Z][\w:.-]{0,200}+)(?=[\s/>])")
 _PLACED = {"table", "tr", "td", "th", "pre"}
 _SELF_ENDING = {
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr", "p", "li",
     "dd", "dt", "option", "tr", "td", "th", "thead", "tbody", "path", "circle", "rect", "line", "polygon", "polyline",
     "ellipse", "use", "stop", "mspace",
 }  # fmt: skip
+_FORMATTING = {"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
+_PARAGRAPHS = {"p", "li", "dd", "dt", "div"}
+_CELL = re.compile(r"<t[dh][\s>]", re.IGNORECASE)
 _RAW_ENDS = {name: re.compile(f"</{name}", re.IGNORECASE) for name in ("script", "style")}
 _COMMENT_END = re.compile("-->")
 _CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?[\"']?([\w-]{2,30})", re.IGNORECASE)
@@ -71,19 +74,35 @@ def without_lines(source: str) -> str:
     return _STAMP.sub("", source)
 
 
+def check_counts(source: str) -> None:
+    """Quick, so that it can come before all else."""
+    if (tags := source.count("<") - source.count("</")) > CELLS.most:
+        ELEMENTS.check(tags)
+        CELLS.check(sum(1 for _ in islice(_CELL.finditer(source), CELLS.most + 1)))
+
+
 def check_nesting(source: str) -> None:
-    """The parser's time grows with the square of the depth."""
+    """The parser's time grows with the square of the depth. It also opens unclosed styles again in each paragraph."""
     opened: list[str] = []
+    styles = copies = 0
     for tag in _TAG.finditer(source):
-        name = (tag[2] or "p").lower()
-        if name in _SELF_ENDING:
-            if tag[1] and name in ("td", "th", "tr") and "table" in opened[-50:]:
+        name, is_end = (tag[2] or "br").lower(), tag[1]
+        if name in ("td", "th", "tr"):
+            styles = 0
+            if is_end and "table" in opened[-50:]:
                 while opened[-1] != "table":
                     opened.pop()
-        elif not tag[1]:
+            continue
+        if name in _FORMATTING:
+            styles = max(styles - 1, 0) if is_end else styles + 1
+        elif styles and name in _PARAGRAPHS and not is_end:
+            copies += styles
+            ELEMENTS.check(copies)
+        if name in _SELF_ENDING:
+            continue
+        if not is_end:
             opened.append(name)
+            HTML_NESTING.check(len(opened))
         elif name in opened[-50:]:
             while opened.pop() != name:
                 pass
-        if len(opened) > MAX_NESTING:
-            raise DocumentError(f"its HTML elements are nested more than {MAX_NESTING:,} deep, which is the limit")

@@ -4,15 +4,13 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from kg.errors import DocumentError
 from kg.read.html.content import attribute, content_of
 from kg.read.html.source import CUT_OFF, LINE, without_lines
+from kg.read.limits import CELLS, COLUMNS, Tally
 from kg.read.lines import squeeze
 from kg.read.spans import cell_text
 from kg.read.table import Cell, Row
 
-MAX_PLACES = 2_000_000
-"""In one table, with each place of a spanning cell counted."""
 WRITTEN = "data-kg-written"
 _WIDEST_SPAN = 1000
 _SORT_SIGNS = re.compile(r"[⇅↕⇵⬍]\ufe0f?|▲ ?▼|▼ ?▲|↑ ?↓|↓ ?↑")
@@ -50,13 +48,12 @@ def _width(table: LexborNode) -> int:
     return max((len(_children(row, "td", "th")) for row in row_nodes(table)), default=0)
 
 
-def rows_of(table: LexborNode) -> tuple[Row, ...]:
+def rows_of(table: LexborNode, places: Tally) -> tuple[Row, ...]:
     nodes = row_nodes(table)
     if nodes and is_cut_off(nodes[-1]):
         nodes.pop()
     rows: list[Row] = []
     hanging: dict[int, tuple[Cell, int]] = {}
-    places = 0
     section = None
     for node in nodes:
         own = _children(node, "td", "th")
@@ -66,14 +63,13 @@ def rows_of(table: LexborNode) -> tuple[Row, ...]:
         if starts_section:
             hanging = {}
         is_header = parent.tag == "thead" or all(cell.tag == "th" for cell in own)
-        cells = _placed(own, hanging, is_header, locator_of(node))
-        places += len(cells)
-        if places > MAX_PLACES:
-            raise DocumentError(f"the table has more than {MAX_PLACES:,} cells, which is the limit", locator_of(table))
+        locator = locator_of(node)
+        cells = _placed(own, hanging, is_header, locator)
+        places.add(len(cells), locator)
         if own:
             has_rule = any(_RULE.search(attribute(each, "style") + attribute(each, "class")) for each in (node, own[0]))
             is_header = is_header and (not rows or rows[-1].is_header)
-            rows.append(Row(tuple(cells), locator_of(node), is_header, starts_section or has_rule))
+            rows.append(Row(tuple(cells), locator, is_header, starts_section or has_rule))
     return tuple(_within_width(rows))
 
 
@@ -89,13 +85,12 @@ def _placed(own: list[LexborNode], hanging: dict[int, tuple[Cell, int]], is_head
         while len(cells) in above:
             cells.append(above[len(cells)])
         cell = _cell(node, is_header)
-        height = _span(node, "rowspan", zero=MAX_PLACES)
+        height = _span(node, "rowspan", zero=CELLS.most)
         for _ in range(min(_span(node, "colspan", zero=1), _WIDEST_SPAN)):
             if height > 1:
                 hanging[len(cells)] = (cell, height - 1)
             cells.append(cell)
-        if len(cells) > MAX_PLACES:
-            break
+        COLUMNS.check(len(cells), locator)
     while len(cells) in above:
         cells.append(above[len(cells)])
     return cells

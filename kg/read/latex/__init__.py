@@ -11,10 +11,10 @@ from kg.read.latex.archive import Archive, is_archive, unpack
 from kg.read.latex.body import Body
 from kg.read.latex.expansion import Expansion
 from kg.read.latex.front_matter import paper
-from kg.read.latex.parts import MOST_CHARACTERS
 from kg.read.latex.recognition import is_latex, main_files
 from kg.read.latex.tables import tables, without_references
 from kg.read.latex.tokens import Source
+from kg.read.limits import CELLS, LATEX_TEXT
 from kg.read.table import Reading
 from kg.read.text import decode
 from kg.records import Notice
@@ -71,8 +71,8 @@ def _read_archive(archive: Archive) -> Reading:
 
 
 def _read_source(source: Source, name: str, include: Callable[[str], bytes | None]) -> Reading:
-    if len(source.text) > MOST_CHARACTERS:
-        raise DocumentError(f"The LaTeX source is past the limit of {MOST_CHARACTERS:,} characters")
+    LATEX_TEXT.check(len(source.text))
+    CELLS.check(source.text.count("&") - source.text.count("\\&"))
     notices: list[Notice] = []
     expansion = Expansion(source, name, include, notices)
     body = Body(expansion.tokens, notices)

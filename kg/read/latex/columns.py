@@ -5,9 +5,9 @@ import re
 from kg.read.latex.definitions import Macro
 from kg.read.latex.stream import Stream
 from kg.read.latex.tokens import Token, spelled
+from kg.read.limits import LATEX_COLUMNS
 
-MOST_COLUMNS = 500
-_MOST_STEPS = 10 * MOST_COLUMNS
+_MOST_STEPS = 10 * LATEX_COLUMNS.most
 _HIDING = re.compile(r"\\setbox|\\begin\{lrbox\}")
 
 
@@ -22,11 +22,11 @@ def hidden_columns(specification: list[Token], column_types: dict[str, Macro]) -
             break
         letter = spelled(tokens)
         if letter in column_types and tokens:
-            stream.push(column_types[letter].expand(stream, tokens[0], MOST_COLUMNS))
+            stream.push(column_types[letter].expand(stream, tokens[0], LATEX_COLUMNS.most))
         elif letter == "*":
             times, repeated = stream.arguments("mm")
-            if re.fullmatch("[0-9]{1,3}", spelled(times)) and len(repeated) < MOST_COLUMNS:
-                stream.push((repeated * int(spelled(times)))[:MOST_COLUMNS])
+            if re.fullmatch("[0-9]{1,3}", spelled(times)) and len(repeated) < LATEX_COLUMNS.most:
+                stream.push((repeated * int(spelled(times)))[: LATEX_COLUMNS.most])
         elif letter in (">", "<", "@", "!"):
             if _HIDING.search(spelled(stream.argument())) and letter == ">":
                 hidden.add(count)

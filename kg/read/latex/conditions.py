@@ -5,9 +5,9 @@ import re
 from kg.read.latex.definitions import NO_VALUE, Macro
 from kg.read.latex.stream import Stream
 from kg.read.latex.tokens import Token, spelled
+from kg.read.limits import BRANCH_TOKENS
 from kg.records import Notice
 
-MOST_TOKENS_IN_BRANCHES = 2_000_000
 _FALSE = frozenset({"\\iffalse", "\\ifmmode", "\\ifvmode", "\\ifxetex", "\\ifluatex"})
 _PRIMITIVE = _FALSE | {"\\iftrue", "\\if", "\\ifx", "\\ifnum", "\\ifdim", "\\ifdefined", "\\ifcase", "\\ifodd"}
 _COMPARISON = re.compile(r"(-?\d{0,9}\.?\d{1,9})(?:pt)?([<=>])(-?\d{0,9}\.?\d{1,9})(?:pt)?")
@@ -102,8 +102,8 @@ class Conditions:
         branches = {letter: stream.argument() for letter in found[2] or "TF"}
         chosen = branches.get("T" if self._passes(found[1] or found[3], test) else "F", [])
         self._chosen += len(chosen)
-        if self._chosen > MOST_TOKENS_IN_BRANCHES:
-            message = f"This branch is not read: conditions are past the limit of {MOST_TOKENS_IN_BRANCHES:,} tokens"
+        if self._chosen > BRANCH_TOKENS.most:
+            message = f"This branch is not read: conditions are past {BRANCH_TOKENS}"
             self._notices.append(Notice(message, command.locator, refused=True))
         else:
             stream.push(chosen)

@@ -8,10 +8,13 @@ from kg.read.latex.definitions import Definitions, Macro
 from kg.read.latex.parts import INCLUDING, Parts
 from kg.read.latex.stream import Stream
 from kg.read.latex.tokens import UNCLOSED_BRACE, UNENDED, Source, Token, spelled, tokenise
+from kg.read.limits import MACRO_CALL, MACRO_TOKENS
 from kg.records import Notice
 
-MOST_TOKENS_FROM_ONE_CALL = 100_000
-MOST_TOKENS_FROM_MACROS = 2_000_000
+_TOKENS_FREE_PER_CHARACTER = 4
+"""So that a long table may have a macro in every cell."""
+_LONGEST_TOKEN = 32
+"""In characters. A longer word counts as several."""
 UNEXPANDED = "\\kg:unexpanded"
 _BRACES = {"\\bgroup": "{", "\\egroup": "}"}
 
@@ -83,18 +86,19 @@ class Expansion:
             self.tokens.append(call.saying(macro.body[0]))
             return
         site = (call.source, call.start)
-        left = min(MOST_TOKENS_FROM_ONE_CALL - self._spent[site], MOST_TOKENS_FROM_MACROS - self._total)
+        allowed = MACRO_TOKENS.most + _TOKENS_FREE_PER_CHARACTER * self._parts.characters
+        left = min(MACRO_CALL.most - self._spent[site], allowed - self._total)
         if left >= 0:
             tokens = macro.expand(self._stream, call, left)
-            cost = max(len(tokens), len(macro.body)) + 10
+            cost = max(len(tokens), len(macro.body), sum(len(each.text) for each in tokens) // _LONGEST_TOKEN) + 10
             self._spent[site] += cost
             self._total += cost
             if cost <= left:
                 self._stream.push(tokens)
                 return
-        if left >= 0 or self._total > MOST_TOKENS_FROM_MACROS:
-            limits = f"{MOST_TOKENS_FROM_ONE_CALL:,} tokens for one call, or {MOST_TOKENS_FROM_MACROS:,} in all"
-            self._notices.append(Notice(f"{call.text} expands past the limit of {limits}", call.locator, refused=True))
+        if left >= 0 or self._total > allowed:
+            limit = MACRO_TOKENS if self._total > allowed else MACRO_CALL
+            self._notices.append(Notice(f"{call.text} expands past {limit}", call.locator, refused=True))
             self.definitions.macros[call.text] = Macro((UNEXPANDED,))
         while self.tokens and (self.tokens[-1].source, self.tokens[-1].start) == site:
             self.tokens.pop()

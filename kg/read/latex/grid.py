@@ -5,21 +5,20 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
-from kg.read.latex.columns import MOST_COLUMNS
 from kg.read.latex.expansion import UNEXPANDED
 from kg.read.latex.printing import printed
 from kg.read.latex.rows import WrittenRow
 from kg.read.latex.scripts import is_value
 from kg.read.latex.tokens import Token
+from kg.read.limits import LATEX_COLUMNS, Tally
 from kg.read.table import Cell, Row
 
-MOST_CELLS = 500_000
 MOST_HEADER_ROWS = 4
 _LONGEST_WRITTEN = 2_000
 
 
-class TooLargeError(Exception):
-    """A table is past a limit, which the message names."""
+class TooWideError(Exception):
+    """A tabular is past the limit on its columns."""
 
 
 @dataclass
@@ -30,7 +29,7 @@ class _Line:
 
 
 class Grid:
-    def __init__(self, rows: list[WrittenRow], hidden: set[int], explained: frozenset[str]) -> None:
+    def __init__(self, rows: list[WrittenRow], hidden: set[int], explained: frozenset[str], places: Tally) -> None:
         self.footnotes: list[str] = []
         self.undefined: dict[str, str] = {}
         """Commands with no definition, and where each first stands."""
@@ -41,9 +40,9 @@ class Grid:
         widest = 0
         for row in rows:
             self._lines.append(self._line(row))
-            widest = max(widest, len(self._lines[-1].cells))
-            if widest * len(rows) > MOST_CELLS:
-                raise TooLargeError(f"more than {MOST_CELLS:,} cells")
+            if (width := len(self._lines[-1].cells)) > widest:
+                places.add((width - widest) * len(rows), row.start.locator)
+                widest = width
         self._pad_labels()
         self._span_rows()
         self.rows = _finished(self._lines, hidden)
@@ -59,8 +58,8 @@ class Grid:
             else:
                 cells += [cell] * max(1, columns)
                 covered = max(0, -columns - 1)
-            if len(cells) > MOST_COLUMNS:
-                raise TooLargeError(f"more than {MOST_COLUMNS} columns")
+            if len(cells) > LATEX_COLUMNS.most:
+                raise TooWideError
         return _Line(cells, row.start.locator, row.rule_above)
 
     def _cell(self, tokens: list[Token], row_start: Token) -> tuple[Cell, int]:

@@ -5,12 +5,9 @@ from collections.abc import Callable
 
 from kg.read.latex.stream import Stream
 from kg.read.latex.tokens import Source, Token, spelled, tokenise
+from kg.read.limits import LATEX_FILES, LATEX_TEXT, NESTING, Limit
 from kg.read.text import decode
 from kg.records import Notice
-
-MOST_PARTS = 2_000
-MOST_CHARACTERS = 10_000_000
-"""Of all the files of one paper together, counted each time that they are brought in."""
 
 _PLAIN = frozenset({"\\input", "\\include", "\\subfile", "\\@@input", "\\expandableinput", "\\InputIfFileExists"})
 _WITH_FOLDER = frozenset({"\\import", "\\subimport", "\\inputfrom", "\\subinputfrom", "\\includefrom"})
@@ -25,7 +22,8 @@ class Parts:
         self._notices = notices
         self._chains: dict[Source, tuple[str, ...]] = {main: (name,)}
         self._packages: set[str] = set()
-        self._characters = len(main.text)
+        self.characters = len(main.text)
+        """Of all the files together, counted each time that they are brought in."""
 
     def bring_in(self, command: Token, stream: Stream, spell: Callable[[list[Token]], str]) -> list[Token]:
         """The tokens of the files that `command` names."""
@@ -45,7 +43,7 @@ class Parts:
         return tokens or []
 
     def _package(self, command: Token, name: str) -> list[Token]:
-        if name in self._packages or len(self._packages) > MOST_PARTS:
+        if name in self._packages or len(self._packages) > LATEX_FILES.most:
             return []
         self._packages.add(name)
         return self._first_of(command, [name + ".sty"]) or []
@@ -54,17 +52,21 @@ class Parts:
         for path in dict.fromkeys(map(posixpath.normpath, paths)):
             if path in self._chains[command.source]:
                 return self._refuse(command, f"'{path}' includes itself, and is read once")
-            if len(self._chains) > MOST_PARTS or self._characters > MOST_CHARACTERS:
-                limits = f"{MOST_PARTS:,} files or {MOST_CHARACTERS:,} characters"
-                return self._refuse(command, f"'{path}' is not read: the paper is past the limit of {limits}")
+            if limit := self._limit_reached(command):
+                return self._refuse(command, f"'{path}' is not read: the paper is past {limit}")
             if "\0" not in path and len(path) < 250 and (content := self._include(path)) is not None:
                 return self._read(command, path, content)
         return None
 
+    def _limit_reached(self, command: Token) -> Limit | None:
+        depth = len(self._chains[command.source])
+        amounts = ((LATEX_FILES, len(self._chains)), (LATEX_TEXT, self.characters), (NESTING, depth))
+        return next((limit for limit, amount in amounts if amount > limit.most), None)
+
     def _read(self, command: Token, path: str, content: bytes) -> list[Token]:
-        self._characters += len(content)
-        if self._characters > MOST_CHARACTERS:
-            return self._refuse(command, f"'{path}' is not read: the limit is {MOST_CHARACTERS:,} characters in all")
+        self.characters += len(content)
+        if self.characters > LATEX_TEXT.most:
+            return self._refuse(command, f"'{path}' is not read: the paper is past {LATEX_TEXT}")
         if (text := decode(content) if content.strip() else "") is None:
             return self._refuse(command, f"'{path}' is not read: it is not text")
         source = Source(text, path)

@@ -8,10 +8,11 @@ from kg.read.latex.columns import hidden_columns
 from kg.read.latex.definitions import Macro
 from kg.read.latex.expansion import unclosed_brace
 from kg.read.latex.floats import Placed
-from kg.read.latex.grid import Grid, TooLargeError
+from kg.read.latex.grid import Grid, TooWideError
 from kg.read.latex.printing import REFERENCE, printed, prose
 from kg.read.latex.stream import Stream
 from kg.read.latex.tokens import Token, spelled
+from kg.read.limits import CELLS, LATEX_COLUMNS, Tally
 from kg.read.table import Table
 from kg.records import Notice
 
@@ -26,13 +27,18 @@ def without_references(text: str) -> str:
 def tables(body: Body, column_types: dict[str, Macro], notices: list[Notice]) -> list[Table]:
     mentions = _mentions(body.paragraphs)
     found: list[Table] = []
+    places = Tally(CELLS)
     undefined: dict[str, str] = {}
     for placed in body.tables:
         tabular = placed.tabular
         try:
-            grid = Grid(tabular.rows, hidden_columns(tabular.specification, column_types), _explained_marks(placed))
-        except TooLargeError as error:
-            notices.append(Notice(f"The table is not read: it has {error}", tabular.start.locator, refused=True))
+            grid = Grid(
+                tabular.rows, hidden_columns(tabular.specification, column_types), _explained_marks(placed), places
+            )
+        except TooWideError:
+            notices.append(
+                Notice(f"The table is not read: it is past {LATEX_COLUMNS}", tabular.start.locator, refused=True)
+            )
             continue
         notices += map(unclosed_brace, tabular.unclosed_braces)
         if not any(len(row.cells) > 1 for row in grid.rows):

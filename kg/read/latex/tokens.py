@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from kg.read.limits import LATEX_NESTING
+
 UNENDED = "\\kg:unended"
 UNCLOSED_BRACE = "\\kg:brace"
 
@@ -73,11 +75,17 @@ def tokenise(source: Source) -> list[Token]:
 def with_braces_closed(tokens: list[Token]) -> list[Token]:
     """A brace that is left open is closed with its cell or line, so that it does not swallow the rest."""
     unclosed: list[int] = []
+    # How deep the closed groups go that each open one holds.
+    depths = [0]
     for index, token in enumerate(tokens):
         if token.text == "{":
             unclosed.append(index)
+            depths.append(0)
         elif token.text == "}" and unclosed:
             unclosed.pop()
+            if (depth := depths.pop() + 1) > LATEX_NESTING.most:
+                raise LATEX_NESTING.error(token.locator)
+            depths[-1] = max(depths[-1], depth)
     if not unclosed:
         return tokens
     mended: list[Token] = []

@@ -9,6 +9,7 @@ from kg.read.html.content import FOOTNOTE
 from kg.read.html.source import LINE, with_lines
 from kg.read.html.tables import WRITTEN
 from kg.read.inline import is_bullet
+from kg.read.limits import MARKDOWN_NESTING
 from kg.read.outline import Outline
 from kg.read.pasted import add_drawn_tables
 from kg.read.pipe_table import is_rule, split_at_pipes
@@ -48,6 +49,14 @@ def _emit_inline(state: StateBlock, opening: str, text: str, closing: str) -> No
     inline = state.push("inline", "", 0)
     inline.content, inline.children = text, []
     state.push("html_block", "", 0).content = closing
+
+
+def too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if state.level <= MARKDOWN_NESTING.most:
+        return False
+    message = f"the line is not read: it is past {MARKDOWN_NESTING}"
+    state.env["notices"].append(Notice(message, f"line {_number(state, start)}", refused=True))
+    return _emit(state, "", start + 1)
 
 
 def pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:

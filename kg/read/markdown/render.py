@@ -13,9 +13,11 @@ from markdown_it.utils import EnvType, OptionsDict
 
 from kg.read.formulas import FORMULA
 from kg.read.html.content import FOOTNOTE
-from kg.read.html.source import LINE, with_lines
+from kg.read.html.source import LINE, check_counts, with_lines
+from kg.read.limits import CELLS, MARKDOWN_NESTING, TEXT, Tally
 from kg.read.markdown import blocks
 from kg.read.outline import NOTE
+from kg.read.pipe_table import check_cells
 from kg.records import Notice
 
 _FRONT_MATTER = re.compile(
@@ -31,13 +33,21 @@ _BLOCK_RULES = (blocks.raw_html, blocks.html_table, blocks.footnote_definition, 
 def to_html(text: str) -> tuple[str, list[Notice]]:
     body = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     notices: list[Notice] = []
-    return _parser().render(body, {"first_line": 1, "notices": notices}), notices
+    check_counts(body)
+    if body.count("|") > CELLS.most:
+        check_cells(body.split("\n"))
+    html = _parser().render(body, {"first_line": 1, "notices": notices, "addresses": Tally(TEXT)})
+    check_counts(html)
+    return html, list(dict.fromkeys(notices))
 
 
 @cache
 def _parser() -> MarkdownIt:
     # Indented text is read as any other: in a README it is more often a table in a list or an element than code.
     parser = MarkdownIt("commonmark", renderer_cls=_Renderer).enable("strikethrough").disable(["code", "html_block"])
+    # Past its own limit the library drops the rest of a document in silence. A list opens two levels at once.
+    parser.options["maxNesting"] = MARKDOWN_NESTING.most + 3
+    parser.block.ruler.before("fence", "too_deep", blocks.too_deep)
     for rule in _BLOCK_RULES:
         parser.block.ruler.before("fence", rule.__name__, rule, {"alt": ["paragraph", "reference", "blockquote"]})
     parser.block.ruler.before("lheading", "typed_table", blocks.typed_table)
@@ -76,6 +86,14 @@ class _Renderer(RendererHTML):
         following = tokens[idx + 1].content if idx + 1 < len(tokens) else ""
         return "<br>" if NOTE.match(following) or following.startswith(("<sup", '<math alttext="^')) else "\n"
 
+    def link_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        _count_address(tokens[idx], env)
+        return self.renderToken(tokens, idx, options, env)
+
+    def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
+        _count_address(tokens[idx], env)
+        return super().image(tokens, idx, options, env)
+
     def s_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         """Struck text is not read. <s> cannot mean that: READMEs name it as a token."""
         return "<del>"
@@ -91,6 +109,11 @@ class _Renderer(RendererHTML):
         lines = tokens[idx].map
         first = env["first_line"] + (lines[0] if lines else 0) + 1
         return f'<pre {LINE}="{first}"><code>{escape(tokens[idx].content)}</code></pre>'
+
+
+def _count_address(token: Token, env: EnvType) -> None:
+    """A reference such as `[1]` brings a copy of its address to each place where it stands."""
+    env["addresses"].add(sum(len(str(value)) for value in token.attrs.values()))
 
 
 def _is_starred_note(tokens: Sequence[Token], paragraph: int) -> bool:

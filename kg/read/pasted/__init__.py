@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
+from weakref import WeakKeyDictionary
 
 from kg.read.document import Document
+from kg.read.limits import CELLS
 from kg.read.lines import Line, filled_lines
 from kg.read.outline import CAPTION, NOTE, Outline
 from kg.read.pasted.aligned import aligned_rows, has_gaps, widened
@@ -17,6 +20,9 @@ from kg.records import Notice
 
 MAX_LINE_LENGTH = 10_000
 """A longer line is prose."""
+_NUMBER_APART = re.compile(r"[ \t|│┃║][-−]?\.?\d")
+_READINGS: WeakKeyDictionary[Document, Reading] = WeakKeyDictionary()
+"""Only reading a text tells whether it has a table, and that is not done twice."""
 _UNMATCHED = (
     "these lines look like a table, but single spaces do not show which header belongs to which number; "
     "put tabs or two spaces between the columns"
@@ -32,7 +38,20 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> Reading:
-    lines = widened(filled_lines(document.text or ""))
+    if document not in _READINGS:
+        _READINGS[document] = _reading(document.text or "")
+    return _READINGS[document]
+
+
+def check_cells(text: str) -> None:
+    """By the numbers that stand apart, before any cell is made."""
+    if len(text) > 2 * CELLS.most:
+        CELLS.check(sum(1 for _ in islice(_NUMBER_APART.finditer(text), CELLS.most + 1)))
+
+
+def _reading(text: str) -> Reading:
+    check_cells(text)
+    lines = widened(filled_lines(text))
     outline = Outline()
     paragraph: list[Line] = []
     index = 0
@@ -53,6 +72,7 @@ def read(document: Document) -> Reading:
 
 def add_drawn_tables(outline: Outline, text: str, first_line: int) -> None:
     """The tables in a block of code: only those with a rule, or with several full rows of numbers."""
+    check_cells(text)
     lines = [replace(line, number=line.number + first_line - 1) for line in widened(filled_lines(text))]
     index = 0
     while index < len(lines):

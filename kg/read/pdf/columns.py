@@ -4,20 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from kg.read.pdf.layout import Box, Phrase, Word, around
+from kg.read.pdf.layout import Box, Phrase, Phrases, Word, around
 from kg.read.pdf.phrases import TextLine
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class Placed(Phrases):
     """The content of one cell, and the columns that it stands in."""
 
-    phrases: tuple[Phrase, ...]
     span: range
-
-    @property
-    def box(self) -> Box:
-        return around(phrase.box for phrase in self.phrases)
 
     @property
     def text(self) -> str:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from kg.errors import DocumentError
+from kg.read.limits import PDF_COLUMNS
 from kg.read.pdf.body import body_rows
 from kg.read.pdf.columns import Placed, Slots, columns_of, placed, span_of
 from kg.read.pdf.header import Frame, header_rows
@@ -14,7 +15,6 @@ from kg.read.pdf.phrases import TextLine, is_number, text_lines, usual_space
 from kg.read.pdf.prose import unwrapped
 from kg.read.table import Cell, Row
 
-MAX_COLUMNS = 100
 _MAX_HEADER_LINES = 8
 _TWO_VALUES = re.compile(r"-?\d{1,9}\.\d{1,9}%? -?\d{1,9}\.\d{1,9}%?(?: |$)")
 
@@ -32,8 +32,9 @@ def rows_of(page: Page, box: Box) -> tuple[Row, ...]:
     count, is_clear = _header_lines(lines, turned, [rule for rule in horizontals if rule.width > 0.93 * box.width])
     start = lines[count].box.top
     columns = _columns(lines[:count], lines[count:], [label for label in turned if label.box.y > start], size)
-    if not 2 <= len(columns) <= MAX_COLUMNS:
-        raise DocumentError(f"it does not fall into 2 to {MAX_COLUMNS} columns", page.locator)
+    PDF_COLUMNS.check(len(columns), page.locator)
+    if len(columns) < 2:
+        raise DocumentError("it does not fall into columns", page.locator)
     frame = Frame(box, columns, horizontals, verticals, size)
     cells = [placed(line, columns) for line in lines]
     labels = [Placed((label,), span_of(label.box, columns)) for label in turned]

@@ -109,6 +109,17 @@ class Phrase:
         return self.words[0].is_turned
 
 
+@dataclass(frozen=True, eq=False)
+class Phrases:
+    """Phrases that stand together, as in a line or a cell."""
+
+    phrases: tuple[Phrase, ...]
+
+    @cached_property
+    def box(self) -> Box:
+        return around(phrase.box for phrase in self.phrases)
+
+
 @dataclass(frozen=True)
 class Page:
     """A page, held so that its text of one direction is upright."""

@@ -10,14 +10,14 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from kg.errors import DocumentError
+from kg.read.limits import PDF_PAGE_TEXT, PDF_PAGES
 from kg.read.pdf.glyphs import UNKNOWN, glyphs_of
 from kg.read.pdf.layout import Page, Word, turned_word
 from kg.read.pdf.paths import Shapes, joined_horizontals, shapes_of
 from kg.read.pdf.prose import lines_of
+from kg.read.pdf.trial import try_pages
 from kg.read.pdf.words import words_of
 
-MAX_PAGES = 2_000
-MAX_PAGE_CHARACTERS = 100_000
 SCANNED = "it is a scan or a picture with no text layer, and needs OCR"
 # PDFium must not be entered by two threads at once.
 _LOCK = threading.RLock()
@@ -43,8 +43,7 @@ def sheets_of(content: bytes) -> Iterator[Sheet]:
     with _LOCK:
         file = _opened(content)
         try:
-            if len(file) > MAX_PAGES:
-                raise DocumentError(f"the PDF has {len(file):,} pages, and the limit is {MAX_PAGES:,}")
+            PDF_PAGES.check(len(file))
             for index in range(len(file)):
                 yield _sheet(file, index)
         finally:
@@ -52,13 +51,15 @@ def sheets_of(content: bytes) -> Iterator[Sheet]:
 
 
 def _opened(content: bytes) -> Any:
+    try_pages(content)
     try:
         return pdfium.PdfDocument(content)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise DocumentError("the PDF is encrypted: save a copy without its password") from error
+    try_pages(mended := _with_trailer(content))
     try:
-        return pdfium.PdfDocument(_with_trailer(content))
+        return pdfium.PdfDocument(mended)
     except pdfium.PdfiumError as error:
         fault = "cut off before its end" if is_cut_off(content) else "damaged"
         raise DocumentError(f"the PDF is {fault}, and its pages cannot be found: get the file again") from error
@@ -78,8 +79,8 @@ def _sheet(file: Any, index: int) -> Sheet:
     except pdfium.PdfiumError:
         return Sheet(number, fault="it is damaged or missing")
     try:
-        if text_page.count_chars() > MAX_PAGE_CHARACTERS:
-            return Sheet(number, fault=f"it has more than the limit of {MAX_PAGE_CHARACTERS:,} characters")
+        if text_page.count_chars() > PDF_PAGE_TEXT.most:
+            return Sheet(number, fault=f"it is past {PDF_PAGE_TEXT}")
         words = {quarters: words_of(glyphs) for quarters, glyphs in glyphs_of(text_page.raw).items()}
         shapes = shapes_of(page.raw)
         area = page.get_width() * page.get_height()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from kg.read.pdf.layout import Box, Phrase, Word, around
+from kg.read.pdf.layout import Box, Phrase, Phrases, Word
 
 _NUMBER = re.compile(r"[<>~≈≤≥$+\-–]? ?\.?\d[\d.,]{0,20}(?:e-?\d{1,3})?[%KMBGTkx×]?(?![\w@-])")
 _BARE_NUMBER = re.compile(r"[+\-]?\d{0,9}\.?\d{1,9}%?|[-–—]")
@@ -30,13 +30,7 @@ def _are_two_values(left: str, right: str) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class TextLine:
-    phrases: tuple[Phrase, ...]
-
-    @cached_property
-    def box(self) -> Box:
-        return around(phrase.box for phrase in self.phrases)
-
+class TextLine(Phrases):
     @cached_property
     def y(self) -> float:
         return sorted(phrase.box.y for phrase in self.phrases)[len(self.phrases) // 2]

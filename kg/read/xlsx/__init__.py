@@ -1,15 +1,11 @@
 """Excel workbooks."""
 
-import io
-import zipfile
-
 from kg.errors import DocumentError
 from kg.read.document import Document
+from kg.read.limits import MEMBERS, UNPACKED
+from kg.read.packed import ZIP, ZIP_DAMAGE, members_of
 from kg.read.table import Reading
 
-MAX_UNPACKED_BYTES = 200 * 2**20
-
-_ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _OPEN_DOCUMENT = b"mimetypeapplication/vnd.oasis.opendocument.spreadsheet"
 _EXTENSIONS = (".xlsx", ".xlsm", ".xls")
@@ -21,7 +17,7 @@ def recognises(document: Document) -> bool:
     if content.startswith(_COMPOUND_FILE):
         return is_named or "Workbook".encode("utf-16-le") in content
     has_parts = b"xl/workbook." in content or b"xl/worksheets/" in content or _OPEN_DOCUMENT in content[:100]
-    return content.startswith(_ZIP) and (is_named or has_parts)
+    return content.startswith(ZIP) and (is_named or has_parts)
 
 
 def read(document: Document) -> Reading:
@@ -37,13 +33,11 @@ def _check_container(content: bytes) -> None:
             raise DocumentError("the workbook is encrypted; save a copy without a password")
         raise DocumentError("this is an old .xls workbook; save it as .xlsx")
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            parts = archive.infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        parts = members_of(content, MEMBERS)
+    except ZIP_DAMAGE as error:
         raise DocumentError("the workbook is cut off or damaged: its list of parts cannot be read") from error
     if _OPEN_DOCUMENT in content[:100] or any(part.filename == "xl/workbook.bin" for part in parts):
         raise DocumentError("this is an .ods or .xlsb workbook; save it as .xlsx")
     if any(part.flag_bits & 1 for part in parts):
         raise DocumentError("the workbook is encrypted; save a copy without a password")
-    if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-        raise DocumentError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB, which is the limit")
+    UNPACKED.check(sum(part.file_size for part in parts))

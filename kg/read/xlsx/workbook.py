@@ -3,28 +3,24 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
-from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl.utils import get_column_letter
 
 from kg.errors import DocumentError
+from kg.read.limits import CELLS, TEXT, Tally
 from kg.read.outline import Outline
 from kg.read.sheet import NUMBER, add_tables
 from kg.read.spans import Script, Span, cell_text
 from kg.read.table import Cell, Reading, Row
+from kg.read.xlsx.survey import has_formulas_within_limits
 from kg.read.xlsx.values import shown
 from kg.records import Notice
 
-MAX_PLACES = 2_000_000
-"""The filled rows of a sheet times its filled columns; and the places that a workbook's merged cells cover."""
-
-_RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\s[^<>]{0,300}?ref=[\"']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})")
-_FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 _SCRIPTS: dict[str | None, Script] = {"superscript": "sup", "subscript": "sub"}
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Foglio|Planilha|Лист|工作表) ?\d*")
 
@@ -34,19 +30,18 @@ Grid = dict[int, dict[int, Cell]]
 
 def read_workbook(content: bytes) -> Reading:
     values, formulas = _load(content)
-    outline = Outline()
+    outline, places, characters = Outline(), Tally(CELLS), Tally(TEXT)
     for sheet in values.worksheets:
         outline.headings = [] if _DEFAULT_NAME.fullmatch(sheet.title) else [(1, sheet.title)]
         outline.start_section()
+        # One shared string may stand in any number of cells.
+        characters.add(sum(len(str(cell.value or "")) for cell in _stored(sheet).values()), f"sheet {sheet.title}")
         grid = _grid(sheet)
         if formulas:
             outline.notices += _uncomputed(sheet, formulas[sheet.title])
         if grid and sheet.sheet_state != "visible":
             outline.notices.append(Notice("the sheet is hidden, and is read like the others", f"sheet {sheet.title}"))
-        if len(grid) * len({column for row in grid.values() for column in row}) > MAX_PLACES:
-            message = f"the sheet has more than {MAX_PLACES:,} cells, which is the limit"
-            outline.notices.append(Notice(message, f"sheet {sheet.title}", refused=True))
-            continue
+        places.add(len(grid) * len({column for row in grid.values() for column in row}), f"sheet {sheet.title}")
         for band in _bands(grid):
             for columns in _side_by_side(band):
                 add_tables(outline, _rows(band, columns, sheet.title))
@@ -56,12 +51,10 @@ def read_workbook(content: bytes) -> Reading:
 def _load(content: bytes) -> tuple[Any, Any]:
     """The workbook with the values that Excel last computed, and with its formulas if it has any."""
     try:
-        with warnings.catch_warnings(), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        has_formulas = has_formulas_within_limits(content)
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            parts = [archive.read(name) for name in archive.namelist() if "worksheets/" in name]
-            _check_ranges(parts)
             values = openpyxl.load_workbook(io.BytesIO(content), data_only=True, rich_text=True, keep_links=False)
-            has_formulas = any(map(_FORMULA.search, parts))
             return values, openpyxl.load_workbook(io.BytesIO(content), keep_links=False) if has_formulas else None
     except DocumentError:
         raise
@@ -69,16 +62,6 @@ def _load(content: bytes) -> tuple[Any, Any]:
     except Exception as error:
         cause = str(error).partition("\n")[0][:200]
         raise DocumentError(f"the workbook is damaged ({cause})") from error
-
-
-def _check_ranges(parts: list[bytes]) -> None:
-    """openpyxl makes an object for each place of a range."""
-    places = 0
-    for reference in (found for part in parts for found in _RANGE.findall(part)):
-        left, top, right, bottom = (edge or 0 for edge in range_boundaries(reference.decode()))
-        places += abs((right - left + 1) * (bottom - top + 1))
-    if places > MAX_PLACES:
-        raise DocumentError(f"its merged cells cover more than {MAX_PLACES:,} places, which is the limit")
 
 
 def _stored(sheet: Any) -> dict[tuple[int, int], Any]:

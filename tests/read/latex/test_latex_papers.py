@@ -6,9 +6,8 @@ import zipfile
 import pytest
 
 from kg.errors import DocumentError
-from kg.read import latex
+from kg.read import latex, limits
 from kg.read.document import Document
-from kg.read.latex import archive
 from kg.records import PaperRecord
 
 TABLE = "\\begin{tabular}{lc}\n\\ours & 1.5 \\\\\n\\end{tabular}\n"
@@ -101,7 +100,7 @@ def test_members_that_lead_outside_are_refused() -> None:
 
 
 def test_an_archive_past_the_limit_names_it(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 10)
+    monkeypatch.setattr(limits.UNPACKED, "most", 10)
     with pytest.raises(DocumentError, match="10 bytes unpacked"):
         latex.read(Document("source", zipped(SOURCES)))
 

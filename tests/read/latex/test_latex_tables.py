@@ -245,7 +245,7 @@ def test_an_unclosed_brace_swallows_nothing() -> None:
 def test_a_table_past_the_limit_is_refused() -> None:
     reading = read(tabular(r"\multicolumn{99999}{c}{A}"))
     assert [str(notice) for notice in reading.notices] == [
-        "line 1: The table is not read: it has more than 500 columns"
+        "line 1: The table is not read: it is past the limit of 500 columns in a tabular"
     ]
 
 

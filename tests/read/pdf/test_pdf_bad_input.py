@@ -2,6 +2,7 @@ import pytest
 
 from kg.errors import DocumentError
 from kg.read.document import Document
+from kg.read.limits import PDF_PAGES
 from kg.read.pdf import pages, read, recognises
 
 TABLE = ((100, 160, 220), 100, "Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5")
@@ -79,6 +80,6 @@ def test_an_encrypted_file_names_its_cause(pdf):
 
 
 def test_too_many_pages_are_refused_with_the_limit(pdf):
-    pdf.pages = [[]] * (pages.MAX_PAGES + 1)
-    with pytest.raises(DocumentError, match="the limit is 2,000"):
+    pdf.pages = [[]] * (PDF_PAGES.most + 1)
+    with pytest.raises(DocumentError, match="the limit of 2,000 pages"):
         pdf.read()

@@ -9,11 +9,12 @@ from kg.errors import DocumentError
 from kg.extract.dates import read_date
 from kg.extract.structured.archive_fields import Account, text_of, texts_of
 from kg.extract.structured.bibliography.ids import with_ids_from
-from kg.read.data import head, unpacked
+from kg.read.data import head, whole_content
 from kg.read.document import Document
+from kg.read.limits import ELEMENTS, Tally
+from kg.read.xml_limits import check_xml
 from kg.records import BenchmarkRecord, Extraction, PaperProfile, PaperRecord
 
-LARGEST_COLLECTION = 256 << 20
 _ROOT = re.compile(r"<(?:collection|volume)\s+id=[^<>]{1,200}>")
 _PART = re.compile(r"<(?:paper|volume|event)\s+id=|<meta>")
 _ANTHOLOGY_ID = re.compile(r"([A-Z]\d\d-\d{1,4}|\d{4}\.[a-z0-9]+-[a-z0-9]+\.\d+)(?:\.pdf)?")
@@ -46,14 +47,12 @@ def _parsed(document: Document, account: Account) -> tuple[Element, set[Element]
     """The tree as far as it is sound, and the papers in it that reach their end."""
     from defusedxml import DefusedXmlException, ElementTree
 
-    with unpacked(document) as stream:
-        content = stream.read(LARGEST_COLLECTION + 1)
-    if len(content) > LARGEST_COLLECTION:
-        raise DocumentError(f"the XML is larger than the limit of {LARGEST_COLLECTION:,} bytes")
+    content = whole_content(document).lstrip()
+    check_xml([content], Tally(ELEMENTS))
     root: Element | None = None
     finished: set[Element] = set()
     try:
-        for event, element in ElementTree.iterparse(io.BytesIO(content.lstrip()), ("start", "end")):
+        for event, element in ElementTree.iterparse(io.BytesIO(content), ("start", "end")):
             root = element if root is None else root
             if event == "end" and element.tag == "paper":
                 finished.add(element)

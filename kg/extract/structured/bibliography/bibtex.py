@@ -13,6 +13,7 @@ from kg.extract.structured.bibliography.bibtex_values import joined, printed, ve
 from kg.extract.structured.bibliography.ids import with_ids_from
 from kg.read.data import head, whole_text
 from kg.read.document import Document
+from kg.read.limits import UNPACKED, Tally
 from kg.records import Extraction, PaperProfile, PaperRecord
 
 Fields = dict[str, str]
@@ -59,11 +60,14 @@ def recognises(document: Document) -> bool:
 
 def extract(document: Document) -> Extraction:
     account = Account()
-    entries = list(_entries(whole_text(document), account))
+    expanded = Tally(UNPACKED)
+    entries = list(_entries(whole_text(document), account, expanded))
     by_key = {key.casefold(): fields for _, key, fields in entries}
+    inherited = [_inherited(by_key.get(fields.get("crossref", "").casefold())) for _, _, fields in entries]
+    expanded.add(sum(len(value) for fields in inherited for value in fields.values()))
     profiles = []
-    for place, key, fields in entries:
-        paper = _paper(_inherited(by_key.get(fields.get("crossref", "").casefold())) | fields)
+    for (place, key, fields), shared in zip(entries, inherited, strict=True):
+        paper = _paper(shared | fields)
         if paper.title or paper.arxiv_id or paper.doi or paper.url:
             profiles.append(PaperProfile(paper))
         else:
@@ -79,21 +83,28 @@ def _blocks(text: str) -> list[Any]:
     return [getattr(block, "ignore_error_block", None) or block for block in blocks]
 
 
-def _entries(text: str, account: Account) -> Iterator[tuple[str, str, Fields]]:
+def _entries(text: str, account: Account, expanded: Tally) -> Iterator[tuple[str, str, Fields]]:
     from bibtexparser.model import Entry, ParsingFailedBlock, String
 
     macros: Fields = {}
+
+    def value_of(written: str) -> str:
+        value = joined(written, macros)
+        expanded.add(len(value))
+        return value
+
     for block in _blocks(text):
         place = f"line {block.start_line + 1}"
         try:
             if isinstance(block, String):
-                macros[block.key.casefold()] = joined(block.value, macros)
+                macros[block.key.casefold()] = value_of(block.value)
             elif isinstance(block, Entry):
                 # As in BibTeX, the first of a repeated field counts.
-                yield place, block.key, {each.key.casefold(): joined(each.value, macros) for each in block.fields[::-1]}
+                yield place, block.key, {each.key.casefold(): value_of(each.value) for each in block.fields[::-1]}
             elif isinstance(block, ParsingFailedBlock):
                 raise DocumentError(" ".join(str(getattr(block.error, "abort_reason", block.error)).split())[:200])
         except DocumentError as error:
+            expanded.add(0, place)
             start = (block.raw or "").partition("\n")[0].partition(",")[0]
             account.refuse(f"the entry {quoted(start)} cannot be read: {error.cause}", place)
 

@@ -7,10 +7,8 @@ from functools import cache
 from typing import Any
 
 from kg.errors import DocumentError
+from kg.read.limits import BIBTEX_VALUE
 from kg.read.lines import squeeze
-
-LONGEST_VALUE = 500_000
-"""In characters, with macros filled in. A large collaboration's authors take a fifth of it."""
 
 _STRUCTURE = re.compile(r'\\.|[{}"#]', re.DOTALL)
 _BARE_SIGN = re.compile(r"(?<!\\)([%&#])")
@@ -49,8 +47,7 @@ def joined(written: str, macros: Mapping[str, str]) -> str:
             raise DocumentError("a comma is missing between two fields")
         parts.append(piece[1:-1] if is_enclosed else macros.get(piece.casefold(), piece))
         length += len(parts[-1])
-        if length > LONGEST_VALUE:
-            raise DocumentError(f"a value is longer than the limit of {LONGEST_VALUE:,} characters")
+        BIBTEX_VALUE.check(length)
     return "".join(parts)
 
 

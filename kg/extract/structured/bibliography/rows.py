@@ -9,10 +9,11 @@ from kg.errors import DocumentError
 from kg.extract import results_file
 from kg.extract.structured.archive_fields import Account
 from kg.extract.structured.bibliography.paper_fields import describes_paper, profiles_of
-from kg.extract.structured.json_list import LARGEST_ENTRY, chunks_of
+from kg.extract.structured.json_list import chunks_of
 from kg.read.data import head, load_json, whole_text
 from kg.read.delimited import delimited_rows, delimiters_of
 from kg.read.document import Document
+from kg.read.limits import ENTRY
 from kg.records import Extraction
 
 Records = Iterator[tuple[str, dict[str, Any]]]
@@ -74,8 +75,7 @@ def _lines(document: Document, account: Account) -> Iterator[bytes]:
             for line in others:
                 yield bytes(held)
                 held, count = bytearray(line), count + 1
-            if len(held) > LARGEST_ENTRY:
-                raise DocumentError(f"one line is longer than the limit of {LARGEST_ENTRY:,} bytes")
+            ENTRY.check(len(held))
     except DocumentError as error:
         account.stop(error.cause, f"line {count + 1}")
     else:

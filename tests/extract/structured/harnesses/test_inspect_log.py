@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from kg.errors import DocumentError
-from kg.extract.structured.harnesses import inspect_archive
+from kg.read import limits
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -83,8 +83,8 @@ def test_an_unfinished_archive_says_so(read):
 
 
 def test_a_header_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(inspect_archive, "LARGEST_HEADER", 100)
-    with pytest.raises(DocumentError, match="more than the limit of 100 bytes"):
+    monkeypatch.setattr(limits.LOG_HEADER, "most", 100)
+    with pytest.raises(DocumentError, match="past the limit of 100 bytes"):
         read(zipped())
 
 
