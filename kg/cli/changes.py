@@ -35,6 +35,11 @@ _FILES_LISTED = 50
 _DIFFERENCES_SHOWN = 10
 _LONGEST_TITLE = 160
 
+JobsOption = Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", help="Read documents in N processes.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Read documents on this Dask cluster.")
+]
+
 
 @contextmanager
 def _progress() -> Iterator[Progress]:
@@ -146,6 +151,8 @@ def ingest(
         str | None,
         typer.Option("--model-url", metavar="URL", help="Its OpenAI-compatible server. The key is $KG_MODEL_API_KEY."),
     ] = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
@@ -166,6 +173,8 @@ def ingest(
     }
     if preview and (model or model_url):
         raise typer.BadParameter("a preview shows tables alone, and asks no model", param_hint="--model")
+    if preview and (jobs is not None or scheduler is not None):
+        raise typer.BadParameter("a preview is read in one process", param_hint="--jobs or --scheduler")
     if preview:
         tables = graph.preview(given, **hints, settings=pairs(settings, "--set"))
         emit(tables, format, _previews)
@@ -174,18 +183,31 @@ def ingest(
         )
     with _progress() as progress:
         outcomes = graph.ingest(
-            given, **hints, settings=pairs(settings, "--set"), model=model, model_url=model_url, progress=progress
+            given,
+            **hints,
+            settings=pairs(settings, "--set"),
+            model=model,
+            model_url=model_url,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
         )
     _report(outcomes, format)
 
 
-def rebuild(context: typer.Context, store: StoreOption = None, format: FormatOption = Format.TABLE) -> None:
+def rebuild(
+    context: typer.Context,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    store: StoreOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
     """Make the graph again from the store's copies of the documents, after an upgrade or damage.
 
     Example: `kg rebuild`
     """
     with _progress() as progress:
-        outcomes = open_graph(context, store).rebuild(progress=progress)
+        outcomes = open_graph(context, store).rebuild(jobs=jobs, scheduler=scheduler, progress=progress)
     _report(outcomes, format)
 
 

@@ -20,6 +20,9 @@ _FOLDERS_TOLD = 4
 # A companion by a path that no document can include.
 _MODEL_MAP = "/model map"
 
+Asked = tuple[str, int]
+"""A companion's path, and how many folders above the document's own it may lie."""
+
 
 @dataclass(frozen=True, slots=True)
 class Extracted:
@@ -32,6 +35,8 @@ class Extracted:
     hints: Hints
     dump: Dump | None = None
     """An RDF dump has been through the extractors already, and its extraction is empty."""
+    parts: tuple[str, ...] = ()
+    """The locations of the files that it includes."""
 
     @property
     def model_map(self) -> bytes | None:
@@ -59,7 +64,7 @@ class Extracted:
         return (sha256, theirs) == (self.place.sha256, own)
 
 
-def _run_extractor(document: Document) -> tuple[str, Extraction]:
+def run_extractor(document: Document) -> tuple[str, Extraction]:
     from kg.extract import extract  # A question needs none of the extractors.
 
     try:
@@ -70,55 +75,86 @@ def _run_extractor(document: Document) -> tuple[str, Extraction]:
         raise DocumentError(f"kg failed on it, which is a fault in kg ({type(error).__name__}: {error})") from error
 
 
-def _extract(
-    location: str, shown: str, content: bytes, hints: Hints, beside: Callable[[str, int], bytes | None]
-) -> Extracted:
-    companions: dict[str, bytes] = {}
+@dataclass(frozen=True, slots=True)
+class Label:
+    """All that an extractor is told of a document, besides bytes."""
 
-    def companion(path: str, levels_up: int) -> bytes | None:
-        if path == _MODEL_MAP:
-            return None
-        if (found := beside(path, levels_up)) is not None:
-            companions[path] = found
-        return found
+    name: str
+    hints: Hints
+    folders: tuple[str, ...]
 
-    *folders, name = PurePosixPath(location).parts
-    sha256 = hashlib.sha256(content).hexdigest()
-    if dump := read_dump(Document(name, content), digest(sha256)):
-        place = Location(location, name, digest(sha256), sha256)
-        whole = Extracted(shown, place, content, {}, "rdf", Extraction(), Hints(), dump)
-        return whole if hints == Hints() else whole.with_notice("a dump is taken as it is: your options were not used")
-    kind, extraction = _run_extractor(
-        Document(
-            name,
-            content,
-            hints,
-            tuple(folders[1:][-_FOLDERS_TOLD:]),
-            lambda path: companion(path, 0),
-            lambda path: companion(path, 1),
+    def on(self, content: bytes, beside: Callable[[str, int], bytes | None]) -> Document:
+        return Document(
+            self.name, content, self.hints, self.folders, lambda path: beside(path, 0), lambda path: beside(path, 1)
         )
-    )
-    others = [f"{path}={hashlib.sha256(other).hexdigest()}" for path, other in sorted(companions.items())]
-    said = options.to_json(hints)
-    source = digest(sha256, *others, *extraction.context, *([said] if hints != Hints() else []))
-    return Extracted(
-        shown, Location(location, name, source, sha256, said), content, companions, kind, extraction, hints
-    )
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A document and the way to its files. `extract` takes every step here; a cluster runs the extractor elsewhere."""
+
+    location: str
+    shown: str
+    label: Label
+    read: Callable[[], bytes]
+    _beside: Callable[[str, int], tuple[str, bytes] | None]
+
+    def companion(self, path: str, levels_up: int) -> tuple[str, bytes] | None:
+        """Its location and bytes."""
+        return None if path == _MODEL_MAP else self._beside(path, levels_up)
+
+    def as_dump(self, content: bytes) -> Extracted | None:
+        name, sha256 = self.label.name, hashlib.sha256(content).hexdigest()
+        if not (dump := read_dump(Document(name, content), digest(sha256))):
+            return None
+        place = Location(self.location, name, digest(sha256), sha256)
+        whole = Extracted(self.shown, place, content, {}, "rdf", Extraction(), Hints(), dump)
+        if self.label.hints == Hints():
+            return whole
+        return whole.with_notice("a dump is taken as it is: your options were not used")
+
+    def as_extracted(
+        self, content: bytes, kind: str, extraction: Extraction, used: Mapping[Asked, tuple[str, bytes]]
+    ) -> Extracted:
+        hints, sha256 = self.label.hints, hashlib.sha256(content).hexdigest()
+        companions = {path: other for (path, _), (_, other) in used.items()}
+        parts = tuple(location for (_, levels_up), (location, _) in used.items() if not levels_up)
+        others = [f"{path}={hashlib.sha256(other).hexdigest()}" for path, other in sorted(companions.items())]
+        said = options.to_json(hints)
+        source = digest(sha256, *others, *extraction.context, *([said] if hints != Hints() else []))
+        place = Location(self.location, self.label.name, source, sha256, said)
+        return Extracted(self.shown, place, content, companions, kind, extraction, hints, parts=parts)
+
+    def extract(self) -> Extracted:
+        content = self.read()
+        used: dict[Asked, tuple[str, bytes]] = {}
+
+        def beside(path: str, levels_up: int) -> bytes | None:
+            if (found := self.companion(path, levels_up)) is None:
+                return None
+            used[path, levels_up] = found
+            return found[1]
+
+        return self.as_dump(content) or self.as_extracted(content, *run_extractor(self.label.on(content, beside)), used)
+
+
+def _label(location: str, hints: Hints) -> Label:
+    *folders, name = PurePosixPath(location).parts
+    return Label(name, hints, tuple(folders[1:][-_FOLDERS_TOLD:]))
+
+
+def unread_input(source: Input, hints: Hints) -> Unread:
+    return Unread(source.location, source.shown, _label(source.location, hints), source.read, source.companion)
+
+
+def note_parts(extracted: Extracted, parts: dict[str, str]) -> Extracted:
+    """`parts` gains the location of each file that the document includes, with the document's name."""
+    parts.update(dict.fromkeys(extracted.parts, extracted.place.name))
+    return extracted
 
 
 def from_input(source: Input, hints: Hints, parts: dict[str, str]) -> Extracted:
-    """`parts` gains the location of each file that the document includes, with the document's name."""
-    included = []
-
-    def beside(path: str, levels_up: int) -> bytes | None:
-        found = source.companion(path, levels_up)
-        if found and not levels_up:
-            included.append(found[0])
-        return found[1] if found else None
-
-    extracted = _extract(source.location, source.shown, source.read(), hints, beside)
-    parts.update(dict.fromkeys(included, extracted.place.name))
-    return extracted
+    return note_parts(unread_input(source, hints).extract(), parts)
 
 
 def _original(folder: Folder, sha256: str) -> bytes:
@@ -133,16 +169,19 @@ def saved_map(folder: Folder, place: Location) -> bytes | None:
     return _original(folder, sha256) if (sha256 := options.map_of(place.options)) else None
 
 
-def from_store(folder: Folder, catalogue: Catalogue, place: Location) -> Extracted:
+def unread_copy(folder: Folder, catalogue: Catalogue, place: Location) -> Unread:
     kept = catalogue.companions(place.location)
-    content, hints = _original(folder, place.sha256), options.from_json(place.options)
-    return _extract(
+    return Unread(
         place.location,
         place.location,
-        content,
-        hints,
-        lambda path, _: _original(folder, kept[path]) if path in kept else None,
-    ).with_map(saved_map(folder, place))
+        _label(place.location, options.from_json(place.options)),
+        lambda: _original(folder, place.sha256),
+        lambda path, _: (path, _original(folder, kept[path])) if path in kept else None,
+    )
+
+
+def from_store(folder: Folder, catalogue: Catalogue, place: Location) -> Extracted:
+    return unread_copy(folder, catalogue, place).extract().with_map(saved_map(folder, place))
 
 
 def require_content(extracted: Extracted) -> None:

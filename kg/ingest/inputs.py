@@ -80,7 +80,7 @@ def _pasted(pasted: Pasted) -> Input:
     return Input(f"pasted:/{name}", name, content=content)
 
 
-def _may_include_others(each: Input) -> bool:
+def may_include_others(each: Input) -> bool:
     """A paper's main file is read before its parts, so that they are not taken for documents of their own."""
     try:
         return each.location.lower().endswith(".tex") and b"\\documentclass" in each.read()
@@ -137,4 +137,4 @@ def find_inputs(given: Iterable[str | Pasted]) -> list[Input]:
                 found.setdefault(inside.location, inside)
         else:
             found[location_of(path)] = _file(path)
-    return sorted(found.values(), key=lambda each: not _may_include_others(each))
+    return sorted(found.values(), key=lambda each: not may_include_others(each))

@@ -1,0 +1,100 @@
+"""The caller's end of the relay, a child process that holds all that is Dask.
+
+In the caller, Dask would run the user's script again in each worker, change the environment and the logging, and
+stall whenever landing holds the GIL.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from multiprocessing import Pipe
+
+from kg.ingest.cluster.fingerprint import fingerprint
+from kg.ingest.cluster.messages import Batch, Failure, Reports, Size
+from kg.ingest.cluster.request import Cluster, ClusterError
+
+_SECONDS_TO_END = 5
+
+
+def _block_sigpipe() -> None:
+    """The command lets SIGPIPE end it in silence, which a dead relay must not cause."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGPIPE})
+
+
+class Link:
+    def __init__(self, cluster: Cluster, stack: ExitStack) -> None:
+        """Returns once the workers are ready. They last until `stack` closes."""
+        self.workers = 0
+        self._last_lines: deque[bytes] = deque(maxlen=1)
+        try:
+            self._start(stack)
+        except OSError as error:
+            raise ClusterError(f"The process that runs Dask cannot be started: {error}.") from error
+        self._sender.submit(self._connection.send, (cluster, fingerprint()))
+        self.receive()
+
+    def _start(self, stack: ExitStack) -> None:
+        scratch = tempfile.mkdtemp(prefix="kg-")
+        stack.callback(shutil.rmtree, scratch, ignore_errors=True)
+        self._connection, theirs = Pipe()
+        stack.enter_context(self._connection)
+        self._sender = stack.enter_context(ThreadPoolExecutor(1, initializer=_block_sigpipe))
+        with theirs:
+            # It inherits no lock. In a session of its own, it hears no Ctrl-C and can be ended with all its workers.
+            self._relay = subprocess.Popen(
+                [sys.executable, "-P", "-m", "kg.ingest.cluster.relay", str(theirs.fileno()), scratch],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), "TMPDIR": scratch},
+                start_new_session=True,
+            )
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+        stack.callback(self._end)
+
+    def _listen(self) -> None:
+        """Returns when the relay and every process under it have ended, since all hold this pipe."""
+        assert self._relay.stdout
+        with self._relay.stdout as output:
+            self._last_lines.extend(filter(bytes.strip, output))
+
+    def _end(self) -> None:
+        # SIGTERM first, since it spares the process of `multiprocessing` that frees the semaphores.
+        for ending in (signal.SIGTERM, signal.SIGKILL):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._relay.pid, ending)
+            self._listener.join(_SECONDS_TO_END)
+        self._relay.wait()
+
+    def send(self, batch: Batch) -> None:
+        """Does not wait. If the relay is gone, `receive` says so."""
+        self._sender.submit(self._connection.send, batch)
+
+    def has_news(self) -> bool:
+        return self._connection.poll()
+
+    def receive(self) -> Reports | None:
+        try:
+            message: Reports | Size | Failure = self._connection.recv()
+        except (EOFError, OSError):
+            message = Failure(f"The process that runs Dask has ended{self._last_words()}.")
+        if isinstance(message, Failure):
+            raise ClusterError(f"{message.message} The store is as it was.")
+        if isinstance(message, Size):
+            self.workers = message.workers
+            return None
+        return message
+
+    def _last_words(self) -> str:
+        self._listener.join(1)
+        lines = [line.decode(errors="replace").strip() for line in self._last_lines.copy()]
+        return f" (its last output: {lines[0]})" if lines else ""
