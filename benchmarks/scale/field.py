@@ -133,8 +133,12 @@ def board(results: int, per_report: int) -> Iterator[Row]:
     for number in range(results):
         report = number // per_report
         yield {
-            **{"method": _word(number), "benchmark": PROBE_BOARD, "metric": "accuracy", "unit": "percent"},
-            **{"value": f"{pick.uniform(10, 95):.2f}", "paper": f"Board study {report}"},
+            "method": _word(number),
+            "benchmark": PROBE_BOARD,
+            "metric": "accuracy",
+            "unit": "percent",
+            "value": f"{pick.uniform(10, 95):.2f}",
+            "paper": f"Board study {report}",
             "shots": ("", "0", "5")[report % 3],
         }
 

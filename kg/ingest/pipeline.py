@@ -17,7 +17,6 @@ from kg.ingest.model_maps import ModelMaps
 from kg.ingest.outcome import Ingested, Progress, no_progress
 from kg.ingest.readers import Reader, in_process, reader_on
 from kg.ingest.restoring import stand_in_for_missing
-from kg.rdf.user import USER
 from kg.records import Hints
 from kg.store.catalogue import Location, read_catalogue
 from kg.store.change import Change, changing
@@ -172,7 +171,5 @@ def rebuild(folder: Folder, progress: Progress, cluster: Cluster | None = None) 
     folder.check_format()
     with reader_on(cluster) as reader, editing(folder, progress, from_nothing=True, reader=reader) as change:
         places = change.catalogue.all()
-        for source in {USER, *(place.source for place in places)}:
-            change.catalogue.drop_reading(source)
         change.set_decisions(change.catalogue.decisions())
         return read_again(change, places, progress, reader)

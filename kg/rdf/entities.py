@@ -121,6 +121,7 @@ def named_metric_node(metric: MetricName) -> Node:
     return Node(iri, triples, (direction, dimension))
 
 
+@_remembered
 def metric_node(written: str, naming: Naming) -> Node:
     return named_metric_node(naming.metric(written))
 

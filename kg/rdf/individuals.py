@@ -34,6 +34,7 @@ _NAMES: Mapping[StrEnum, str] = {
 _WORDS = {ONTOLOGY + name: member.value for member, name in _NAMES.items()}
 
 
+@cache
 def term_for(member: StrEnum | None) -> str | None:
     return kg(_NAMES[member]) if member else None
 
@@ -64,9 +65,11 @@ def individual(term: str) -> Node:
     return Node(term, triples)
 
 
+@cache
 def direction_node(direction: Direction | None) -> Node:
     return individual(term_for(direction) or kg("UnknownDirection"))
 
 
+@cache
 def unit_node(name: str | None) -> Node:
     return individual(kg(name or "UnknownUnit"))

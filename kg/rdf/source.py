@@ -1,13 +1,12 @@
 """All that one document says, as entries and nodes."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from kg.rdf.entities import benchmark_node, configuration_node, method_node, metric_node
 from kg.rdf.individuals import direction_node, term_for, unit_node
 from kg.rdf.nodes import Entry, Node, iri_of
 from kg.rdf.statements import Speaker, coverage_node, declaration_node, derivation_node, profile_nodes
-from kg.rdf.terms import Triple, address, digest, facts, instance, kg, links, typed
+from kg.rdf.terms import TYPE, Triple, address, digest, facts, instance, kg, links, typed
 from kg.records import Basis, Extraction, FindingRecord, MethodRecord, ReportRecord, ResultRecord
 from kg.resolve import Declaration, ResolvedResult, paper_key, resolve
 from kg.resolve.amend import summary_of
@@ -18,11 +17,11 @@ from kg.resolve.settings import BASE_MODEL
 
 def _entry_iris(source: str, kind: str, texts: Iterable[tuple[str, ...]]) -> Iterator[str]:
     """From the text as written, so that a new alias, a better rule or a correction leaves ids as they are."""
-    occurrences: Counter[str] = Counter()
+    occurrences: dict[str, int] = {}
     for text in texts:
         key = digest(source, kind, *text)
-        occurrences[key] += 1
-        yield instance(kind, key if occurrences[key] == 1 else digest(key, occurrences[key]))
+        count = occurrences[key] = occurrences.get(key, 0) + 1
+        yield instance(kind, key if count == 1 else digest(key, count))
 
 
 def result_iris(source: str, records: Iterable[ResultRecord]) -> Iterator[str]:
@@ -91,22 +90,25 @@ class SourceDescription:
 
     def _report(self, report: ReportRecord, benchmark: Node) -> Node:
         board = benchmark.iri if report.from_collection else ""
-        if (report, board) not in self._reports:
+        if (known := self._reports.get((report, board))) is None:
             paper = self._speaker.paper(report.paper)
             iri = instance("report", digest(board if paper and board else self.iri, iri_of(paper), report.name))
             triples = [typed(iri, "Report"), *links(iri, paper=iri_of(paper)), *facts(iri, spelling=report.name)]
-            self._reports[report, board] = Node(iri, triples, (paper,))
-        return self._reports[report, board]
+            known = self._reports[report, board] = Node(iri, triples, (paper,))
+        return known
 
     def _lineage(self, method: Node, bases: Iterable[str], scope: str, locator: str | None) -> Iterator[Node]:
         for name in bases:
             base = method_node(MethodRecord(name), scope, self._naming)
             # A table of fine-tunes often names the untouched model, or its family, as its own base.
             if base.iri != method.iri and (method.iri, kg("family"), base.iri) not in method.triples:
-                new = derivation_node(method, base, self._speaker, locator)
-                yield self._derivations.setdefault((method.iri, base.iri), new)
+                if (method.iri, base.iri) not in self._derivations:
+                    self._derivations[method.iri, base.iri] = derivation_node(method, base, self._speaker, locator)
+                yield self._derivations[method.iri, base.iri]
 
     def _set_by_user(self, record: ResultRecord, scope: str) -> list[str]:
+        if not (record.set_by_user or self._naming.renames):
+            return []
         names = {"method": record.method.name, "benchmark": record.benchmark.name, "metric": record.metric.name}
         renamed = (kind for kind, name in names.items() if self._naming.is_set_by_user(kind, name, scope))
         return sorted({*record.set_by_user, *renamed})
@@ -114,47 +116,56 @@ class SourceDescription:
     def _result(self, result: ResolvedResult, iri: str) -> Entry:
         record, written = result.record, result.record.written
         scope = paper_key(record.report.paper) if record.report and record.report.paper else self.iri
-        method, benchmark = (
-            self._speaker.method(record.method, scope),
-            benchmark_node(record.benchmark, self._naming),
+        method = self._speaker.method(record.method, scope)
+        benchmark = benchmark_node(record.benchmark, self._naming)
+        related = (
+            ("method", method),
+            ("benchmark", benchmark),
+            ("metric", metric_node(record.metric.name, self._naming)),
+            ("configuration", configuration_node(result.settings)),
+            ("unit", unit_node(result.scale.unit)),
+            ("direction", direction_node(result.direction)),
+            ("report", self._report(record.report, benchmark) if record.report else None),
+            ("declaration", self._declaration(result.declaration) if result.declaration else None),
         )
-        related = {
-            "method": method,
-            "benchmark": benchmark,
-            "metric": metric_node(record.metric.name, self._naming),
-            "configuration": configuration_node(result.settings),
-            "unit": unit_node(result.scale.unit),
-            "direction": direction_node(result.direction),
-            "report": self._report(record.report, benchmark) if record.report else None,
-            "declaration": self._declaration(result.declaration) if result.declaration else None,
-        }
-        triples = [
-            typed(iri, "Result"),
-            *links(iri, source=self.iri, **{name: iri_of(node) for name, node in related.items()}),
-            *links(iri, unitBasis=term_for(result.scale.basis), directionBasis=term_for(result.direction_basis)),
-            *links(
-                iri,
-                runBy=term_for(record.run_by),
-                basis=term_for(Basis.MODEL) if record.written_by_model else self._mark,
-            ),
-            *facts(iri, value=record.value, locator=record.locator, split=result.split, mark=record.mark),
-            *facts(iri, writtenMethod=written.method, writtenBenchmark=written.benchmark),
-            *facts(iri, writtenMetric=written.metric, writtenValue=written.value),
-            *facts(iri, standardError=record.stderr, sampleSize=record.sample_size, date=record.date),
-            *facts(iri, externalId=record.external_id, mixedScales=result.scale.mixed or None),
-        ]
+        triples = [(iri, TYPE, kg("Result")), (iri, kg("source"), self.iri)]
+        triples += [(iri, kg(name), node.iri) for name, node in related if node]
+        triples += links(
+            iri,
+            unitBasis=term_for(result.scale.basis),
+            directionBasis=term_for(result.direction_basis),
+            runBy=term_for(record.run_by),
+            basis=term_for(Basis.MODEL) if record.written_by_model else self._mark,
+        )
         triples += facts(
             iri,
+            value=record.value,
+            locator=record.locator,
+            split=result.split,
+            mark=record.mark,
+            writtenMethod=written.method,
+            writtenBenchmark=written.benchmark,
+            writtenMetric=written.metric,
+            writtenValue=written.value,
+            standardError=record.stderr,
+            sampleSize=record.sample_size,
+            date=record.date,
+            externalId=record.external_id,
+            mixedScales=result.scale.mixed or None,
             note=record.note,
             isBold=record.is_bold or None,
             isHeadline=record.is_headline or None,
             verified=record.verified,
         )
-        triples += (fact for text in record.user_notes for fact in facts(iri, userNote=text))
-        triples += (fact for field in self._set_by_user(record, scope) for fact in facts(iri, setByUser=field))
-        bases = (each.value.spelling for each in result.settings if each.key == BASE_MODEL and not each.is_baseline)
-        lineage = self._lineage(method, (*record.method.derived_from, *bases), scope, record.locator)
-        return Entry(iri, self.iri, triples, [*related.values(), *lineage], summary_of(record))
+        for text in record.user_notes:
+            triples += facts(iri, userNote=text)
+        for field in self._set_by_user(record, scope):
+            triples += facts(iri, setByUser=field)
+        needs = [node for _, node in related]
+        bases = [each.value.spelling for each in result.settings if each.key == BASE_MODEL and not each.is_baseline]
+        if bases or record.method.derived_from:
+            needs += self._lineage(method, (*record.method.derived_from, *bases), scope, record.locator)
+        return Entry(iri, self.iri, triples, needs, summary_of(record))
 
     def _finding(self, record: FindingRecord, iri: str, results: dict[ResultRecord | None, str]) -> Entry:
         paper = self._speaker.paper(record.paper)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from decimal import Context, Decimal
+from functools import cache
 from urllib.parse import quote
 
 ONTOLOGY = "https://w3id.org/results-kg/ontology#"
@@ -50,11 +51,13 @@ Value = str | bool | int | Decimal
 
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\ud800-\udfff\ufffe\uffff]')
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-_ENGINE_PLACES = Decimal("1e-18")
+_PLACES = 18
+_ENGINE_PLACES = Decimal(10) ** -_PLACES
 _WIDE = Context(prec=400)
 _LONGEST_SLUG = 80
 
 
+@cache
 def kg(name: str) -> str:
     """A term of the ontology."""
     return f"<{ONTOLOGY}{name}>"
@@ -68,6 +71,8 @@ def digest(*parts: object) -> str:
 
 def instance(kind: str, key: str) -> str:
     """The IRI of what the key names. A long key is cut, and told apart by its digest."""
+    if key.isascii() and key.isalnum() and len(key) <= _LONGEST_SLUG:
+        return f"<{INSTANCES}{kind}/{key}>"
     slug = quote(key, safe="", errors="replace")
     if len(slug) > _LONGEST_SLUG or not slug.strip("."):
         slug = f"{quote(key[:40], safe='', errors='replace')}-{digest(key)}"
@@ -78,12 +83,17 @@ def _decimal_text(value: Decimal) -> str:
     """The engine silently stores an exponent, or more than 18 decimals, as no number."""
     if not value.is_finite() or value.adjusted() > 300:
         return str(value)
-    text = f"{value.quantize(_ENGINE_PLACES, context=_WIDE):f}".rstrip("0").rstrip(".")
+    text = str(value)
+    if "E" in text or "." not in text or len(text) > _PLACES:
+        text = f"{value.quantize(_ENGINE_PLACES, context=_WIDE):f}"
+    text = text.rstrip("0").rstrip(".")
     return "0" if text == "-0" else text
 
 
 def literal(value: Value) -> str:
     if isinstance(value, str):
+        if not _NEEDS_ESCAPE.search(value):
+            return f'"{value}"'
         # Control characters have no place in XML, so that GraphML and SPARQL results could not hold them.
         return '"' + _NEEDS_ESCAPE.sub(lambda found: _ESCAPES.get(found[0], "\ufffd"), value) + '"'
     if isinstance(value, bool):
@@ -99,13 +109,12 @@ def address(url: str | None) -> str | None:
 
 def links(subject: str, /, **objects: str | None) -> list[Triple]:
     """A triple for each property of the ontology that is given a term."""
-    return [(subject, f"<{ONTOLOGY}{name}>", term) for name, term in objects.items() if term]
+    return [(subject, kg(name), term) for name, term in objects.items() if term]
 
 
 def facts(subject: str, /, **values: Value | None) -> list[Triple]:
     """A triple for each property of the ontology that is given a value."""
-    given = ((name, value) for name, value in values.items() if value is not None and value != "")
-    return [(subject, f"<{ONTOLOGY}{name}>", literal(value)) for name, value in given]
+    return [(subject, kg(name), literal(value)) for name, value in values.items() if value is not None and value != ""]
 
 
 def typed(subject: str, class_name: str) -> Triple:

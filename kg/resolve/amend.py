@@ -161,9 +161,8 @@ def _unused_hints(hints: Hints, records: Sequence[ResultRecord | None]) -> Itera
 
 def amend(extraction: Extraction, hints: Hints, naming: Naming, decisions: Sequence[ResultDecision]) -> Extraction:
     records = extraction.results
-    amended: list[ResultRecord | None] = [
-        each if hints == Hints() else _hinted(each, hints, naming) for each in records
-    ]
+    hinted = records if hints == Hints() else (_hinted(each, hints, naming) for each in records)
+    amended: list[ResultRecord | None] = list(hinted)
     notices = [*_unused_hints(hints, amended), *_apply(records, decisions, amended)]
     amended = [_declared(record, naming) if record else None for record in amended]
     now: dict[ResultRecord | None, ResultRecord | None] = (

@@ -49,6 +49,11 @@ class Naming:
             if isinstance(decision, MetricDeclaration):
                 self._declared.setdefault(self.key("metric", decision.metric), []).insert(0, decision)
 
+    @property
+    def renames(self) -> bool:
+        """Whether the user has merged or separated anything."""
+        return bool(self._apart or self._into)
+
     def _own_key(self, kind: str, text: str, scope: str = "") -> str:
         name = _RULES[kind](text).name
         return name.key + (scope_key(name.spelling) if (kind, name.spelling) in self._apart else "") + scope
@@ -100,8 +105,6 @@ class Naming:
         return target, Name(key, own.spelling, preferred)
 
     def is_set_by_user(self, kind: str, text: str, scope: str = "") -> bool:
-        if not (self._apart or self._into):
-            return False
         scope = scope_key(scope) if kind == "method" and method_name(text).is_local else ""
         return self.key(kind, text, scope) != _RULES[kind](text).name.key + scope
 

@@ -37,6 +37,7 @@ def id_keys(paper: PaperRecord) -> list[str]:
     return [f"{kind}-{value}" for kind, value in (("arxiv", paper.arxiv_id), ("doi", doi), ("url", site)) if value]
 
 
+@lru_cache(maxsize=4096)
 def paper_key(paper: PaperRecord) -> str:
     """What the mention alone says the paper is. Other sources may know it by a better key."""
     return next(iter(id_keys(paper)), plain_key(paper.title) if paper.title else f"id-{paper.external_id}")

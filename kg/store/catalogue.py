@@ -131,6 +131,9 @@ class Catalogue:
     def drop_reading(self, source: str) -> None:
         self._connection.execute("DELETE FROM readings WHERE source = ?", (source,))
 
+    def drop_readings(self) -> None:
+        self._connection.execute("DELETE FROM readings")
+
     def set_state(self, name: str, value: str) -> None:
         self._connection.execute("REPLACE INTO state VALUES (?, ?)", (name, value))
 

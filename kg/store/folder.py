@@ -13,7 +13,8 @@ from kg.errors import StoreError, StoreNotFoundError
 FORMAT = 1
 
 
-def sync_folder(path: Path) -> None:
+def sync(path: Path) -> None:
+    """Have a file, or a folder's list of names, outlast a loss of power."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -32,7 +33,7 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    sync_folder(path.parent)
+    sync(path.parent)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,11 @@ class Folder:
     @property
     def originals(self) -> Path:
         return self.path / "originals"
+
+    @property
+    def unfinished(self) -> Path:
+        """It is there while a writer works, and so after one was killed."""
+        return self.path / "kg-unfinished"
 
     def original(self, sha256: str) -> Path:
         return self.originals / sha256[:2] / sha256

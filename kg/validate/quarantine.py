@@ -4,32 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from pyoxigraph import RdfFormat, Store
+from pyoxigraph import Store
 
-from kg.rdf.nodes import Entry, Node, unseen_triples
-from kg.rdf.terms import LABEL, ONTOLOGY, PREFERRED_LABEL, Triple, facts, kg, typed
-from kg.validate.faults import VIOLATION, find_faults
-from kg.validate.shapes import load_checks
+from kg.rdf.nodes import Entry
+from kg.rdf.terms import ONTOLOGY, facts, kg, typed
+from kg.validate.faults import VIOLATION, Fault, find_faults
+from kg.validate.shapes import Check, load_checks
+from kg.validate.suspects import load, surroundings, suspects
 
 # Large enough that the cost of each query is small beside its rows, and small enough to stay in little memory.
 _BATCH = 4000
 _ENTRY_CLASSES = (ONTOLOGY + "Result", ONTOLOGY + "Finding")
 _KEPT = {kg(name) for name in ("locator", "writtenMethod", "writtenBenchmark", "writtenMetric", "writtenValue")}
-_SPELLING = kg("spelling")
 
 
-def _scratch_graph(entries: Sequence[Entry]) -> Store:
-    seen: set[Node] = set()
-    shared = [triple for entry in entries for triple in unseen_triples(entry.needs, seen)]
-    # The store chooses labels later, from all sources. Messages need one now.
-    labels = {subject: name for subject, predicate, name in shared if predicate == _SPELLING}
-    labels |= {subject: name for subject, predicate, name in shared if predicate == PREFERRED_LABEL}
-    triples: list[Triple] = [*shared, *((subject, LABEL, name) for subject, name in labels.items())]
-    triples += (typed(source, "Source") for source in {entry.source for entry in entries})
-    triples += (triple for entry in entries for triple in entry.triples)
+def _faults(entries: Sequence[Entry], checks: Sequence[Check]) -> list[Fault]:
+    if not (doubtful := suspects(entries, checks)):
+        return []
     graph = Store()
-    graph.load("".join(f"{s} {p} {o} .\n" for s, p, o in triples), format=RdfFormat.N_TRIPLES, lenient=True)
-    return graph
+    load(graph, [*surroundings(doubtful), *(triple for entry in doubtful for triple in entry.triples)])
+    return find_faults(graph, checks)
 
 
 def _quarantined(entry: Entry, reasons: Sequence[str]) -> Entry:
@@ -49,7 +43,7 @@ def screen(entries: Iterable[Entry]) -> Iterator[tuple[Entry, list[str]]]:
     stream = iter(entries)
     while batch := list(islice(stream, _BATCH)):
         reasons: dict[str, list[str]] = defaultdict(list)
-        for fault in find_faults(_scratch_graph(batch), checks):
+        for fault in _faults(batch, checks):
             reasons[f"<{fault.focus}>"].append(fault.message)
         refused.update(reasons)
         for entry in batch:

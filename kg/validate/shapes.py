@@ -4,6 +4,7 @@ pySHACL runs each constraint once for each node, which is too slow for ingest. O
 uses is translated. Anything else is refused, since a rule that is passed over would make bad data look valid.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _DECIMAL = NamedNode("http://www.w3.org/2001/XMLSchema#decimal")
 _ANNOTATIONS = {"path", "message", "severity", "name", "description"}
 _NODE_SHAPE_KEYS = {"targetClass", "property", "sparql", "severity", "name", "description"}
+_NAME = re.compile(r"<(?P<iri>[^<>\s]*)>|(?P<prefix>[\w-]*):(?P<local>[\w-]+)|(?<![\w?$])a\b")
+# A variable as the predicate, or a negated set of them. To find too many only costs time.
+_ANY_PROPERTY = re.compile(r"(?:[?$]\w+|;)\s*[?$]\w|!\s*(?:[(<^]|a\b|[\w-]*:)")
 
 _Term = NamedNode | BlankNode | Literal
 
@@ -33,6 +37,23 @@ class Check:
     query: str
     message: str
     severity: str
+    mentions: frozenset[str] | None
+    """Every IRI in the constraint, as `<...>`: no other property can change its verdict. None if any property can."""
+
+    def query_for(self, target: str) -> str:
+        """The same query on the members of another class."""
+        return self.query.replace(f"?this a <{self.target}>", f"?this a {target}")
+
+
+def _mentions(text: str, prefixes: dict[str, str]) -> frozenset[str] | None:
+    body = text[text.find("{") + 1 :]
+    if _ANY_PROPERTY.search(body) or re.search(r"\b(?:PREFIX|BASE)\b", text, re.IGNORECASE):
+        return None
+    names = (
+        found["iri"] or (prefixes.get(found["prefix"], "") + found["local"] if found["local"] else _RDF + "type")
+        for found in _NAME.finditer(body)
+    )
+    return frozenset(f"<{name}>" for name in names)
 
 
 class _Shapes:
@@ -99,34 +120,37 @@ class _Shapes:
         failing = f"SELECT DISTINCT ?this WHERE {{ ?this {path} ?value FILTER ({self._fails(name, argument)}) }}"
         return f"SELECT ?this WHERE {{ {{ {failing} }} {is_target} }}"
 
-    def _sparql_query(self, target: _Term, constraint: _Term) -> str:
+    def _sparql_check(self, shape: _Term, target: _Term, constraint: _Term) -> Check:
         self._allow_only(constraint, {"prefixes", "message", "select"})
-        prefixes = "".join(
-            f"PREFIX {self._one(declared, 'prefix').value}: <{self._one(declared, 'namespace').value}>\n"
+        prefixes = {
+            self._one(declared, "prefix").value: self._one(declared, "namespace").value
             for holder in self._about[constraint].get("prefixes", [])
             for declared in self._about[holder]["declare"]
-        )
+        }
         select = self._one(constraint, "select").value
-        return f"{prefixes}SELECT * WHERE {{ {{ {select} }} FILTER EXISTS {{ ?this a {target} }} }}"
+        query = "".join(f"PREFIX {prefix}: <{namespace}>\n" for prefix, namespace in prefixes.items())
+        query += f"SELECT * WHERE {{ {{ {select} }} FILTER EXISTS {{ ?this a {target} }} }}"
+        return self._check(shape, target, query, constraint, _mentions(select, prefixes))
 
     def _allow_only(self, node: _Term, allowed: set[str]) -> None:
         if unknown := sorted(self._about[node].keys() - allowed - {"type"}):
             raise ShapesError(f"The shape {node} uses sh:{unknown[0]}, which cannot be checked.")
 
-    def _check(self, shape: _Term, target: _Term, query: str, worded: _Term) -> Check:
+    def _check(self, shape: _Term, target: _Term, query: str, worded: _Term, mentions: frozenset[str] | None) -> Check:
         severity = self._about[shape].get("severity", [NamedNode(_SH + "Violation")])[0].value.removeprefix(_SH)
-        return Check(shape.value, target.value, query, self._one(worded, "message").value, severity.lower())
+        return Check(shape.value, target.value, query, self._one(worded, "message").value, severity.lower(), mentions)
 
     def _node_checks(self, shape: _Term) -> Iterator[Check]:
         self._allow_only(shape, _NODE_SHAPE_KEYS)
         target = self._one(shape, "targetClass")
         for constraint in self._about[shape].get("sparql", []):
-            yield self._check(shape, target, self._sparql_query(target, constraint), constraint)
+            yield self._sparql_check(shape, target, constraint)
         for rule in self._about[shape].get("property", []):
             path = self._path(self._one(rule, "path"))
             for name in sorted(self._about[rule].keys() - _ANNOTATIONS - {"type"}):
                 for argument in self._about[rule][name]:
-                    yield self._check(rule, target, self._property_query(target, path, name, argument), rule)
+                    mentions = _mentions(f"{path} {argument if name == 'disjoint' else ''}", {})
+                    yield self._check(rule, target, self._property_query(target, path, name, argument), rule, mentions)
 
     def checks(self) -> Iterator[Check]:
         for shape, about in list(self._about.items()):

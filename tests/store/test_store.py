@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import kg
-from kg.store import change
+from kg.store import loader
 
 
 def dump(graph, extension="nq"):
@@ -112,7 +112,7 @@ def test_a_write_that_fails_leaves_the_old_state(graph, add, monkeypatch):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(change, "choose_labels", full)
+        patched.setattr(loader, "choose_labels", full)
         with pytest.raises(kg.StoreError, match="No space left"):
             add("a.csv", {"value": 2})
     assert dump(graph) == before

@@ -9,10 +9,13 @@ from pyoxigraph import RdfFormat, serialize
 
 from kg import resources
 from kg.errors import ShapesError
-from kg.rdf.terms import PREFIXES
+from kg.rdf.nodes import Entry, Node
+from kg.rdf.terms import ONTOLOGY, PREFIXES, TYPE, kg
 from kg.validate.faults import find_faults
 from kg.validate.files import load_file, pyshacl_faults
+from kg.validate.quarantine import screen
 from kg.validate.shapes import load_checks
+from kg.validate.suspects import suspects
 
 SOUND = Path(__file__).with_name("sound.ttl")
 
@@ -183,3 +186,40 @@ def test_shapes_that_cannot_be_checked_are_refused(tmp_path, text, cause):
     (tmp_path / "s.ttl").write_text(f"@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix : <urn:test:> . {text}")
     with pytest.raises(ShapesError, match=cause):
         load_checks(tmp_path)
+
+
+def as_entries(graph):
+    triples = [(str(quad.subject), str(quad.predicate), str(quad.object)) for quad in graph]
+    own = sorted({s for s, p, o in triples if p == TYPE and o in (kg("Result"), kg("Finding"))})
+    shared = Node("", [triple for triple in triples if triple[0] not in own])
+    return [Entry(each, "<urn:test:file>", [t for t in triples if t[0] == each], [shared], each) for each in own]
+
+
+ENTRY_CHECKS = [each for each in load_checks() if name(each.target) in ("Result", "Finding")]
+
+
+@pytest.mark.parametrize("shape", sorted({name(check.shape) for check in ENTRY_CHECKS}))
+def test_stand_ins_single_out_the_entry_that_breaks_a_shape(shape):
+    graph = changed(BREAKS[shape])
+    broken = {f"<{fault.focus}>" for fault in find_faults(graph, ENTRY_CHECKS)}
+    assert {entry.iri for entry in suspects(as_entries(graph), ENTRY_CHECKS)} == broken
+
+
+@settings(max_examples=20)
+@given(st.lists(st.sampled_from(sorted(BREAKS.values())), min_size=1, max_size=8))
+def test_ingest_quarantines_just_the_entries_that_pyshacl_rejects(changes):
+    graph, shapes = changed(*changes), {check.shape for check in ENTRY_CHECKS if check.severity == "violation"}
+    rejected = {(f"<{each.focus}>", each.message) for each in pyshacl_faults(graph) if each.shape in shapes}
+    assert {(entry.iri, reason) for entry, reasons in screen(as_entries(graph)) for reason in reasons} == rejected
+
+
+@pytest.mark.parametrize(
+    "pattern", ["$this ?any 'test'", "$this a ?class ; ?any 'test'", "$this !:other 'test'", "$this k:split 'test'"]
+)
+def test_a_new_rule_sees_the_properties_that_it_reads(tmp_path, pattern):
+    (tmp_path / "s.ttl").write_text(f"""@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix : <urn:test:> .
+        :p sh:declare [ sh:prefix "" ; sh:namespace "urn:test:" ], [ sh:prefix "k" ; sh:namespace "{ONTOLOGY}" ] .
+        :s sh:targetClass {kg("Result")} ;
+           sh:sparql [ sh:prefixes :p ; sh:message "m" ; sh:select "SELECT $this WHERE {{ {pattern} }}" ] .""")
+    entries = as_entries(changed(':Result kg:split "val"', ':local kg:split "test"'))
+    assert [entry.iri for entry in suspects(entries, load_checks(tmp_path))] == ["<urn:test:local>"]
