@@ -60,10 +60,11 @@ def baselines(
     found = [each for each in matching(engine, None, benchmark, metric) if not each.is_reference]
     kept, notes = within_limits(found, max_size, until)
     best: dict[tuple[int, str], str] = {}
-    for row in standings(engine, kept):
+    rows = standings(engine, kept)
+    for row in rows:
         best.setdefault((row.group, row.method_id), row.id)
-    chosen = set(best.values())
-    rows = standings(engine, [each for each in kept if each.id in chosen])
+    if len(chosen := set(best.values())) < len(kept):  # Ranks, labels and reasons are those of what is left.
+        rows = standings(engine, [each for each in kept if each.id in chosen])
     if not rows:
         notes.append("No result is within those limits." if found else why_empty(engine, benchmark, metric))
     return Listing(rows, [*rows.notes, *notes])

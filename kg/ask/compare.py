@@ -1,18 +1,19 @@
 """May these two numbers be compared?"""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from kg.ask import lookup
+from kg.ask.cells import board, ids_by_board
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing, Row
-from kg.ask.results import Result, caveats, gain, in_unit_of, results_by_id, results_of
+from kg.ask.pairs import Side, shared_pairs
+from kg.ask.results import Result, caveats, gain, in_unit_of, results_by_id
 from kg.ask.shared_baselines import SharedBaseline, SharedBaselines
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, UNKNOWN, Verdict, judge
-from kg.names import benchmark_name
 
 _TRAINING_DATA = ("training_data", "pretrain", "extra_data")
 
@@ -80,7 +81,7 @@ def _comparison(a: Result, b: Result, verdict: Verdict) -> Comparison:
 
 
 def _with_shared_baselines(engine: Engine, rows: list[Comparison]) -> Iterator[Comparison]:
-    shared = SharedBaselines(engine, (side for row in rows if row.verdict == UNKNOWN for side in (row.a, row.b)))
+    shared = SharedBaselines(engine, [(row.a, row.b) for row in rows if row.verdict == UNKNOWN])
     for row in rows:
         found = shared.between(row.a, row.b) if row.verdict == UNKNOWN else ()
         gaps = [abs(each.difference) for each in found if each.difference]
@@ -117,43 +118,28 @@ def comparisons(engine: Engine, pairs: Sequence[tuple[Result, Result]]) -> list[
     return [_comparison(a, b, verdicts[a.id, b.id]) for a, b in pairs]
 
 
-def _board(result: Result) -> tuple[str, str]:
-    """Versions of a benchmark count as shared: the verdict then says what stands between them."""
-    benchmark = benchmark_name(result.benchmark)
-    return (benchmark.version_of or benchmark.name).key, result.metric_id
-
-
-def shared_pairs(first: Sequence[Result], second: Sequence[Result]) -> list[tuple[Result, Result]]:
-    """Each pair on one benchmark and metric, once."""
-    by_board = defaultdict(list)
-    for result in second:
-        by_board[_board(result)].append(result)
-    pairs: dict[frozenset[str], tuple[Result, Result]] = {}
-    for a in first:
-        for b in by_board[_board(a)]:
-            if a.id != b.id:
-                pairs.setdefault(frozenset((a.id, b.id)), (a, b))
-    return list(pairs.values())
-
-
-def _side(engine: Engine, text: str) -> tuple[list[Result], bool]:
-    """The results that an id or a method's name stands for, and whether it was an id."""
-    if iri := lookup.result_id(engine, text):
-        return [results_by_id(engine, [iri])[iri]], True
-    return results_of(engine, method=[lookup.find_one(engine, "method", text).iri]), False
+def _side(engine: Engine, text: str, iri: str | None) -> tuple[Side, Result | None]:
+    """What an id or a method's name stands for, and the result itself if it was an id."""
+    if iri:
+        result = results_by_id(engine, [iri])[iri]
+        return {board(result.benchmark, result.metric_id): [iri]}, result
+    method = lookup.find_one(engine, "method", text).iri
+    return ids_by_board(engine, [method])[method], None
 
 
 def compare(engine: Engine, a: str, b: str) -> Listing[Comparison]:
-    (first, a_is_id), (second, b_is_id) = _side(engine, a), _side(engine, b)
-    pairs = [(first[0], second[0])] if a_is_id and b_is_id else shared_pairs(first, second)
+    named = zip((a, b), lookup.result_ids(engine, (a, b)), strict=True)
+    (first, a_result), (second, b_result) = (_side(engine, text, iri) for text, iri in named)
+    pairs = [(a_result, b_result)] if a_result and b_result else next(shared_pairs(engine, [(first, second)]))
     order = (COMPARABLE, UNKNOWN, NOT_COMPARABLE)
     rows = sorted(comparisons(engine, pairs), key=lambda row: (row.a.benchmark, row.a.metric, order.index(row.verdict)))
     rows = list(_with_shared_baselines(engine, rows))
-    notes = [] if a_is_id and b_is_id else list(_head_to_head(rows))
+    notes = [] if a_result and b_result else list(_head_to_head(rows))
     paired = {result.id: result for pair in pairs for result in pair}
-    for own in (first, second) if rows and first[0].method_id != second[0].method_id else ():
-        if alone := [each for each in own if each.id not in paired]:
-            notes.append(f"{alone[0].method} has {len(alone)} more, on which the other has no result.")
+    if pairs and pairs[0][0].method_id != pairs[0][1].method_id:
+        for side, result in zip((first, second), pairs[0], strict=True):
+            if alone := sum(iri not in paired for ids in side.values() for iri in ids):
+                notes.append(f"{result.method} has {alone} more, on which the other has no result.")
     notes += caveats(engine, list(paired.values()))
     if not rows:
         notes.append(f"{a} and {b} share no benchmark and metric, so nothing can be compared.")

@@ -1,14 +1,14 @@
 """Controlled contrasts: one method, measured twice, with just one setting changed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
 from kg.ask.engine import Engine
 from kg.ask.results import Result, place_order, results_by_id
 from kg.ask.verdicts import Verdict, judge
-from kg.names import Setting, setting
+from kg.names import setting
 from kg.records import SettingKind
 
 
@@ -19,18 +19,14 @@ class Contrast:
     after: Result
 
 
-def _setting(result: Result, key: str) -> Setting | None:
-    return setting(key, result.settings[key])
-
-
-def _is_incidental(result: Result, key: str) -> bool:
-    known = _setting(result, key)
+def _is_incidental(key: str, value: str) -> bool:
+    known = setting(key, value)
     return known is not None and known.kind is SettingKind.INCIDENTAL
 
 
 def _is_a_change(result: Result, key: str) -> bool:
     """Another subset or revision is other data, not another way of doing the same."""
-    known = _setting(result, key)
+    known = setting(key, result.settings[key])
     return known is not None and (
         known.kind is SettingKind.DESCRIPTIVE or (key in result.protocol and known.fixes_protocol)
     )
@@ -46,7 +42,7 @@ def _matched(before: Sequence[Result], after: Sequence[Result]) -> Iterator[tupl
     """Of several runs, those of one table and with the same seed belong together."""
 
     def run(result: Result) -> Hashable:
-        incidental = [(key, value) for key, value in result.settings.items() if _is_incidental(result, key)]
+        incidental = [(key, value) for key, value in result.settings.items() if _is_incidental(key, value)]
         return result.source_id, result.report_id, tuple(incidental)
 
     if len(before) == len(after) == 1:
@@ -65,7 +61,7 @@ def _matched(before: Sequence[Result], after: Sequence[Result]) -> Iterator[tupl
 def _candidates(results: Sequence[Result]) -> Iterator[Contrast]:
     cells: dict[tuple[str, Hashable], dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
-        held = {key: value for key, value in result.settings.items() if not _is_incidental(result, key)}
+        held = {key: value for key, value in result.settings.items() if not _is_incidental(key, value)}
         for key in (key for key in held if _is_a_change(result, key)):
             rest = tuple(item for item in held.items() if item[0] != key)
             cells[key, (result.method_id, result.benchmark_id, result.metric_id, result.split, rest)][held[key]].append(
@@ -83,13 +79,29 @@ def _is_controlled(contrast: Contrast, verdict: Verdict) -> bool:
     return verdict.obstacles == int(contrast.setting in a.protocol) and (verdict.has_ground or one_batch)
 
 
-def contrasts(engine: Engine, stated: Collection[tuple[str | None, str | None]]) -> list[Contrast]:
-    """All of them, but for pairs of ids that a finding states already."""
-    ids = [iri for row in engine.select("contrasts") for iri in row["results"].split()]
-    found = [
-        each
-        for each in _candidates(list(results_by_id(engine, ids).values()))
-        if (each.before.id, each.after.id) not in stated
-    ]
+def _one_step_apart(held: Mapping[str, Mapping[str, str]]) -> set[str]:
+    """Of results with their settings, those that differ from another in the value of just one."""
+    cells: dict[Hashable, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for iri, settings in held.items():
+        for key, value in settings.items():
+            cells[key, frozenset(settings.items() - {(key, value)})][value].append(iri)
+    return {iri for by_value in cells.values() if len(by_value) > 1 for ids in by_value.values() for iri in ids}
+
+
+def _worth_loading(engine: Engine) -> Iterator[str]:
+    """Most results of one method on one board differ in several settings, which shows before they are loaded."""
+    boards = [row["results"].split() for row in engine.select("contrasts")]
+    rows = engine.select_each("configurations", result=[iri for ids in boards for iri in ids])
+    configurations = {row["result"]: row["configuration"] for row in rows}
+    held: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in engine.select_each("settings", configuration=set(configurations.values())):
+        if not _is_incidental(row["name"], row["value"]):
+            held[row["configuration"]][row["name"]] = row["value"]
+    for ids in boards:
+        yield from _one_step_apart({iri: held[configurations[iri]] for iri in ids})
+
+
+def contrasts(engine: Engine, is_wanted: Callable[[Contrast], bool]) -> list[Contrast]:
+    found = list(filter(is_wanted, _candidates(list(results_by_id(engine, _worth_loading(engine)).values()))))
     verdicts = judge(engine, ((each.before, each.after) for each in found))
     return [each for each in found if _is_controlled(each, verdicts[each.before.id, each.after.id])]

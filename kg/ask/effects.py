@@ -160,7 +160,10 @@ def effects(engine: Engine, text: str | None) -> Listing[Effect]:
     asked = [
         each for each in stated if search.finds(each.intervention or each.text, each.subject, each.scope, each.metric)
     ]
-    found = contrasts(engine, {(each.before_id, each.after_id) for each in stated})
+    said = {(each.before_id, each.after_id) for each in stated}
+    found = contrasts(
+        engine, lambda each: (each.before.id, each.after.id) not in said and bool(_as_asked(each, search))
+    )
     rows = [*_stated(engine, asked), *_contrasted(found, search)]
     if not rows:
         return Listing(

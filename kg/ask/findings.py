@@ -1,5 +1,6 @@
 """What do papers claim?"""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kg.ask.engine import Engine, Solution
@@ -64,9 +65,17 @@ def _finding(row: Solution) -> Finding:
     )
 
 
-def all_findings(engine: Engine) -> list[Finding]:
-    found = map(_finding, engine.select("findings"))
+def _in_order(rows: Iterable[Solution]) -> list[Finding]:
+    found = map(_finding, rows)
     return sorted(found, key=lambda each: (each.source, each.source_id, place_order(each.locator), each.id))
+
+
+def all_findings(engine: Engine) -> list[Finding]:
+    return _in_order(engine.select("findings"))
+
+
+def findings_by_id(engine: Engine, ids: Iterable[str]) -> list[Finding]:
+    return _in_order(engine.select_each("findings", finding=set(ids)))
 
 
 def findings(engine: Engine, text: str | None) -> Listing[Finding]:

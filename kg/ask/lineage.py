@@ -1,15 +1,19 @@
 """Where does this come from, and what came of it?"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+from pyoxigraph import Literal, NamedNode
 
 from kg.ask import lookup
-from kg.ask.compare import comparisons, shared_pairs
+from kg.ask.cells import ids_by_board
 from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, Row
-from kg.ask.results import MODEL_NOTE, Result, gain, optional_float, results_of
-from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE
+from kg.ask.pairs import shared_pairs
+from kg.ask.results import MODEL_NOTE, Result, gain, optional_float
+from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, judge
 from kg.rdf.individuals import word_for
 from kg.rdf.terms import ONTOLOGY, instance
 from kg.records import Basis
@@ -17,6 +21,7 @@ from kg.resolve.settings import BASE_MODEL
 
 _KINDS = ("method", "benchmark", "paper")
 _RELATIONS = ("ancestor", "descendant")
+_NODES_PER_QUERY = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +65,7 @@ class _Step:
     parent: "_Step | None" = None
     steps: list["_Step"] = field(default_factory=list)
     cycle: str | None = None
+    gains: tuple[Gain, ...] = ()
 
 
 def _may_stand_on(engine: Engine, result: Result, link: Solution) -> bool:
@@ -72,63 +78,100 @@ def _may_stand_on(engine: Engine, result: Result, link: Solution) -> bool:
     )
 
 
-def _gains(engine: Engine, link: Solution) -> Iterator[Gain]:
-    if link["class"] != ONTOLOGY + "Method" or not link["base"]:
-        return
-    derived = [each for each in results_of(engine, method=[link["child"]]) if _may_stand_on(engine, each, link)]
-    pairs = shared_pairs(derived, results_of(engine, method=[link["base"]]))
-    for each in comparisons(engine, pairs):
-        if each.verdict != NOT_COMPARABLE:
-            lead = gain(each.a, each.b)[1] if each.verdict == COMPARABLE else None
-            yield Gain(each.a, each.b, each.verdict, optional_float(lead), each.reasons)
+def _gain(result: Result, base: Result, verdict: Verdict) -> Gain:
+    lead = gain(result, base)[1] if verdict.verdict == COMPARABLE else None
+    return Gain(result, base, verdict.verdict, optional_float(lead), verdict.reasons)
 
 
-def _links(engine: Engine, step: _Step, relation: str) -> list[Solution]:
-    """One link to each relative. Upwards, the way also goes on from the base of the same size."""
+def _measure_gains(engine: Engine, steps: Sequence[_Step]) -> None:
+    """For all steps at once: a base is loaded once, however many derive from it."""
+    links = [
+        (step, link) for step in steps if (link := step.link) and link["base"] and link["class"] == ONTOLOGY + "Method"
+    ]
+    sides = ids_by_board(engine, {link[end] for _, link in links for end in ("child", "base")})
+    shared = shared_pairs(engine, [(sides[link["child"]], sides[link["base"]]) for _, link in links])
+    measured = [
+        (step, [(a, b) for a, b in pairs if _may_stand_on(engine, a, link)])
+        for (step, link), pairs in zip(links, shared, strict=True)
+    ]
+    verdicts = judge(engine, (pair for _, pairs in measured for pair in pairs))
+    for step, pairs in measured:
+        gains = (_gain(a, b, verdicts[a.id, b.id]) for a, b in pairs)
+        step.gains = tuple(each for each in gains if each.verdict != NOT_COMPARABLE)
+
+
+def _sets_out_from(step: _Step, relation: str) -> set[str]:
+    """Upwards, the way also goes on from the base of the same size."""
     base = step.link["base"] if step.link and relation == "ancestor" else None
-    rows = engine.select("lineage", node={step.node, base or step.node})
-    rows.sort(key=lambda row: (row["name"].casefold(), word_for(row["basis"]) == Basis.MODEL, str(row)))
-    first: dict[str, Solution] = {}
-    for row in rows:
-        if row["relation"] == relation:
+    return {step.node, base or step.node}
+
+
+def _links(engine: Engine, level: Sequence[_Step], relation: str) -> Iterator[tuple[_Step, Solution]]:
+    """One link from each step to each of its relatives."""
+    nodes = [NamedNode(node) for node in {node for step in level for node in _sets_out_from(step, relation)}]
+    by_node = defaultdict(list)
+    for start in range(0, len(nodes), _NODES_PER_QUERY):
+        some = nodes[start : start + _NODES_PER_QUERY]
+        for row in engine.select_terms("lineage", node=some, relation=[Literal(relation)]):
+            by_node[row["node"]].append(row)
+    for step in level:
+        rows = [row for node in _sets_out_from(step, relation) for row in by_node[node]]
+        rows.sort(key=lambda row: (row["name"].casefold(), word_for(row["basis"]) == Basis.MODEL, str(row)))
+        first: dict[str, Solution] = {}
+        for row in rows:
             first.setdefault(row["other"], row)
-    return list(first.values())
+        yield from ((step, link) for link in first.values())
 
 
 def _way(onward: dict[str, list[_Step]], start: _Step, goal: _Step) -> list[_Step] | None:
     """The steps from `start` to `goal`, if links lead there."""
-    ways = {start.node: [start]}
+    came_from: dict[str, _Step | None] = {start.node: None}
     waiting = [start]
     for step in waiting:
+        if step is goal:
+            way = [goal]
+            while earlier := came_from[way[-1].node]:
+                way.append(earlier)
+            return way[::-1]
         for other in onward[step.node]:
-            if other.node not in ways:
-                ways[other.node] = [*ways[step.node], other]
+            if other.node not in came_from:
+                came_from[other.node] = step
                 waiting.append(other)
-    return ways.get(goal.node)
+    return None
 
 
-def _walk(engine: Engine, root: _Step, relation: str) -> None:
+def _has_cycle(onward: dict[str, list[_Step]]) -> bool:
+    try:
+        TopologicalSorter({node: [step.node for step in steps] for node, steps in onward.items()}).prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _walk(engine: Engine, root: _Step, relation: str) -> list[_Step]:
     """Breadth first, so that each relative stands once, at its least depth."""
     reached = {root.node: root}
     onward: dict[str, list[_Step]] = defaultdict(list)
     repeats = []
-    waiting = [root]
-    for step in waiting:
-        for link in _links(engine, step, relation):
+    level = [root]
+    while level:
+        for step, link in _links(engine, level, relation):
             if link["other"] in reached:
                 repeats.append((step, reached[link["other"]]))
             else:
                 reached[link["other"]] = _Step(link["other"], link["name"], link, step)
                 step.steps.append(reached[link["other"]])
-                waiting.append(reached[link["other"]])
             onward[step.node].append(reached[link["other"]])
-    for step, again in repeats:
+        level = [each for step in level for each in step.steps]
+    # Merged models have many parents, and a search for each would cost the square of the tree.
+    for step, again in repeats if _has_cycle(onward) else ():
         if way := _way(onward, again, step):
             names = [each.name for each in (*way, again)]
             step.cycle = " derives from ".join(names if relation == "ancestor" else names[::-1])
+    return list(reached.values())
 
 
-def _relatives(engine: Engine, root: _Step, relation: str) -> Iterator[Relative]:
+def _relatives(root: _Step, relation: str) -> Iterator[Relative]:
     waiting = [(step, 1) for step in reversed(root.steps)]
     while waiting:
         step, depth = waiting.pop()
@@ -142,7 +185,7 @@ def _relatives(engine: Engine, root: _Step, relation: str) -> Iterator[Relative]
             kind=step.link["class"].removeprefix(ONTOLOGY).lower(),
             of=step.parent.name,
             of_id=step.parent.node,
-            gains=tuple(_gains(engine, step.link)),
+            gains=step.gains,
             source=step.link["sourceName"],
             locator=step.link["locator"],
             written_by_model=word_for(step.link["basis"]) == Basis.MODEL,
@@ -153,13 +196,9 @@ def _relatives(engine: Engine, root: _Step, relation: str) -> Iterator[Relative]
 
 
 def _family_tree(engine: Engine, starts: list[lookup.Match]) -> list[Relative]:
-    rows: list[Relative] = []
-    for start in starts:
-        for relation in _RELATIONS:
-            root = _Step(start.iri, start.name)
-            _walk(engine, root, relation)
-            rows += _relatives(engine, root, relation)
-    return rows
+    roots = [(_Step(start.iri, start.name), relation) for start in starts for relation in _RELATIONS]
+    _measure_gains(engine, [step for root in roots for step in _walk(engine, *root)])
+    return [relative for root in roots for relative in _relatives(*root)]
 
 
 def lineage(engine: Engine, name: str) -> Listing[Relative]:

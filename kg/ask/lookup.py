@@ -1,13 +1,12 @@
 """From what a user types to the nodes that it means."""
 
 import difflib
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode
+from pyoxigraph import Literal, NamedNode
 
 from kg.ask.engine import Engine, Solution
-from kg.ask.named import Term
 from kg.errors import AmbiguousNameError, UnknownNameError
 from kg.names import could_match, match_stem, plain_key
 from kg.rdf.terms import INSTANCES, LABEL, ONTOLOGY, PREFIXES
@@ -39,22 +38,23 @@ class Match:
     has_results: bool = True
 
 
-def _names(engine: Engine, kind: str, parameter: str, terms: list[Term]) -> list[Solution]:
-    return [
-        row
-        for row in engine.select_terms("names", **{parameter: terms})
-        if row["class"].removeprefix(ONTOLOGY) in _CLASSES[kind]
-    ]
+def _names(engine: Engine, kind: str, key: str) -> list[Solution]:
+    rows = engine.select_terms("names", key=[Literal(key)])
+    return [row for row in rows if row["class"].removeprefix(ONTOLOGY) in _CLASSES[kind]]
+
+
+def _is_iri(text: str) -> bool:
+    try:
+        NamedNode(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _by_iri(engine: Engine, kind: str, text: str) -> list[Match]:
-    try:
-        node = NamedNode(text.replace(f"{kind}:", PREFIXES[kind], 1) if text.startswith(f"{kind}:") else text)
-    except ValueError:
-        return []
-    labels = engine.graph.quads_for_pattern(node, NamedNode(LABEL[1:-1]), None, DefaultGraph())
-    named = [quad.object.value for quad in labels if isinstance(quad.object, Literal)]
-    return [Match(name, node.value) for name in named if node.value.startswith(PREFIXES[kind])]
+    iri = text.replace(f"{kind}:", PREFIXES[kind], 1) if text.startswith(f"{kind}:") else text
+    rows = engine.select("profile", node=[iri]) if iri.startswith(PREFIXES[kind]) and _is_iri(iri) else []
+    return [Match(row["value"], iri) for row in rows if row["property"] == LABEL[1:-1]]
 
 
 def exact(engine: Engine, kind: str, text: str) -> list[Match]:
@@ -65,21 +65,22 @@ def exact(engine: Engine, kind: str, text: str) -> list[Match]:
     if text.startswith((INSTANCES, f"{kind}:")):
         return _by_iri(engine, kind, text)
     key = _key(engine, kind, text)
-    rows = _names(engine, kind, "key", [Literal(key)])
+    rows = _names(engine, kind, key)
     if not rows and kind != "paper" and (unmerged := Naming().key(kind, text)) != key:
         # What came in an RDF dump keeps its name through the user's merges.
-        rows = _names(engine, kind, "key", [Literal(unmerged)])
+        rows = _names(engine, kind, unmerged)
     return sorted({Match(row["name"], row["node"], row["hasResults"]) for row in rows})
 
 
 def members(engine: Engine, matches: list[Match]) -> list[Match]:
     """The sizes of the methods, or the versions of the benchmarks."""
-    return [Match(row["name"], row["member"]) for row in engine.select("members", node=[each.iri for each in matches])]
+    rows = engine.select_each("members", node=[each.iri for each in matches])
+    return [Match(row["name"], row["member"]) for row in rows]
 
 
 def spellings(engine: Engine, kind: str) -> dict[str, str]:
     """Each spelling of each node of the kind, with the node's label."""
-    rows = _names(engine, kind, "class", [NamedNode(ONTOLOGY + _CLASSES[kind][0])])
+    rows = engine.select("spellings", **{"class": [ONTOLOGY + _CLASSES[kind][0]]})
     return {spelling: row["name"] for row in rows for spelling in (row["spelling"], row["name"]) if spelling}
 
 
@@ -107,7 +108,7 @@ def find(engine: Engine, kind: str, text: str) -> list[Match]:
 
 def with_source(engine: Engine, match: Match) -> str:
     """Tells apart methods of one name, such as the "Ours" of two papers."""
-    sources = sorted({row["sourceName"] for row in engine.select("results", method=[match.iri])})
+    sources = sorted({row["sourceName"] for row in engine.select("method_sources", method=[match.iri])})
     return match.iri.replace(PREFIXES["method"], "method:") + (f" (in {sources[0]})" if sources else "")
 
 
@@ -139,35 +140,46 @@ def possible_matches(engine: Engine, method: str) -> list[str]:
 def longer_benchmark_names(engine: Engine, text: str) -> list[str]:
     """Benchmarks with results whose names go on from this one's, as ImageNet-1K's does from ImageNet."""
     own, start = {each.iri for each in find(engine, "benchmark", text)}, plain_key(text) + "-"
-    rows = _names(engine, "benchmark", "class", [NamedNode(ONTOLOGY + "Benchmark")])
-    longer = {
-        row["name"]
-        for row in rows
-        if row["hasResults"] and row["node"] not in own and plain_key(row["name"]).startswith(start)
-    }
+    others = {row["benchmark"] for row in engine.select("benchmark_names") if plain_key(row["name"]).startswith(start)}
+    longer = {row["name"] for row in engine.select_each("names", node=others - own) if row["hasResults"]}
     return sorted(longer, key=lambda name: (not any(map(str.isdigit, name)), len(name), name))
+
+
+def _short_id(text: str) -> str | None:
+    given = text.strip().removeprefix(PREFIXES["result"]).removeprefix("result:")
+    return None if len(given) < _SHORTEST_ID or given.strip("0123456789abcdef") else given
+
+
+def _whole_id(engine: Engine, text: str, quarantined_too: bool) -> str | None:
+    # A result from someone else's RDF has any IRI.
+    is_iri = ("://" in text or text.startswith("urn:")) and _is_iri(text)
+    if is_iri and any(row["hasValue"] for row in engine.select("entries", entry=[text])):
+        return text
+    rows = engine.select("entries", entry=[PREFIXES["result"] + given]) if (given := _short_id(text)) else []
+    return next((row["entry"] for row in rows if row["hasValue"] or quarantined_too), None)
+
+
+def result_ids(engine: Engine, texts: Sequence[str], *, quarantined_too: bool = False) -> Iterator[str | None]:
+    """As `result_id`, for each text. No index finds the start of an id, so they share one pass over all ids."""
+    whole = {text: _whole_id(engine, text, quarantined_too) for text in texts}
+    short = {text: given for text in texts if not whole[text] and (given := _short_id(text))}
+    starts = [Literal(PREFIXES["result"] + given) for given in short.values()]
+    rows = engine.select_terms("entries", start=starts) if starts else []
+    started = {row["entry"] for row in rows if row["hasValue"] or quarantined_too}
+    for text in texts:
+        if text not in short:
+            yield whole[text]
+            continue
+        outside = (row["node"] for row in engine.select_terms("external_ids", id=[Literal(short[text])]))
+        found = [iri for iri in started if iri.startswith(PREFIXES["result"] + short[text])]
+        found += (iri for iri in outside if iri.startswith(PREFIXES["result"]))
+        if len(found) > 1:
+            raise AmbiguousNameError(text, sorted(found))
+        if not found and not exact(engine, "method", text):
+            raise UnknownNameError("result", text)
+        yield found[0] if found else None
 
 
 def result_id(engine: Engine, text: str, *, quarantined_too: bool = False) -> str | None:
     """The result that an IRI, an id or the start of an id names; None if the text is no id."""
-    if "://" in text or text.startswith("urn:"):
-        with suppress(ValueError):  # A result from someone else's RDF has any IRI.
-            if any(
-                engine.graph.quads_for_pattern(NamedNode(text), NamedNode(ONTOLOGY + "value"), None, DefaultGraph())
-            ):
-                return text
-    given = text.strip().removeprefix(PREFIXES["result"]).removeprefix("result:")
-    if len(given) < _SHORTEST_ID or given.strip("0123456789abcdef"):
-        return None
-    iri, value = PREFIXES["result"] + given, NamedNode(ONTOLOGY + ("source" if quarantined_too else "value"))
-    if any(engine.graph.quads_for_pattern(NamedNode(iri), value, None, DefaultGraph())):
-        return iri
-    subjects = (str(quad.subject)[1:-1] for quad in engine.graph.quads_for_pattern(None, value, None, DefaultGraph()))
-    found = [subject for subject in subjects if subject.startswith(iri)]
-    outside = engine.graph.quads_for_pattern(None, NamedNode(ONTOLOGY + "externalId"), Literal(given), DefaultGraph())
-    found += (iri for quad in outside if (iri := str(quad.subject)[1:-1]).startswith(PREFIXES["result"]))
-    if len(found) > 1:
-        raise AmbiguousNameError(text, sorted(found))
-    if not found and not exact(engine, "method", text):
-        raise UnknownNameError("result", text)
-    return found[0] if found else None
+    return next(result_ids(engine, [text], quarantined_too=quarantined_too))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from kg.ask.engine import Engine, Solution
-from kg.ask.findings import Finding, all_findings
+from kg.ask.findings import Finding, findings_by_id
 from kg.ask.listing import Listing, Row
 from kg.ask.papers import Paper, as_paper, find_paper, fullest, is_by_model, most_trusted_first, sources_stating
 from kg.ask.results import MODEL_NOTE, Result, caveats, optional_float, results_by_id
@@ -76,8 +76,7 @@ def _passages(descriptions: list[Solution]) -> dict[str, tuple[Passage, ...]]:
 
 
 def _findings(engine: Engine, entries: list[Solution]) -> dict[str, tuple[Finding, ...]]:
-    own = {row["finding"] for row in entries if row["finding"]}
-    found = [each for each in all_findings(engine) if each.id in own] if own else []
+    found = findings_by_id(engine, (row["finding"] for row in entries if row["finding"]))
     return {kind: tuple(each for each in found if each.kind == kind) for kind in FindingKind}
 
 

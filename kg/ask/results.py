@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from kg.ask import lookup
+from kg.ask.cells import cells_of
 from kg.ask.coverage import PartialBoard, partial_boards
 from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, Row
@@ -203,30 +204,29 @@ def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
 
 
 def results_of(engine: Engine, **iris: Iterable[str]) -> list[Result]:
-    """The results of the methods, benchmarks or metrics with those IRIs, in the order of their sources."""
-    return _results(engine, engine.select("results", **iris))
+    """The results with those IRIs, or of those methods, benchmarks or metrics, or else all. In their sources' order."""
+    return _results(engine, list(engine.select_each("results", **iris)) if iris else engine.select("results"))
 
 
 def results_by_id(engine: Engine, ids: Iterable[str]) -> dict[str, Result]:
-    return {result.id: result for result in _results(engine, list(engine.select_each("results", result=set(ids))))}
+    return {result.id: result for result in results_of(engine, result=set(ids))}
 
 
 def matching(engine: Engine, method: str | None, benchmark: str | None, metric: str | None) -> list[Result]:
     """The results for names in any spelling. A split in the benchmark's name narrows them to that split."""
     names = {"method": method, "benchmark": benchmark, "metric": metric}
     iris = {
-        kind: [each.iri for each in lookup.find(engine, kind, text)] for kind, text in names.items() if text is not None
+        kind: {each.iri for each in lookup.find(engine, kind, text)} for kind, text in names.items() if text is not None
     }
-    # The engine cannot tell which filter is the narrowest, so it gets the one that usually is.
-    first = next(iter(iris), None)
-    found = results_of(engine, **{first: iris[first]}) if first else results_of(engine)
+    if len(iris) > 1:
+        # The engine cannot tell which filter is the narrowest, so it gets the one that usually is.
+        first = next(iter(iris))
+        cells = cells_of(engine, **{first: iris[first]})
+        iris = {
+            "result": {cell.id for cell in cells if all(getattr(cell, f"{kind}_id") in iris[kind] for kind in iris)}
+        }
     split = engine.naming.benchmark(benchmark).split if benchmark else None
-    return [
-        result
-        for result in found
-        if all(getattr(result, f"{kind}_id") in wanted for kind, wanted in iris.items())
-        and split in (None, result.split)
-    ]
+    return [result for result in results_of(engine, **iris) if split in (None, result.split)]
 
 
 def partial_boards_of(engine: Engine, results: list[Result]) -> list[PartialBoard]:
