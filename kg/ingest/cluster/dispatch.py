@@ -16,7 +16,6 @@ from kg.ingest.cluster.messages import Batch, Reports, Size
 from kg.ingest.cluster.request import Cluster, ClusterError, Local
 
 _SECONDS_BETWEEN_COUNTS = 0.25
-_LOCAL_TIMEOUT_SECONDS = 60
 # Once work has begun there is more to lose, and a dead worker needs time to come back.
 _TIMEOUTS_ONCE_BEGUN = 12
 
@@ -76,12 +75,11 @@ class _Dispatcher:
         self._client, self._callers, self._tell = client, callers, tell
         self._workers = 0
         self._extract = _task()
-        is_local = isinstance(cluster, Local)
         self._name = "The local cluster" if isinstance(cluster, Local) else f"The cluster at {cluster.address}"
-        self._timeout = _LOCAL_TIMEOUT_SECONDS if isinstance(cluster, Local) else cluster.timeout
-        self._patience = self._timeout * (1 if is_local else _TIMEOUTS_ONCE_BEGUN)
-        # Over a network, a worker's next batch travels while it reads one.
-        self._turns = _Turns(lambda: self._workers * (1 if is_local else 2))
+        self._timeout = cluster.timeout
+        self._patience = cluster.timeout * _TIMEOUTS_ONCE_BEGUN
+        # A worker's next batch travels while it reads one.
+        self._turns = _Turns(lambda: 2 * self._workers)
 
     def _lost(self) -> ClusterError:
         return ClusterError(f"{self._name} has stopped answering.")

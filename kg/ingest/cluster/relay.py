@@ -10,10 +10,10 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from threading import Thread
 
-from kg.ingest.cluster import local
+from kg.ingest.cluster.dispatch import serve
 from kg.ingest.cluster.fingerprint import Fingerprint
 from kg.ingest.cluster.messages import Batch, Failure
-from kg.ingest.cluster.request import Cluster, ClusterError, Local
+from kg.ingest.cluster.request import Cluster, ClusterError
 
 
 def _cause(error: BaseException) -> str:
@@ -29,10 +29,6 @@ async def _serve(caller: Connection, cluster: Cluster, callers: Fingerprint, bat
         sender.submit(caller.send, message)
 
     try:
-        if isinstance(cluster, Local):
-            local.prepare()
-        from kg.ingest.cluster.dispatch import serve  # Dask loads here while it loads for the workers.
-
         await serve(cluster, callers, batches, tell)
     except Exception as error:
         tell(Failure(_cause(error)))

@@ -17,6 +17,7 @@ class ClusterError(KgError):
 @dataclass(frozen=True, slots=True)
 class Local:
     jobs: int
+    timeout: float = _TIMEOUT_SECONDS
 
 
 @dataclass(frozen=True, slots=True)

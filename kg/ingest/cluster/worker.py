@@ -48,7 +48,8 @@ def _report(parcel: Parcel) -> bytes:
 
     found: bytes | KgError
     try:
-        found = pickle.dumps(run_extractor(parcel.label.on(parcel.content, beside)))
+        with _ONE_AT_A_TIME:
+            found = pickle.dumps(run_extractor(parcel.label.on(parcel.content, beside)))
     except KgError as error:
         found = portable(error)
     except Exception as error:  # A plug-in can put anything in a record.
@@ -58,7 +59,6 @@ def _report(parcel: Parcel) -> bytes:
 
 def work(callers: Fingerprint, parcels: Sequence[bytes]) -> list[bytes] | str:
     """A report for each parcel, or why this worker must not be used. Every release keeps this signature."""
-    with _ONE_AT_A_TIME:
-        if differs := difference(callers, _own_fingerprint()):
-            return f"has a different kg ({differs})"
-        return [_report(pickle.loads(parcel)) for parcel in parcels]
+    if differs := difference(callers, _own_fingerprint()):
+        return f"has a different kg ({differs})"
+    return [_report(pickle.loads(parcel)) for parcel in parcels]

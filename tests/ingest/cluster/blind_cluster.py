@@ -3,11 +3,8 @@
 Its scheduler has no kg, and its workers, of two threads each, die if they open anything in a folder `client-only`.
 """
 
-import multiprocessing
 import sys
-from multiprocessing import forkserver
 
-import dask
 from distributed import LocalCluster
 
 BLIND = """
@@ -17,12 +14,8 @@ sys.addaudithook(lambda event, args: event == "open" and "/client-only" in str(a
 
 if __name__ == "__main__":
     sys.modules["kg"] = None
-    if workers := int(sys.argv[1]):
-        multiprocessing.set_forkserver_preload(["distributed", "kg.extract"])
-        forkserver.ensure_running()
-    dask.config.set({"distributed.worker.multiprocessing-method": "forkserver"})
     with LocalCluster(
-        n_workers=workers,
+        n_workers=int(sys.argv[1]),
         threads_per_worker=2,
         processes=True,
         host="127.0.0.1",

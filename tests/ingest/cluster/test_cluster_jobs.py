@@ -55,7 +55,7 @@ def is_running(process):
 @pytest.mark.parametrize(("ending", "code"), [("ctrl-c", 130), ("kill", -signal.SIGKILL), ("kill the relay", 2)])
 def test_nothing_outlives_the_command(ending, code, graph, quads, scratch, tmp_path, wait_until):
     stalled = tmp_path / "stalled"
-    graph.ingest(kg.Pasted(ROW(1)), kg.Pasted(f"TRAP stall {stalled}"))
+    graph.ingest(kg.Pasted(f"TRAP stall {stalled}"))
     before, lock = quads(graph), graph.path / "kg-writer.lock"
     command = [sys.executable, "-m", "kg", "rebuild", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as client:

@@ -1,4 +1,4 @@
-"""An extractor plug-in. On a worker, a document "TRAP VERB FILE" notes the process in FILE, and then does as it says."""
+"""An extractor plug-in. On a worker, a document "TRAP VERB FILE" notes the process in FILE, then does as it says."""
 
 import os
 import signal
