@@ -25,6 +25,7 @@ _CELL = re.compile(
     rf"(?: ?\([-+↑↓] ?{_DIGITS}%?\))? ?(?P<mark>{_MARK})?"
 )
 _PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+_PLAIN_WITH_SPREAD = re.compile(r"([0-9]{1,9}\.[0-9]{1,9}) ± ([0-9]{1,9}\.[0-9]{1,9})")
 _ONE_GROUP = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = {
     ".": re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?"),
@@ -56,6 +57,8 @@ def read_number(text: str, decimal_mark: DecimalMark | None = None) -> Number | 
     """The cell's one finite number, or None. `1,234` is read only where `decimal_mark` decides it."""
     if decimal_mark != "," and _PLAIN.fullmatch(text):
         return _new_number(Decimal(text))
+    if decimal_mark != "," and (plain := _PLAIN_WITH_SPREAD.fullmatch(text)):
+        return _new_number(Decimal(plain[1]), Decimal(plain[2]))
     found = _match(text)
     value = _decimal(found["digits"], decimal_mark) if found else None
     if found is None or value is None:
@@ -96,7 +99,7 @@ def decimal_mark_of(column: Iterable[str]) -> DecimalMark | None:
     """The mark that a column's clear cells agree on."""
     marks: set[DecimalMark | None] = set()
     for text in set(column):
-        if "," not in text and "." in marks and _PLAIN.fullmatch(text):
+        if "," not in text and "." in marks and (_PLAIN.fullmatch(text) or _PLAIN_WITH_SPREAD.fullmatch(text)):
             continue
         found = _match(text)
         if found and not _ONE_GROUP.fullmatch(found["digits"]):

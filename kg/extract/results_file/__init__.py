@@ -12,6 +12,7 @@ from kg.read.limits import RESULT_ROWS
 from kg.read.lines import squeeze
 from kg.records import Extraction, Notice
 
+_LONGEST_HELD = 1 << 20
 _LISTING_COLUMNS = {"method_id", "source_id", "locator", "written_value"}
 
 
@@ -50,9 +51,10 @@ def extract(document: Document) -> Extraction:
         if row.line >= header.line:
             break
         above.append(row)
-    # Reading the rows twice costs less than holding them all.
-    reader = RowReader(header, _body(text, header), _supplied(document))
-    results = tuple(result for row in _body(text, header) if (result := reader.read(row)))
+    # The rows of a long file are read twice, as holding them all would double its memory.
+    held = list(_body(text, header)) if len(text) <= _LONGEST_HELD else None
+    reader = RowReader(header, held or _body(text, header), _supplied(document))
+    results = tuple(filter(None, map(reader.read, held or _body(text, header))))
     notices = (*map(_passed_over, above), *reader.notices())
     if not results and not notices:
         raise DocumentError("the file has a header and no rows", f"line {header.line}")

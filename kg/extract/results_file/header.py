@@ -50,4 +50,6 @@ def _candidates(start: str) -> Iterator[Header]:
                 header = Header(row.line, delimiter, tuple(map(column_name, row.cells)))
                 yield header
                 if not header.lacking:
+                    if row.line == 1:
+                        return
                     break

@@ -16,7 +16,7 @@ from kg.names.splits import known_split
 from kg.read.table import Cell
 
 TICKS = frozenset("✓✔✅☑√●•")
-_CROSSES = frozenset("✗✘❌×✕○")
+_FLAGS = TICKS | frozenset("✗✘❌×✕○")
 _SAMPLED_ROWS = 400
 _MOST_LEADING = 12
 
@@ -102,7 +102,7 @@ def _role(column: Column, cells: Sequence[Cell]) -> tuple[Role, str | None]:
         return Role.RANK, None
     if is_a("date heading", heading) or share(lambda text: not has_value(text) and read_date(text), texts) > 0.6:
         return (Role.SETTING, key) if (key := setting_key(heading)) else (Role.DATE, None)
-    if share(lambda text: text.strip("\ufe0f") in TICKS | _CROSSES, texts) > 0.8:
+    if share(lambda text: text.strip("\ufe0f") in _FLAGS, texts) > 0.8:
         return (Role.SETTING, key) if (key := setting_key(heading)) else (Role.FLAG, None)
     is_measured = any(read_label(part).names_measure for part in column.path)
     numeric = share(has_value, texts)

@@ -11,10 +11,13 @@ from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.values import Value
 from kg.extract.tables.words import is_a
 from kg.names import setting_key
+from kg.read.bulk import maker_of
 from kg.read.table import Cell, Reading
 from kg.records import Hints, MethodRecord, Notice, PaperRecord, ReportRecord, ResultRecord, RunBy, Written
 
 _UNNAMED_METHOD = "This work"
+_new_result, _new_written = maker_of(ResultRecord), maker_of(Written)
+_new_method, _new_report = maker_of(MethodRecord), maker_of(ReportRecord)
 
 
 @dataclass(slots=True)
@@ -42,7 +45,7 @@ def result_of(scene: Scene, cell: Cell, value: Value, owner: Facets, other: Face
     marks = dict.fromkeys(filter(None, [value.number.mark, *cell.marks, clean.mark, *owner.marks, *other.marks]))
     notes = [note for mark in marks if (note := scene.footnotes.note(mark))]
     is_quoted = any(map(says_quoted, notes))
-    remarked = take_settings(value.remark or "")[1]
+    remarked = take_settings(value.remark)[1] if value.remark else ()
     if value.remark and not remarked and any(map(str.isalpha, value.remark)):
         notes.append(value.remark)
     metric = with_unit(subject.metric, value.number.unit)
@@ -50,12 +53,12 @@ def result_of(scene: Scene, cell: Cell, value: Value, owner: Facets, other: Face
     settings = _nearest_wins(subject.settings, clean.settings, (*other.settings, *owner.settings), remarked)
     if clean.mark and is_ornament(clean.mark) and not is_quoted:
         settings += (("details", f"marked {clean.mark}"),)
-    return ResultRecord(
+    return _new_result(
         method=_method(scene, clean, owner, is_quoted),
         benchmark=subject.benchmark,
         metric=replace(metric, direction=direction) if direction else metric,
         value=value.number.value,
-        written=Written(
+        written=_new_written(
             " ".join(owner.written_name) or name, subject.written_benchmark, subject.written_metric, value.text
         ),
         locator=cell.locator,
@@ -79,7 +82,7 @@ def _method(scene: Scene, clean: CleanName, owner: Facets, is_quoted: bool) -> M
     is_new = clean.is_own and is_distinctive(clean.name)
     name = clean.name + mark + (" (ours)" if clean.is_own and not is_new else "")
     origin = (scene.reading.paper if is_new else None) or owner.origin or (None if scene.is_collection else owner.paper)
-    return MethodRecord(name, owner.group, origin=origin, code_urls=owner.code_urls)
+    return _new_method(name, owner.group, origin=origin, code_urls=owner.code_urls)
 
 
 def _claiming_no_more(setting: tuple[str, str]) -> tuple[str, str]:
@@ -94,7 +97,7 @@ def _claiming_no_more(setting: tuple[str, str]) -> tuple[str, str]:
 def _nearest_wins(*layers: Settings) -> Settings:
     """A later layer's value replaces an earlier one's. Within one layer, two values of a key both stay."""
     settings: Settings = ()
-    for layer in layers:
+    for layer in filter(None, layers):
         keys = {key for key, _ in layer}
         settings = (*(pair for pair in settings if pair[0] not in keys), *layer)
     return settings
@@ -108,4 +111,4 @@ def _report(
     if scene.is_collection or in_name:
         paper = in_column or in_name
         return ReportRecord(paper=paper, from_collection=True) if paper else None
-    return ReportRecord(scene.locator, scene.reading.paper)
+    return _new_report(scene.locator, scene.reading.paper)

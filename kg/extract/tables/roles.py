@@ -41,7 +41,7 @@ NAMING_ROLES = (Role.METHOD, Role.TEXT, Role.CATEGORY, *MEASURE_ROLES)
 
 
 def share(test: Callable[[str], object], texts: Sequence[str]) -> float:
-    return sum(bool(test(text)) for text in texts) / len(texts) if texts else 0.0
+    return sum(map(bool, map(test, texts))) / len(texts) if texts else 0.0
 
 
 def role_of_numbers(path: Sequence[str], texts: Sequence[str]) -> tuple[Role, str | None]:

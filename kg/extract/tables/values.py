@@ -4,12 +4,16 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from kg.extract.cells import DecimalMark, Number, is_missing, read_quantity
+from kg.extract.cells import DecimalMark, Number, is_missing, read_number, read_quantity
 from kg.extract.tables.words import is_a
 from kg.names.spelling import CACHE_SIZE
+from kg.read.bulk import maker_of
 
 SIZE = re.compile(r"[0-9.]+ ?[BM]|(?i:tiny|small|base|medium|large|huge|x+l)")
 _LONGEST = 160
+_SCORE = re.compile(r"[0-9]{1,9}\.[0-9]{1,9}(?: ± [0-9]{1,9}\.[0-9]{1,9})?")
+"""Most cells are no more than this, and are spared the other patterns."""
+_DECIMALS = re.compile(r"\.[0-9]|[0-9],[0-9]{1,2}(?![0-9])|[%±]")
 _DATE = re.compile(r"[0-9]{1,2}/[0-9]{1,2}/(?:19|20)[0-9]{2}|(?:19|20)[0-9]{2}/[0-9]{1,2}/[0-9]{1,2}")
 _DECORATION = re.compile("[\u200b\u2060\ufe0f\ufeff\U0001f300-\U0001faff⭐]")
 _SEPARATOR = re.compile(r"(?<![A-Za-z+])/(?![^()]*\))|/(?= ?[0-9])(?![^()]*\))|\|")
@@ -34,8 +38,13 @@ class Value:
     """What stands in brackets after the number."""
 
 
+_new_value = maker_of(Value)
+
+
 def is_blank(text: str) -> bool:
     """Whether a cell is empty, or says that it has no value."""
+    if _SCORE.fullmatch(text):
+        return False
     text = text.strip(" *†‡")
     return (
         not text.strip("-–—−_/\\ .")
@@ -47,6 +56,8 @@ def is_blank(text: str) -> bool:
 @lru_cache(CACHE_SIZE)
 def values_in(text: str, mark: DecimalMark | None = ".") -> tuple[Value | None, ...]:
     """A cell's values in order, with None for a part that is missing. Empty where the cell is no number."""
+    if _SCORE.fullmatch(text) and (number := read_number(text, mark)):
+        return (_new_value(number, text),)
     if len(text) > _LONGEST or not any(map(str.isdigit, text)) or _DATE.fullmatch(text):
         return ()
     text = _DECORATION.sub("", text).strip()
@@ -72,7 +83,7 @@ def value_beside_badge(text: str, mark: DecimalMark | None) -> tuple[Value, ...]
 
 
 def has_value(text: str) -> bool:
-    return bool(values_in(text) or values_in(text, ","))
+    return bool(_SCORE.fullmatch(text) or values_in(text) or values_in(text, ","))
 
 
 def is_amount(text: str) -> bool:
@@ -81,7 +92,7 @@ def is_amount(text: str) -> bool:
 
 
 def has_decimals(text: str) -> bool:
-    return has_value(text) and re.search(r"[0-9]?\.[0-9]|[0-9],[0-9]{1,2}(?![0-9])|[%±]", text) is not None
+    return _DECIMALS.search(text) is not None and has_value(text)
 
 
 def _continues(text: str) -> bool:

@@ -17,6 +17,7 @@ from kg.records import Notice
 _HEADING = re.compile(r"h[1-6]")
 _PANEL_LEVEL = 7
 """A tab's name or a <summary> stands under every heading before it."""
+_MOST_SHARED_CAPTIONS = 4
 _SCRIPTED = re.compile(r"leaderboard|(?:^|[-_])table(?:$|[-_])|[a-z]Table$")
 _FILLED_BY_SCRIPT = "a script fills this table when the page is shown; save the page from a browser, or ingest its data"
 
@@ -42,6 +43,7 @@ class _Page:
         self._has_script = tree.css_first("script") is not None
         self._content = Content()
         self._places = Tally(CELLS)
+        self._figures: dict[int, dict[int, str]] = {}
         self._panels: list[tuple[int, list[tuple[int, str]]]] = []
         """The open tabs and <details>, each with the headings that hold again after it."""
 
@@ -119,20 +121,36 @@ class _Page:
         if rows:
             headings = self.outline.headings
             self._add_panel_name(self._tabs.get(table.mem_id, ""))
-            self.outline.add_table(rows, locator, _caption_of(table))
+            self.outline.add_table(rows, locator, self._caption_of(table))
             self.outline.headings = headings
+
+    def _caption_of(self, table: LexborNode) -> str | None:
+        """Its own caption, after those of the figures that hold it."""
+        captions = [line_of_text(child) for child in table.iter() if child.tag == "caption"]
+        part = table
+        while (holder := part.parent) is not None:
+            if holder.tag == "figure":
+                captions.insert(0, self._captions_in(holder)[part.mem_id])
+            part = holder
+        return " ".join(filter(None, captions)) or None
+
+    def _captions_in(self, figure: LexborNode) -> dict[int, str]:
+        if figure.mem_id not in self._figures:
+            self._figures[figure.mem_id] = _captions_of_parts(figure)
+        return self._figures[figure.mem_id]
 
 
 def _is_placeholder(node: LexborNode) -> bool:
     return bool(_SCRIPTED.search(attribute(node, "id"))) and not (node.inner_html or "").strip()
 
 
-def _caption_of(table: LexborNode) -> str | None:
-    """Its own caption, after those of the figures that hold it."""
-    captions = [child for child in table.iter() if child.tag == "caption"]
-    holder = table.parent
-    while holder is not None:
-        if holder.tag == "figure":
-            captions = [*(child for child in holder.iter() if child.tag == "figcaption"), *captions]
-        holder = holder.parent
-    return " ".join(map(line_of_text, captions)) or None
+def _captions_of_parts(figure: LexborNode) -> dict[int, str]:
+    """A few captions speak of the whole figure. Each of many speaks of what stands on one side of it."""
+    parts = list(figure.iter())
+    texts = {part.mem_id: line_of_text(part) for part in parts if part.tag == "figcaption"}
+    if len(texts) <= _MOST_SHARED_CAPTIONS:
+        return dict.fromkeys((part.mem_id for part in parts), " ".join(texts.values()))
+    captions, caption = {}, ""
+    for part in reversed(parts) if parts[-1].mem_id in texts else parts:
+        captions[part.mem_id] = caption = texts.get(part.mem_id, caption)
+    return captions

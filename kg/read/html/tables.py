@@ -1,9 +1,11 @@
 """A <table> as rows of cells, with each spanning cell in all its places."""
 
 import re
+import sys
 
 from selectolax.lexbor import LexborNode
 
+from kg.read.bulk import maker_of
 from kg.read.html.content import attribute, content_of
 from kg.read.html.source import CUT_OFF, LINE, without_lines
 from kg.read.limits import CELLS, COLUMNS, Tally
@@ -14,6 +16,10 @@ from kg.read.table import Cell, Row
 WRITTEN = "data-kg-written"
 _WIDEST_SPAN = 1000
 _SORT_SIGNS = re.compile(r"[⇅↕⇵⬍]\ufe0f?|▲ ?▼|▼ ?▲|↑ ?↓|↓ ?↑")
+_OWN_ATTRIBUTES = {LINE, WRITTEN}
+_NOT_BARE = re.compile(r"[$\\&<>\xa0]")
+"""What may begin a formula, and what is written as an entity."""
+_new_cell = maker_of(Cell)
 _RULE = re.compile(r"border-top: ?[1-9]|ltx_border_t")
 
 
@@ -84,6 +90,9 @@ def _placed(own: list[LexborNode], hanging: dict[int, tuple[Cell, int]], is_head
     for node in own:
         while len(cells) in above:
             cells.append(above[len(cells)])
+        if not is_header and (bare := _bare_cell(node)):
+            cells.append(bare)
+            continue
         cell = _cell(node, is_header)
         height = _span(node, "rowspan", zero=CELLS.most)
         for _ in range(min(_span(node, "colspan", zero=1), _WIDEST_SPAN)):
@@ -108,6 +117,18 @@ def _within_width(rows: list[Row]) -> list[Row]:
 def _span(node: LexborNode, name: str, zero: int) -> int:
     digits = re.match(r"\s*([0-9]{1,7})", attribute(node, name))
     return (int(digits[1]) or zero) if digits else 1
+
+
+def _bare_cell(node: LexborNode) -> Cell | None:
+    """What `_cell` gives for plain text without a style or a span, as most cells are, in a fifth of the time."""
+    attributes, child = node.attributes, node.child
+    if child is None or child.next is not None or child.tag != "-text" or not attributes.keys() <= _OWN_ATTRIBUTES:
+        return None
+    raw, line = child.text_content or "", attributes.get(LINE)
+    if not line or _NOT_BARE.search(raw):
+        return None
+    text, written = squeeze(raw), attributes.get(WRITTEN)
+    return _new_cell(text, sys.intern(f"line {line}"), written if written and written != text else text)
 
 
 def _cell(node: LexborNode, is_header: bool) -> Cell:

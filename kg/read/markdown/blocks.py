@@ -111,8 +111,12 @@ def _is_cut_off(state: StateBlock, index: int, header: str) -> bool:
 
 def _emit_row(state: StateBlock, index: int, tag: str) -> None:
     place = f'{LINE}="{_number(state, index)}"'
-    _emit(state, f"<tr {place}>", index)
-    for written in split_at_pipes(_line(state, index)):
+    cells = split_at_pipes(_line(state, index))
+    # A row without markup is one token, where each of its cells would be one or three.
+    are_plain = all(map(_PLAIN.fullmatch, cells))
+    whole = (f'<{tag} {place} {WRITTEN}="{text}">{text}</{tag}>' for text in cells if are_plain)
+    _emit(state, f"<tr {place}>{''.join(whole)}", index)
+    for written in () if are_plain else cells:
         opening = f'<{tag} {place} {WRITTEN}="{escape(written)}">'
         _emit_inline(state, opening, written.replace("\\|", "|"), f"</{tag}>")
 

@@ -21,7 +21,7 @@ from kg.read.pipe_table import check_cells
 from kg.records import Notice
 
 _FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+) *\n(?=(?:#.*+\n|\n)*+[\w\"'-]++ ?[:=])(?:.*+\n){0,20000}?\1 *$", re.MULTILINE
+    r"\A\s*(---|\+\+\+) *\n(?=(?:#.*+\n|\n)*+[\w\"'-]++ ?[:=])(?:(?!\1 *$).*+\n)*+\1 *$", re.MULTILINE
 )
 _FOOTNOTE_MARK = re.compile(r"\[\^([^\]\s]{1,50})\]")
 _RAISED_STARS = re.compile(r"(?<=<sup>)\*{1,4}(?=</sup>)")
