@@ -1,13 +1,13 @@
 """Read RDF in this ontology back into entries and nodes, source by source, with every IRI as it is."""
 
 import re
-import sys
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
+from functools import partial
+from itertools import repeat
 
-from pyoxigraph import BlankNode, Literal, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, Quad, RdfFormat, parse
 
 from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.names import benchmark_name, method_name, metric_name, plain_key
@@ -15,8 +15,11 @@ from kg.rdf.individuals import individual, term_for
 from kg.rdf.labels import NAMING_PROPERTIES
 from kg.rdf.nodes import Entry, Node, unseen_triples
 from kg.rdf.terms import LABEL, ONTOLOGY, PREFIXES, TYPE, Triple, digest, facts, instance, kg, links, literal, typed
-from kg.read.data import head, unpacked
+from kg.read.bulk import collector_paused
+from kg.read.data import check_json_nesting, head, unpacked
 from kg.read.document import Document
+from kg.read.limits import IRI, STATEMENTS, TERMS, Tally
+from kg.read.xml_limits import check_xml
 from kg.records import Basis
 
 _ENTRY_CLASSES = {kg("Result"), kg("Finding"), kg("QuarantinedEntry")}
@@ -40,12 +43,26 @@ _KEYS: dict[str, Callable[[str], str]] = {
 
 
 @dataclass
+class Entries:
+    """Each is made as it is asked for: all at once they would take ten times the memory of their statements."""
+
+    make: Callable[[str], Entry]
+    subjects: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.subjects)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self.make, self.subjects)
+
+
+@dataclass
 class Part:
     """What a dump holds of one source."""
 
     name: str
     own: list[Triple]
-    entries: list[Entry] = field(default_factory=list)
+    entries: Entries
     nodes: list[Node] = field(default_factory=list)
 
 
@@ -60,37 +77,61 @@ class Dump:
 
 
 class _Statements:
-    """The triples of all the file's graphs, by subject."""
+    """The triples of all the file's graphs, by subject. A triple takes two pointers, as each term is held once."""
 
-    def __init__(self, document: Document, rdf_format: RdfFormat, dump: str) -> None:
-        self.about: dict[str, dict[Triple, None]] = defaultdict(dict)
+    def __init__(self, quads: Iterator[Quad], dump: str) -> None:
+        self.about: dict[str, list[str]] = {}
+        """Predicates and objects in turn."""
         self.labels: dict[str, str] = {}
-        self._blank: dict[object, str] = {}
+        self._terms: dict[str, str] = {}
+        self._characters = Tally(TERMS)
+        self._blanks = 0
         self._dump = dump
-        with unpacked(document) as stream:
-            stream.read(3 * document.content.startswith(b"\xef\xbb\xbf"))
-            for quad in parse(stream, rdf_format, base_iri=instance("source", dump)[1:-1]):
-                subject, predicate = self._term(quad.subject), self._term(quad.predicate)
-                if predicate == LABEL and isinstance(quad.object, Literal):
-                    self.labels[subject] = min(quad.object.value, self.labels.get(subject, quad.object.value))
-                    self.about.setdefault(subject, {})
-                else:
-                    self.about[subject][subject, predicate, self._term(quad.object)] = None
+        known, new = self._terms.get, self._new_term
+        for count, quad in enumerate(quads):
+            if count == STATEMENTS.most:
+                raise STATEMENTS.error()
+            # One text costs less than three objects of the engine.
+            s, p, o = str(quad.triple).split(" ", 2)
+            subject = known(s) or new(s, quad.subject)
+            said = self.about.get(subject) or self.about.setdefault(subject, [])
+            if p == LABEL and isinstance(label := quad.object, Literal):
+                self.labels[subject] = min(label.value, self.labels.get(subject, label.value))
+            else:
+                said += known(p) or new(p, quad.predicate), known(o) or new(o, quad.object)
+        self._terms.clear()
 
-    def _term(self, term: object) -> str:
+    def _new_term(self, text: str, term: object) -> str:
+        # A short prefix can stand for a long IRI any number of times.
+        self._characters.add(len(text))
         if isinstance(term, BlankNode):
-            return self._blank.setdefault(term, instance("node", digest(self._dump, len(self._blank))))
-        if isinstance(term, Literal) and term.datatype.value == PREFIXES["xsd"] + "decimal":
-            try:
-                return literal(Decimal(term.value))
-            except InvalidOperation:
-                pass  # The shapes say what is wrong with it.
-        return sys.intern(
-            literal(term.value) if isinstance(term, Literal) and term.datatype.value.endswith("#string") else str(term)
-        )
+            ours = instance("node", digest(self._dump, self._blanks))
+            self._blanks += 1
+        elif isinstance(term, Literal):
+            ours = _as_kg_writes(term)
+        else:
+            IRI.check(len(text) - len("<>"))
+            ours = text
+        self._terms[text] = ours = text if ours == text else ours
+        return ours
+
+    def triples(self, subject: str) -> list[Triple]:
+        said = self.about[subject]
+        return list(dict.fromkeys(zip(repeat(subject), said[::2], said[1::2])))
 
     def objects(self, subject: str, predicate: str) -> list[str]:
-        return [triple[2] for triple in self.about.get(subject, ()) if triple[1] == predicate]
+        said = self.about.get(subject, [])
+        return list({said[at + 1]: None for at in range(0, len(said), 2) if said[at] == predicate})
+
+
+def _as_kg_writes(term: Literal) -> str:
+    datatype = term.datatype.value
+    if datatype == PREFIXES["xsd"] + "decimal":
+        try:
+            return literal(Decimal(term.value))
+        except InvalidOperation:
+            pass  # The shapes say what is wrong with it.
+    return literal(term.value) if datatype.endswith("#string") else str(term)
 
 
 def _names(statements: _Statements, subject: str) -> list[Triple]:
@@ -107,7 +148,8 @@ def _names(statements: _Statements, subject: str) -> list[Triple]:
 class _Splitter:
     def __init__(self, statements: _Statements, dump: str) -> None:
         self._statements, self._dump, self._iri = statements, dump, instance("source", dump)
-        self.parts = {dump: Part("", [typed(self._iri, "Source"), *facts(self._iri, format="rdf")])}
+        self.parts: dict[str, Part] = {}
+        self._add_part(dump, "", [typed(self._iri, "Source"), *facts(self._iri, format="rdf")])
         self._sources: dict[str, str] = {}
         self._entries: list[str] = []
         self._nodes: dict[str, Node] = {}
@@ -120,19 +162,20 @@ class _Splitter:
             elif not subject.startswith(f"<{ONTOLOGY[:-1]}") and kg("Correction") not in classes:
                 self._nodes[subject] = Node(subject, [], [])
 
+    def _add_part(self, source: str, name: str, own: list[Triple]) -> None:
+        self.parts[source] = Part(name, own, Entries(partial(self._entry, instance("source", source))))
+
     def _add_source(self, subject: str) -> None:
         found = _SOURCE_ID.fullmatch(subject)
         self._sources[subject] = found[1] if found else self._dump
         if found:
-            self.parts[found[1]] = Part(
-                self._statements.labels.get(subject, found[1]), list(self._statements.about[subject])
-            )
+            self._add_part(found[1], self._statements.labels.get(subject, found[1]), self._statements.triples(subject))
 
     def _triples(self, subject: str) -> list[Triple]:
         """A source that is not one of kg's own cannot stand in the store, so the dump takes its place."""
         return [
             (s, p, self._iri if self._sources.get(o) == self._dump else o)
-            for s, p, o in self._statements.about[subject]
+            for s, p, o in self._statements.triples(subject)
         ]
 
     def _needs(self, triples: list[Triple]) -> list[Node | None]:
@@ -143,21 +186,16 @@ class _Splitter:
         sources = (source for name in properties for source in self._statements.objects(subject, kg(name)))
         return [self._sources.get(source, self._dump) for source in sources]
 
-    def _entry(self, subject: str) -> None:
-        owners = self._owners(subject, "source")
-        owner = owners[0] if len(owners) == 1 else self._dump
-        triples = self._triples(subject)
-        if len(owners) > 1:
-            triples = list(self._statements.about[subject])
+    def _entry(self, source: str, subject: str) -> Entry:
+        has_several = source == self._iri and len(self._owners(subject, "source")) > 1
+        triples = self._statements.triples(subject) if has_several else self._triples(subject)
         held = {predicate for _, predicate, _ in triples}
         if kg("locator") not in held:
             cited = (self._statements.labels.get(each) for each in self._statements.objects(subject, kg("source")))
             triples += facts(subject, locator=" ".join([subject, *(f"from {name}" for name in cited if name)]))
         if kg("findingKind") in held and kg("basis") not in held:
             triples += links(subject, basis=term_for(Basis.STATED))
-        self.parts[owner].entries.append(
-            Entry(subject, instance("source", owner), triples, self._needs(triples), subject)
-        )
+        return Entry(subject, source, triples, self._needs(triples), subject)
 
     def split(self) -> dict[str, Part]:
         for subject, node in self._nodes.items():
@@ -167,13 +205,16 @@ class _Splitter:
             node.needs.extend(self._needs(node.triples))
             for owner in self._owners(subject, "statedIn", "describedIn"):
                 self.parts[owner].nodes.append(node)
+        needed: set[str] = set()
         for subject in self._entries:
-            self._entry(subject)
+            owners = self._owners(subject, "source")
+            self.parts[owners[0] if len(owners) == 1 else self._dump].entries.subjects.append(subject)
+            needed.update(filter(self._nodes.__contains__, self._statements.about[subject][1::2]))
+        owned = (node for part in self.parts.values() for node in part.nodes)
         reached: set[Node] = set()
-        for part in self.parts.values():
-            # Only the set that the walk fills is wanted.
-            for _ in unseen_triples([*part.nodes, *(node for entry in part.entries for node in entry.needs)], reached):
-                pass
+        # Only the set that the walk fills is wanted.
+        for _ in unseen_triples([*owned, *map(self._nodes.get, needed)], reached):
+            pass
         self.parts[self._dump].nodes += (node for node in self._nodes.values() if node not in reached)
         return self.parts
 
@@ -183,9 +224,20 @@ _POINT_TO_INDIVIDUALS = {
 }
 
 
+def _check_nesting(document: Document, rdf_format: RdfFormat) -> None:
+    """The parsers of these two have no limits of their own."""
+    check = {RdfFormat.RDF_XML: check_xml, RdfFormat.JSON_LD: check_json_nesting}.get(rdf_format)
+    if check:
+        with unpacked(document) as stream:
+            check(iter(partial(stream.read, 1 << 20), b""))
+
+
 def _parse(document: Document, formats: tuple[RdfFormat, ...], dump: str) -> _Statements:
+    _check_nesting(document, formats[0])
     try:
-        return _Statements(document, formats[0], dump)
+        with unpacked(document) as stream:
+            stream.read(3 * document.content.startswith(b"\xef\xbb\xbf"))
+            return _Statements(parse(stream, formats[0], base_iri=instance("source", dump)[1:-1]), dump)
     except SyntaxError as error:
         if len(formats) > 1:
             return _parse(document, formats[1:], dump)
@@ -198,6 +250,7 @@ def _parse(document: Document, formats: tuple[RdfFormat, ...], dump: str) -> _St
         ) from error
 
 
+@collector_paused()
 def read_dump(document: Document, dump: str) -> Dump | None:
     """None for a file that is no RDF in this ontology. `dump` is the file's id as a source."""
     start = head(document)
@@ -209,7 +262,7 @@ def read_dump(document: Document, dump: str) -> Dump | None:
     ):
         return None
     statements = _parse(document, formats, dump)
-    classes = {o for triples in statements.about.values() for _, p, o in triples if p == TYPE}
-    if not classes & {*_ENTRY_CLASSES, *_KEYS}:
+    classes = (each for subject in statements.about for each in statements.objects(subject, TYPE))
+    if {*_ENTRY_CLASSES, *_KEYS}.isdisjoint(classes):
         raise UnrecognisedDocumentError("RDF with no results, findings or papers")
     return Dump(_Splitter(statements, dump).split())

@@ -3,9 +3,11 @@
 import json
 import re
 import zlib
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from decimal import Decimal
 from functools import lru_cache
+from itertools import accumulate
 from typing import IO, Any
 
 from kg.errors import DocumentError
@@ -16,6 +18,8 @@ from kg.read.text import decode
 
 _HEAD_BYTES = 1 << 16
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
 
 
 def unpacked(document: Document) -> AbstractContextManager[IO[bytes]]:
@@ -80,6 +84,19 @@ def _check_nesting(data: Any) -> None:
         if not (level := [value for value in values if type(value) in (dict, list)]):
             return
     raise NESTING.error()
+
+
+def check_json_nesting(chunks: Iterable[bytes]) -> None:
+    """For JSON that another parser reads as a stream. It need not be sound."""
+    depth, in_string, backslash = 0, False, b""
+    for chunk in chunks:
+        text = (backslash + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
+        backslash = b"\\" * text.endswith(b"\\")
+        pieces = text.translate(None, _NO_STRUCTURE).split(b'"')
+        steps = map(_STEPS.__getitem__, b"".join(pieces[in_string::2]))
+        depths = list(accumulate(steps, initial=depth))
+        NESTING.check(max(depths))
+        depth, in_string = depths[-1], in_string ^ (len(pieces) % 2 == 0)
 
 
 def load_yaml(text: str, first_line: int = 1) -> Any:

@@ -64,6 +64,9 @@ ENTRY = Limit(256 * _MIB, "bytes in one entry")
 ENTRY_VALUES = Limit(10_000_000, "values in one entry")
 YAML_VALUES = Limit(2_000_000, "YAML values")
 BIBTEX_VALUE = Limit(500_000, "characters in a BibTeX value")
+
+STATEMENTS = Limit(100_000_000, "RDF statements")
+TERMS = Limit(512 * _MIB, "characters in distinct RDF terms")
 IRI = Limit(65_536, "characters in an IRI")
 
 LATEX_TEXT = Limit(10_000_000, "characters of LaTeX")
