@@ -1,5 +1,6 @@
 """A knowledge graph of machine-learning results. The names here are the public interface; submodules are not."""
 
+from kg.api.sharing import Pushed
 from kg.ask.compare import Comparison
 from kg.ask.effects import Case, Effect
 from kg.ask.findings import Finding
@@ -18,6 +19,7 @@ from kg.ask.validation import Problem
 from kg.errors import (
     AmbiguousNameError,
     DocumentError,
+    EndpointError,
     ExportError,
     InvalidArgumentError,
     KgError,
@@ -44,6 +46,7 @@ __all__ = [
     "DocumentError",
     "Effect",
     "EmbeddingModelError",
+    "EndpointError",
     "ExportError",
     "Exported",
     "Finding",
@@ -63,6 +66,7 @@ __all__ = [
     "Pasted",
     "PossibleMatch",
     "Problem",
+    "Pushed",
     "QueryError",
     "Relative",
     "Removed",

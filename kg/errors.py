@@ -28,6 +28,10 @@ class StoreNotFoundError(StoreError):
     """There is no store at the path."""
 
 
+class EndpointError(StoreError):
+    """A SPARQL server cannot be reached, refuses, or gives no whole answer."""
+
+
 class UnknownNameError(KgError):
     """A name matches nothing in the store."""
 

@@ -26,8 +26,6 @@ from kg.errors import UnknownNameError
 from kg.export.rdf import write_rdf
 from kg.export.selection import Selection, objects
 from kg.rdf.terms import LABEL, ONTOLOGY
-from kg.store.catalogue import read_catalogue
-from kg.store.generations import CURRENT
 
 T = TypeVar("T")
 
@@ -61,8 +59,11 @@ class Browsing:
         return self._graph._engine()
 
     def _generation(self) -> str | None:
-        with read_catalogue(self._graph._folder) as catalogue:
-            return catalogue.state(CURRENT)
+        return self._graph._origin.generation()
+
+    def steady(self, work: Callable[[], T]) -> T:
+        """All that the work reads is from one state of the graph."""
+        return self._graph._origin.steady(work)
 
     def of_store(self, question: str, work: Callable[[], T], patience: float | None = None) -> T:
         """Worked out once for each state of the store. Past `patience` seconds, raises `NotReadyError`."""
@@ -88,13 +89,7 @@ class Browsing:
         return {row["benchmark"] for row in rows if row["metric"] in wanted}
 
     def sources(self) -> Listing[Source]:
-        def work() -> Listing[Source]:
-            engine = self._engine()
-            with read_catalogue(self._graph._folder) as catalogue:
-                places = catalogue.all_with_held()
-            return sources(engine, places)
-
-        return self.of_store("sources", work)
+        return self.of_store("sources", lambda: sources(self._engine(), self._graph._origin.places(held_too=True)))
 
     def search(self, text: str) -> list[index.Hit]:
         entries = self.of_store("index", lambda: index.entries(self._engine(), self.sources()))
@@ -151,7 +146,7 @@ class Browsing:
         return self._ranked(benchmark, filters).rows
 
     def board(self, benchmark: str, filters: Filters, asked: Arrangement) -> board.Board:
-        return board.board(self._engine(), self._ranked(benchmark, filters), asked, self._graph._original)
+        return board.board(self._engine(), self._ranked(benchmark, filters), asked, self._graph._origin.original)
 
     def method_results(self, method: str) -> Listing[Result]:
         """By benchmark and metric."""

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from kg.api.opened import Opened
+from kg.api.opened import Opened, question
 from kg.ask.listing import Listing, limited
 from kg.ingest import correcting, decisions
 from kg.ingest.outcome import Correction
-from kg.store.catalogue import read_catalogue
 
 Number = float | Decimal | str
 
@@ -74,10 +73,10 @@ class Corrections(Opened):
         """Take the result with that id out of all answers."""
         return correcting.decide(self._writable(), lambda state: decisions.withdraw(state, result, reason))
 
+    @question
     def corrections(self, *, limit: int | None = None) -> Listing[Correction]:
         """All that the user has set, the oldest first."""
-        with read_catalogue(self._folder) as catalogue:
-            rows = [correcting.as_row(each) for each in catalogue.decisions()]
+        rows = [correcting.as_row(each) for each in self._origin.decisions()]
         return limited(Listing(rows, [] if rows else ["The store has no corrections."]), limit).of(Correction)
 
     def undo(self, correction: str | None = None) -> Listing[Correction]:

@@ -3,22 +3,23 @@
 import os
 from collections.abc import Mapping
 
-from kg.api.opened import Opened, StrPath
+from kg.api.opened import Opened, StrPath, question
 from kg.ask.listing import Listing, limited
 from kg.errors import StoreNotFoundError
 from kg.ingest.hints import checked_hints
 from kg.ingest.inputs import Pasted
 from kg.judge.flags import Flag
-from kg.store.catalogue import read_catalogue
 
 
 class Judging(Opened):
+    @question
     def audit(self, *, limit: int | None = None) -> Listing[Flag]:
         """Averages that their parts do not give, sources that disagree, mixed scales and disputed directions."""
         from kg.judge.audit import audit  # It brings in the extractors, which other questions do not need.
 
         return limited(audit(self._engine()), limit).of(Flag)
 
+    @question
     def check(
         self,
         draft: StrPath | Pasted,
@@ -39,9 +40,7 @@ class Judging(Opened):
 
         hints = checked_hints(benchmark, metric, split, unit, direction, settings)
         try:
-            engine = self._engine()
-            with read_catalogue(self._folder) as catalogue:
-                places = catalogue.all()
+            engine, places = self._engine(), self._origin.places()
         except StoreNotFoundError:
             engine, places = None, []
         given = draft if isinstance(draft, Pasted) else os.fspath(draft)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from kg.api.opened import Opened, StrPath
+from kg.api.opened import Opened, StrPath, question
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing, limited
 from kg.ask.papers import find_paper
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 class Meaning(Opened):
+    @question
     def similar(
         self,
         paper: str,
@@ -34,6 +35,7 @@ class Meaning(Opened):
 
         return similar(space, iri, limit).of(SimilarPaper)
 
+    @question
     def idea(
         self,
         text: str,
@@ -57,7 +59,6 @@ class Meaning(Opened):
         from kg.meaning.encoder import Encoder
         from kg.meaning.space import Space
 
-        assert self._snapshot is not None
-        folder, generation = self.path / "meaning", self._snapshot.name
+        folder = self.path / "meaning"
         encoder = Encoder(find_model(model, lambda doing: progress(doing, 0, 0)))
-        return Space(engine, contents_of(engine, folder, generation), encoder, folder, progress)
+        return Space(engine, contents_of(engine, folder, engine.generation), encoder, folder, progress)

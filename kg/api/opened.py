@@ -1,26 +1,52 @@
-"""What all methods of `Graph` share: the store, and its newest snapshot."""
+"""What all methods of `Graph` share: the store or the server that they read."""
+
+from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
+from kg.api.local import Local
 from kg.ask.engine import Engine
-from kg.resolve.naming import Naming
-from kg.store.catalogue import read_catalogue
+from kg.errors import InvalidArgumentError
 from kg.store.folder import Folder
-from kg.store.generations import Snapshot, open_current
+
+if TYPE_CHECKING:
+    from kg.api.shared import Shared
 
 StrPath = str | os.PathLike[str]
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def origin_of(store: StrPath | None, endpoint: str | None) -> Local | Shared:
+    if endpoint is None:
+        return Local(Folder(Path(store or os.environ.get("KG_STORE") or ".kg").expanduser().absolute()))
+    if store is not None:
+        raise InvalidArgumentError("Give a store or an endpoint, not both.")
+    from kg.api.shared import Shared  # A local question needs no HTTP client.
+
+    return Shared(endpoint)
+
+
+def question(method: Method) -> Method:
+    """For a method of `Graph` that reads: it gets its whole answer from one state of the graph."""
+
+    @wraps(method)
+    def steadily(self: Opened, /, *arguments: Any, **keywords: Any) -> Any:
+        return self._origin.steady(lambda: method(self, *arguments, **keywords))
+
+    return cast(Method, steadily)
 
 
 class Opened:
-    def __init__(self, store: StrPath | None = None) -> None:
-        self._folder = Folder(Path(store or os.environ.get("KG_STORE") or ".kg").expanduser().absolute())
-        self._snapshot: Snapshot | None = None
+    def __init__(self, store: StrPath | None = None, *, endpoint: str | None = None) -> None:
+        self._origin = origin_of(store, endpoint)
 
     @property
     def path(self) -> Path:
-        return self._folder.path
+        return self._origin.folder.path
 
     def __enter__(self) -> Self:
         return self
@@ -29,11 +55,19 @@ class Opened:
         self.close()
 
     def __repr__(self) -> str:
-        return f"kg.open({str(self.path)!r})"
+        if isinstance(self._origin, Local):
+            return f"kg.open({str(self.path)!r})"
+        return f"kg.open(endpoint={self._origin.shown!r})"
 
     def close(self) -> None:
         """Let go of the store's files. A later call opens them again."""
-        self._snapshot = None
+        self._origin.close()
+
+    @property
+    def _folder(self) -> Folder:
+        if not isinstance(self._origin, Local):
+            raise InvalidArgumentError("An endpoint only answers questions. Change the store, and `kg push` it.")
+        return self._origin.folder
 
     def _writable(self) -> Folder:
         """Without a snapshot held, a write can delete the generation that it replaces."""
@@ -41,6 +75,4 @@ class Opened:
         return self._folder
 
     def _engine(self) -> Engine:
-        self._snapshot = snapshot = open_current(self._folder, self._snapshot)
-        with read_catalogue(self._folder) as catalogue:
-            return Engine(snapshot.graph, Naming(catalogue.decisions()), snapshot)
+        return self._origin.engine()

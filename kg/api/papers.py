@@ -6,6 +6,7 @@ from itertools import islice
 from pyoxigraph import DefaultGraph, NamedNode
 
 from kg.api.meaning import Meaning
+from kg.api.opened import question
 from kg.ask.listing import Listing
 from kg.ask.paper import ClosePaper, PaperMap, paper
 from kg.ask.papers import Paper, papers
@@ -23,10 +24,12 @@ def _refuse_long_work(doing: str, done: int, total: int) -> None:
 
 
 class Papers(Meaning):
+    @question
     def papers(self, text: str | None = None, topic: str | None = None, limit: int | None = None) -> Listing[Paper]:
         """The papers whose title, venue or ids hold every word of the text. Those that have a topic come first."""
         return papers(self._engine(), text, topic, limit)
 
+    @question
     def paper(self, name: str) -> Listing[PaperMap]:
         """The map of one paper, by its title, its short name, an id, or a method or benchmark that it introduces."""
         mapped = paper(self._engine(), name)

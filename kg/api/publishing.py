@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from kg.api.opened import Opened, StrPath
+from kg.api.opened import Opened, StrPath, question
 from kg.ask.listing import Listing
 from kg.errors import ExportError
 from kg.publish.bibtex import bibtex
@@ -14,12 +14,15 @@ from kg.publish.plots import plot
 class Publishing(Opened):
     def latex(self, rows: Iterable[object]) -> str:
         """An answer, or some of its rows, as booktabs tables. Results and comparisons are laid out for a paper."""
-        return latex(self._engine(), rows if isinstance(rows, Listing) else Listing(rows))
+        listing = rows if isinstance(rows, Listing) else Listing(rows)
+        return self._origin.steady(lambda: latex(self._engine(), listing))
 
+    @question
     def bibtex(self, *papers: str, benchmark: str | None = None, method: str | None = None) -> str:
         """Entries for those papers, and for the papers of a benchmark or a method and its results. Else for all."""
         return bibtex(self._engine(), papers, benchmark, method)
 
+    @question
     def plot(
         self,
         kind: str,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
 
@@ -10,6 +10,10 @@ from kg.ask.named import Term, bind
 from kg.rdf.terms import PREFIXES
 from kg.resolve.naming import Naming
 
+if TYPE_CHECKING:
+    from kg.remote.graph import ServerGraph
+
+Readable: TypeAlias = "Store | ServerGraph"
 Solution = dict[str, Any]
 
 _XSD = PREFIXES["xsd"]
@@ -22,6 +26,11 @@ _CONVERTERS: dict[str, Callable[[str], object]] = {
 }
 # The planner starts from a VALUES block only while it is short.
 _VALUES_PER_QUERY = 1000
+
+
+def at_hand(graph: Readable) -> Store:
+    """For work on the whole graph. A server's is downloaded."""
+    return graph if isinstance(graph, Store) else graph.copy
 
 
 def python_value(term: object) -> object:
@@ -42,8 +51,9 @@ def solutions(answer: QuerySolutions) -> Iterator[Solution]:
 
 
 class Engine:
-    def __init__(self, graph: Store, naming: Naming, keeps_open: object = None) -> None:
+    def __init__(self, graph: Readable, naming: Naming, generation: str = "", keeps_open: object = None) -> None:
         self.graph = graph
+        self.generation = generation
         self.naming = naming
         self._keeps_open = keeps_open  # No writer deletes the graph's files while this lives.
 

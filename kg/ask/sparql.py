@@ -11,7 +11,7 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store, Variable
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, Solution, solutions
+from kg.ask.engine import Engine, Readable, Solution, at_hand, solutions
 from kg.ask.named import Term, bind, named_queries
 from kg.errors import QueryError, UnknownNameError
 from kg.rdf.terms import ONTOLOGY, PREFIXES
@@ -162,7 +162,7 @@ def run(
 
 
 def run_text(
-    graph: Store,
+    graph: Readable,
     text: str,
     bound: Mapping[str, Term] | None = None,
     *,
@@ -175,6 +175,12 @@ def run_text(
     try:
         _refuse_service(text)
         options: dict[str, Any] = {"substitutions": {Variable(name): term for name, term in (bound or {}).items()}}
+        if not isinstance(graph, Store) and not (default or named):
+            # A server gets only what this engine takes, and so none of its own extensions.
+            Store().query(text, prefixes=KNOWN_PREFIXES, **options)
+            if (answer := graph.users_query(text, KNOWN_PREFIXES, bound or {})) is not None:
+                return answer
+        graph = at_hand(graph)
         if default or named:
             options |= {"default_graph": _own_graphs(graph, default), "named_graphs": _own_graphs(graph, named)}
         else:

@@ -146,4 +146,5 @@ def trace(engine: Engine, result_id: str, originals: Originals) -> Listing[Trace
         tuple(_how_known(result)),
         tuple(comparisons(engine, [(result, other) for other in others])),
     )
-    return Listing([row], caveats(engine, [result]))
+    unseen = ["The document itself is not at hand, so its lines are not shown."] * bool(location and content is None)
+    return Listing([row], [*caveats(engine, [result]), *unseen])

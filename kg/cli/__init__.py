@@ -15,6 +15,7 @@ from kg.cli import (
     publishing,
     questions,
     serve,
+    sharing,
     sparql,
 )
 from kg.cli.app import app
@@ -43,6 +44,7 @@ for _command in (
     judging.audit,
     judging.check,
     export.export,
+    sharing.push,
     publishing.bibtex,
     publishing.plot,
     changes.rebuild,

@@ -21,6 +21,9 @@ StoreOption = Annotated[
     Path | None,
     typer.Option("--store", metavar="DIR", help="The store. Else $KG_STORE, else ./.kg.", show_default=False),
 ]
+EndpointOption = Annotated[
+    str | None, typer.Option("--endpoint", metavar="URL", help="Ask the server that `kg push` filled, not a store.")
+]
 FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the answer.")]
 LimitOption = Annotated[int | None, typer.Option("--limit", min=0, metavar="N", help="Print the first N rows only.")]
 MetricOption = Annotated[str | None, typer.Option("--metric", help="Only this metric.")]
@@ -52,6 +55,7 @@ def _print_version(wanted: bool) -> None:
 def _options(
     context: typer.Context,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
@@ -62,12 +66,17 @@ def _options(
 
     Example: `kg ingest examples/ && kg leaderboard MMLU`
     """
-    context.obj = store
+    context.obj = store, endpoint
 
 
-def open_graph(context: typer.Context, store: Path | None) -> Graph:
-    """`--store` may stand before the command or after it."""
-    return Graph(store or context.obj)
+def chosen(context: typer.Context, store: Path | None, endpoint: str | None) -> tuple[Path | None, str | None]:
+    """`--store` and `--endpoint` may stand before the command or after it, where they win."""
+    return (store, endpoint) if store or endpoint is not None else context.obj
+
+
+def open_graph(context: typer.Context, store: Path | None, endpoint: str | None = None) -> Graph:
+    store, endpoint = chosen(context, store, endpoint)
+    return Graph(store, endpoint=endpoint)
 
 
 def pairs(given: list[str] | None, flag: str) -> dict[str, str]:

@@ -4,7 +4,6 @@ import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,10 +24,11 @@ from kg.cli.app import (
     open_graph,
     pairs,
 )
-from kg.cli.output import Section, console, emit, say
+from kg.cli.output import Section, emit, say
+from kg.cli.progress import progress_bar
 from kg.cli.views import grid
 from kg.ingest.inputs import Pasted
-from kg.ingest.outcome import Ingested, Progress, Removed, TablePreview
+from kg.ingest.outcome import Ingested, Removed, TablePreview
 
 _NAMES_SHOWN = 5
 _FILES_LISTED = 50
@@ -39,30 +39,6 @@ JobsOption = Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", hel
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Read documents on this Dask cluster.")
 ]
-
-
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    """A bar on a terminal. Elsewhere only a wait is worth a line."""
-    if not sys.stderr.isatty():
-        yield lambda doing, done, total: None if total else say(doing)
-        return
-    from rich import progress
-
-    text = progress.TextColumn("{task.description}", markup=False)
-    columns = (
-        progress.SpinnerColumn(),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        text,
-    )
-    with progress.Progress(*columns, console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Looking for files", total=None)
-        # The last step, writing the graph, is not done when every file is read.
-        yield lambda doing, done, total: bar.update(
-            task, description=doing, completed=min(done, total - 0.01), total=total
-        )
 
 
 def _skipped_line(skipped: Sequence[Ingested]) -> str:
@@ -181,7 +157,7 @@ def ingest(
         raise typer.Exit(
             2 if not any(row.explanation for row in tables) else 1 if any(row.problems for row in tables) else 0
         )
-    with _progress() as progress:
+    with progress_bar("Looking for files") as progress:
         outcomes = graph.ingest(
             given,
             **hints,
@@ -206,7 +182,7 @@ def rebuild(
 
     Example: `kg rebuild`
     """
-    with _progress() as progress:
+    with progress_bar("Looking for files") as progress:
         outcomes = open_graph(context, store).rebuild(jobs=jobs, scheduler=scheduler, progress=progress)
     _report(outcomes, format)
 

@@ -8,7 +8,7 @@ import typer
 from kg.ask.results import board_of
 from kg.ask.trace import Trace
 from kg.cli import views
-from kg.cli.app import Format, FormatOption, LimitOption, MetricOption, StoreOption, open_graph
+from kg.cli.app import EndpointOption, Format, FormatOption, LimitOption, MetricOption, StoreOption, open_graph
 from kg.cli.output import Section, emit
 
 
@@ -42,6 +42,7 @@ def baselines(
     max_size: Annotated[str | None, typer.Option("--max-size", metavar="SIZE", help="Such as 9B or 350M.")] = None,
     until: Annotated[str | None, typer.Option("--until", metavar="DATE", help="Such as 2025 or 2025-06.")] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -49,7 +50,7 @@ def baselines(
 
     Example: `kg baselines TruthfulQA --max-size 13B --limit 3`
     """
-    graph = open_graph(context, store)
+    graph = open_graph(context, store, endpoint)
     rows = graph.baselines(benchmark, metric, max_size=max_size, until=until, limit=limit)
     emit(rows, format, views.leaderboard, graph.latex)
 
@@ -58,10 +59,11 @@ def trace(
     context: typer.Context,
     result: Annotated[str, typer.Argument(help="A result's id.")],
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Tell where one result is from: its lines in the source, how each fact is known, and its other reports.
 
     Example: `kg trace f33a4d9d`
     """
-    emit(open_graph(context, store).trace(result), format, _story)
+    emit(open_graph(context, store, endpoint).trace(result), format, _story)

@@ -8,6 +8,7 @@ import typer
 from kg.ask.matches import PossibleMatch
 from kg.cli.app import (
     DirectionOption,
+    EndpointOption,
     Format,
     FormatOption,
     LimitOption,
@@ -44,6 +45,7 @@ def matches(
     context: typer.Context,
     text: Annotated[str | None, typer.Argument(help="Only names with these words.", show_default=False)] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -51,7 +53,7 @@ def matches(
 
     Example: `kg matches llama`
     """
-    emit(open_graph(context, store).matches(text, limit=limit), format, _matches)
+    emit(open_graph(context, store, endpoint).matches(text, limit=limit), format, _matches)
 
 
 def merge(
@@ -180,13 +182,17 @@ def withdraw(
 
 
 def corrections(
-    context: typer.Context, store: StoreOption = None, format: FormatOption = Format.TABLE, limit: LimitOption = None
+    context: typer.Context,
+    store: StoreOption = None,
+    endpoint: EndpointOption = None,
+    format: FormatOption = Format.TABLE,
+    limit: LimitOption = None,
 ) -> None:
     """List all that you have set, the oldest first.
 
     Example: `kg corrections`
     """
-    emit(open_graph(context, store).corrections(limit=limit), format, _listed)
+    emit(open_graph(context, store, endpoint).corrections(limit=limit), format, _listed)
 
 
 def undo(

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kg.ask.phrases import counted
-from kg.cli.app import StoreOption, open_graph
+from kg.cli.app import EndpointOption, StoreOption, open_graph
 from kg.cli.output import console, say
 from kg.export.files import WRITERS
 
@@ -23,6 +23,7 @@ def export(
     benchmark: Annotated[str | None, typer.Option("--benchmark", help="Only this benchmark.")] = None,
     source: Annotated[str | None, typer.Option("--source", help="Only this path, folder, file name or id.")] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
 ) -> None:
     """Write the graph, or a part of it, as RDF, GraphML, CSV, Every Eval Ever records or a model card's model-index.
 
@@ -31,7 +32,9 @@ def export(
     Example: `kg export mmlu.ttl --benchmark MMLU`
     """
     with console(stderr=True).status("Writing"):
-        listing = open_graph(context, store).export(file, as_format, method=method, benchmark=benchmark, source=source)
+        listing = open_graph(context, store, endpoint).export(
+            file, as_format, method=method, benchmark=benchmark, source=source
+        )
     (written,) = listing
     findings = f" and {counted(written.findings, 'finding')}" if written.findings else ""
     say(f"Wrote {counted(written.results, 'result')}{findings} to {file}.")

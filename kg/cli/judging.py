@@ -10,6 +10,7 @@ from kg.ask.listing import Listing, limited
 from kg.cli.app import (
     BenchmarkHint,
     DirectionOption,
+    EndpointOption,
     Format,
     FormatOption,
     LimitOption,
@@ -37,13 +38,17 @@ def _report(flags: Listing[Flag], output_format: Format, limit: int | None) -> N
 
 
 def audit(
-    context: typer.Context, store: StoreOption = None, format: FormatOption = Format.TABLE, limit: LimitOption = None
+    context: typer.Context,
+    store: StoreOption = None,
+    endpoint: EndpointOption = None,
+    format: FormatOption = Format.TABLE,
+    limit: LimitOption = None,
 ) -> None:
     """Find what looks wrong in the store: averages, disagreeing sources, scales and directions. Exit 1 on a finding.
 
     Example: `kg audit --format json`
     """
-    _report(open_graph(context, store).audit(), format, limit)
+    _report(open_graph(context, store, endpoint).audit(), format, limit)
 
 
 def check(
@@ -56,6 +61,7 @@ def check(
     direction: DirectionOption = None,
     settings: SetOption = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -65,7 +71,7 @@ def check(
 
     Example: `kg check paper/main.tex --set shots=5`
     """
-    flags = open_graph(context, store).check(
+    flags = open_graph(context, store, endpoint).check(
         Pasted(sys.stdin.buffer.read(), "stdin") if draft == "-" else draft,
         benchmark=benchmark,
         metric=metric,

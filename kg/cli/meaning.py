@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.app import Format, FormatOption, StoreOption, open_graph
+from kg.cli.app import EndpointOption, Format, FormatOption, StoreOption, open_graph
 from kg.cli.output import Section, console, emit, say
 from kg.cli.views import number
 from kg.ingest.outcome import Progress
@@ -98,6 +98,7 @@ def similar(
     paper: Annotated[str, typer.Argument(help="A paper's title, short name or id.", show_default=False)],
     embedding_model: ModelOption = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: NearestOption = None,
 ) -> None:
@@ -105,7 +106,7 @@ def similar(
 
     Example: `kg similar "Large Language Models are Zero-Shot Reasoners"`
     """
-    graph = open_graph(context, store)
+    graph = open_graph(context, store, endpoint)
     with _progress() as progress:
         rows = graph.similar(paper, limit=limit, embedding_model=embedding_model, progress=progress)
     emit(rows, format, _papers)
@@ -116,6 +117,7 @@ def idea(
     text: Annotated[str, typer.Argument(help="The idea, in a sentence or a paragraph.", show_default=False)],
     embedding_model: ModelOption = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: NearestOption = None,
 ) -> None:
@@ -123,7 +125,7 @@ def idea(
 
     Example: `kg idea "ask the model to reason step by step"`
     """
-    graph = open_graph(context, store)
+    graph = open_graph(context, store, endpoint)
     with _progress() as progress:
         rows = graph.idea(text, limit=limit, embedding_model=embedding_model, progress=progress)
     emit(rows, format, _papers_and_effects)

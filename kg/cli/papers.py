@@ -11,7 +11,7 @@ from kg.ask.findings import Finding
 from kg.ask.paper import PaperMap, Passage
 from kg.ask.papers import Paper
 from kg.cli import views
-from kg.cli.app import Format, FormatOption, LimitOption, StoreOption, open_graph
+from kg.cli.app import EndpointOption, Format, FormatOption, LimitOption, StoreOption, open_graph
 from kg.cli.output import Section, emit
 from kg.cli.questions import TextArgument
 
@@ -130,6 +130,7 @@ def papers(
     text: TextArgument = None,
     topic: Annotated[str | None, typer.Option("--topic", help="Words that the topic path must hold.")] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -137,13 +138,14 @@ def papers(
 
     Example: `kg papers --topic reasoning`
     """
-    emit(open_graph(context, store).papers(text, topic, limit), format, _listed)
+    emit(open_graph(context, store, endpoint).papers(text, topic, limit), format, _listed)
 
 
 def paper(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="A title, its short name, an id, or what the paper introduces.")],
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: Annotated[
         int, typer.Option("--limit", min=0, metavar="N", help="Print the first N results only. JSON and CSV hold all.")
@@ -153,4 +155,4 @@ def paper(
 
     Example: `kg paper Zero-shot-CoT`
     """
-    emit(open_graph(context, store).paper(name), format, partial(_map, limit=limit))
+    emit(open_graph(context, store, endpoint).paper(name), format, partial(_map, limit=limit))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.app import MetricOption, StoreOption, open_graph
+from kg.cli.app import EndpointOption, MetricOption, StoreOption, open_graph
 from kg.cli.output import say
 
 
@@ -17,12 +17,13 @@ def bibtex(
     ] = None,
     method: Annotated[str | None, typer.Option("--method", help="The papers of its results, and its own.")] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
 ) -> None:
     """Print BibTeX entries, under the keys that --format latex cites. With no name, for every paper.
 
     Example: `kg bibtex --benchmark MMLU > results.bib`
     """
-    print(open_graph(context, store).bibtex(*papers or (), benchmark=benchmark, method=method), end="")
+    print(open_graph(context, store, endpoint).bibtex(*papers or (), benchmark=benchmark, method=method), end="")
 
 
 def plot(
@@ -38,10 +39,11 @@ def plot(
         int | None, typer.Option("--limit", metavar="N", help="At most N rows or names in a panel. Else 25.")
     ] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
 ) -> None:
     """Draw a leaderboard, score against size or date, an effect's before and after, or a lineage.
 
     Example: `kg plot size TruthfulQA size.pdf`
     """
-    open_graph(context, store).plot(kind, name, file, metric=metric, group=group, limit=limit)
+    open_graph(context, store, endpoint).plot(kind, name, file, metric=metric, group=group, limit=limit)
     say(f"Wrote {file}.")

@@ -9,20 +9,24 @@ import typer
 from kg.ask.listing import Listing, limited
 from kg.ask.phrases import counted
 from kg.cli import tree, views
-from kg.cli.app import Format, FormatOption, LimitOption, MetricOption, StoreOption, open_graph
+from kg.cli.app import EndpointOption, Format, FormatOption, LimitOption, MetricOption, StoreOption, open_graph
 from kg.cli.output import emit
 
 TextArgument = Annotated[str | None, typer.Argument(help="Words that must all be there.", show_default=False)]
 
 
 def sources(
-    context: typer.Context, store: StoreOption = None, format: FormatOption = Format.TABLE, limit: LimitOption = None
+    context: typer.Context,
+    store: StoreOption = None,
+    endpoint: EndpointOption = None,
+    format: FormatOption = Format.TABLE,
+    limit: LimitOption = None,
 ) -> None:
     """List the documents in the store.
 
     Example: `kg sources --format json`
     """
-    emit(open_graph(context, store).sources(limit=limit), format, views.sources)
+    emit(open_graph(context, store, endpoint).sources(limit=limit), format, views.sources)
 
 
 def results(
@@ -31,6 +35,7 @@ def results(
     benchmark: Annotated[str | None, typer.Option("--benchmark", help="Only this benchmark.")] = None,
     metric: MetricOption = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -38,7 +43,7 @@ def results(
 
     Example: `kg results --method "llama 2 7b" --benchmark MMLU`
     """
-    graph = open_graph(context, store)
+    graph = open_graph(context, store, endpoint)
     emit(graph.results(method, benchmark, metric, limit=limit), format, views.results, graph.latex)
 
 
@@ -47,6 +52,7 @@ def leaderboard(
     benchmark: Annotated[str, typer.Argument(help="The benchmark, perhaps with a version or a split.")],
     metric: MetricOption = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -54,7 +60,7 @@ def leaderboard(
 
     Example: `kg leaderboard MMLU --metric accuracy`
     """
-    graph = open_graph(context, store)
+    graph = open_graph(context, store, endpoint)
     emit(graph.leaderboard(benchmark, metric, limit=limit), format, views.leaderboard, graph.latex)
 
 
@@ -63,6 +69,7 @@ def compare(
     a: Annotated[str, typer.Argument(help="A result's id, or a method.")],
     b: Annotated[str, typer.Argument(help="Another.")],
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -70,7 +77,7 @@ def compare(
 
     Example: `kg compare Llama-2-7B Llama-2-13B`
     """
-    graph = open_graph(context, store)
+    graph = open_graph(context, store, endpoint)
     emit(graph.compare(a, b, limit=limit), format, views.comparisons, graph.latex)
 
 
@@ -78,6 +85,7 @@ def lineage(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="A method, benchmark or paper.")],
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -85,13 +93,14 @@ def lineage(
 
     Example: `kg lineage Llama-2`
     """
-    emit(open_graph(context, store).lineage(name, limit=limit), format, tree.lineage)
+    emit(open_graph(context, store, endpoint).lineage(name, limit=limit), format, tree.lineage)
 
 
 def findings(
     context: typer.Context,
     text: TextArgument = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -99,13 +108,14 @@ def findings(
 
     Example: `kg findings "chain of thought"`
     """
-    emit(open_graph(context, store).findings(text, limit=limit), format, views.findings)
+    emit(open_graph(context, store, endpoint).findings(text, limit=limit), format, views.findings)
 
 
 def effects(
     context: typer.Context,
     text: TextArgument = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -113,7 +123,7 @@ def effects(
 
     Example: `kg effects CoT`
     """
-    emit(open_graph(context, store).effects(text, limit=limit), format, views.effects)
+    emit(open_graph(context, store, endpoint).effects(text, limit=limit), format, views.effects)
 
 
 def validate(
@@ -122,6 +132,7 @@ def validate(
         Path | None, typer.Argument(help="An RDF file to check in place of the store.", show_default=False)
     ] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -129,7 +140,7 @@ def validate(
 
     Example: `kg validate graph.ttl`
     """
-    problems = open_graph(context, store).validate(file)
+    problems = open_graph(context, store, endpoint).validate(file)
     counts = Counter("quarantined" if problem.quarantined else problem.severity for problem in problems)
     tally = f"{counted(counts['violation'], 'violation')}, {counted(counts['warning'], 'warning')}."
     verdict = f"{'Not valid' if counts['violation'] else 'Valid'}: {tally}"

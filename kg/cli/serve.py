@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.app import StoreOption, open_graph
+from kg.cli.app import EndpointOption, StoreOption, chosen
 from kg.cli.output import say
 from kg.errors import KgError, StoreNotFoundError
 from kg.web.limits import DEFAULT_LIMITS, Limits
@@ -19,6 +19,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     timeout: Annotated[
         float, typer.Option(min=0.1, max=86_400, metavar="SECONDS", help="Its time.", rich_help_panel=_LIMITS)
     ] = DEFAULT_LIMITS.seconds,
@@ -44,7 +45,8 @@ def serve(
     from kg.web import server
     from kg.web.site import Site
 
-    site = Site(open_graph(context, store).path, Limits(timeout, max_memory, max_answer, max_request, max_queries))
+    store, endpoint = chosen(context, store, endpoint)
+    site = Site(store, Limits(timeout, max_memory, max_answer, max_request, max_queries), endpoint)
     try:
         site.graph().query("ASK {}")
     except StoreNotFoundError as error:
@@ -53,6 +55,6 @@ def serve(
     def announce(address: str, is_local: bool) -> None:
         if not is_local:
             say("Whoever reaches this address can read the whole store: there is no login.", "yellow")
-        print(f"Serving {site.path} at {address} (SPARQL: {address}sparql). Ctrl-C stops it.", flush=True)
+        print(f"Serving {site.shown} at {address} (SPARQL: {address}sparql). Ctrl-C stops it.", flush=True)
 
     server.serve(site, host, port, announce)

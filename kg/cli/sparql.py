@@ -10,7 +10,7 @@ import typer
 from kg.ask.listing import Listing, limited
 from kg.ask.named import NamedQuery
 from kg.ask.sparql import KNOWN_PREFIXES
-from kg.cli.app import Format, FormatOption, LimitOption, StoreOption, open_graph, pairs
+from kg.cli.app import EndpointOption, Format, FormatOption, LimitOption, StoreOption, open_graph, pairs
 from kg.cli.output import Section, emit
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def query(
         list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="Bind a parameter.")
     ] = None,
     store: StoreOption = None,
+    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -59,7 +60,7 @@ def query(
 
     Example: `kg query "SELECT (COUNT(*) AS ?n) { ?r a kg:Result }"`
     """
-    graph = open_graph(context, store)
+    graph = open_graph(context, store, endpoint)
     if query is None:
         emit(limited(graph.queries(), limit), format, _named)
         return

@@ -6,8 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from pyoxigraph import Store
-
+from kg.ask.engine import Readable
 from kg.ask.results import Result
 from kg.export.selection import objects
 from kg.rdf.terms import digest
@@ -30,7 +29,7 @@ def _texts(**fields: object) -> Mapping[str, str]:
     return {name: "true" if value is True else str(value) for name, value in _known(**fields).items()}
 
 
-def _relationship(graph: Store, result: Result) -> str:
+def _relationship(graph: Readable, result: Result) -> str:
     """A paper's authors also run others' methods, so they are the first party only for their own."""
     if result.run_by == RunBy.INDEPENDENT:
         return "third_party"
@@ -85,7 +84,7 @@ def _slug(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9.]+", "-", text)[:_LONGEST_NAME].strip("-.") or "unnamed"
 
 
-def _record(graph: Store, results: Sequence[Result], now: str) -> Record:
+def _record(graph: Readable, results: Sequence[Result], now: str) -> Record:
     first = results[0]
     origin = _texts(
         source_id=first.source_id,
@@ -122,7 +121,7 @@ def fits(result: Result) -> bool:
     return result.direction is not None
 
 
-def records(graph: Store, results: Iterable[Result]) -> Iterator[Record]:
+def records(graph: Readable, results: Iterable[Result]) -> Iterator[Record]:
     groups = defaultdict(list)
     for result in filter(fits, results):
         groups[_shared(result)].append(result)

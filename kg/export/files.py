@@ -22,7 +22,7 @@ from kg.export.network import write_graphml
 from kg.export.rdf import FORMATS, write_rdf
 from kg.export.selection import Selection, instances
 from kg.export.tables import write_csv
-from kg.store.catalogue import Catalogue
+from kg.store.catalogue import Location
 
 _NAMES_SHOWN = 5
 
@@ -166,10 +166,10 @@ def _format(path: Path, asked: str | None) -> str:
     return asked.lower()
 
 
-def spare_sources(catalogue: Catalogue, path: Path) -> None:
+def spare_sources(places: Iterable[Location], held: Iterable[Location], path: Path) -> None:
     """An export never takes the place of a document that the store was filled from, unless that is a dump."""
-    place = catalogue.at(os.fsencode(os.path.realpath(path)).decode(errors="backslashreplace"))
-    if place and path.is_file() and not catalogue.held_by(place.source):
+    location = os.fsencode(os.path.realpath(path)).decode(errors="backslashreplace")
+    if path.is_file() and location in {each.location for each in places} - {each.location for each in held}:
         raise ExportError(f"{path} is a source of this store, and the export would overwrite it. Choose another name.")
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
 from kg.ask import lookup
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, Readable, at_hand
 from kg.ask.findings import Finding, all_findings
 from kg.ask.results import Result, matching, results_by_id
 from kg.rdf.terms import ONTOLOGY, TYPE
@@ -16,23 +16,23 @@ _DEFAULT = DefaultGraph()
 _TYPE = NamedNode(TYPE[1:-1])
 
 
-def objects(graph: Store, subject: str, name: str) -> list[str]:
+def objects(graph: Readable, subject: str, name: str) -> list[str]:
     """The values or IRIs of one property of the ontology."""
     quads = graph.quads_for_pattern(NamedNode(subject), NamedNode(ONTOLOGY + name), None, _DEFAULT)
     return sorted(quad.object.value for quad in quads if isinstance(quad.object, NamedNode | Literal))
 
 
-def _subjects(graph: Store, name: str, target: str) -> Iterator[str]:
+def _subjects(graph: Readable, name: str, target: str) -> Iterator[str]:
     quads = graph.quads_for_pattern(None, NamedNode(ONTOLOGY + name), NamedNode(target), _DEFAULT)
     return (str(quad.subject)[1:-1] for quad in quads)
 
 
-def instances(graph: Store, class_name: str) -> Iterator[str]:
+def instances(graph: Readable, class_name: str) -> Iterator[str]:
     quads = graph.quads_for_pattern(None, _TYPE, NamedNode(ONTOLOGY + class_name), _DEFAULT)
     return (str(quad.subject)[1:-1] for quad in quads)
 
 
-def _reached(graph: Store, starts: Collection[str]) -> Iterator[Quad]:
+def _reached(graph: Readable, starts: Collection[str]) -> Iterator[Quad]:
     """All that is said of the starts and of what they point to. A step of lineage brings the word of its source."""
     seen, waiting = set(starts), list(set(starts))
     while waiting:
@@ -108,7 +108,7 @@ class Selection:
         """The results and findings with all that they point to, so that it answers and validates on its own."""
         whole = self.engine.graph
         if self.is_whole:
-            return whole
+            return at_hand(whole)
         entries = [*(each.id for each in self.results), *(each.id for each in self.findings)]
         part = Store()
         part.extend(_reached(whole, {*entries, *self._statements()}))

@@ -99,7 +99,7 @@ def _revise(folder: Folder, choose: Callable[[State, list[Decision]], Decision],
     folder.check_format()
     with editing(folder) as change:
         snapshot, before = open_current(folder), change.catalogue.decisions()
-        state = State(folder, change.catalogue, Engine(snapshot.graph, Naming(before), snapshot))
+        state = State(folder, change.catalogue, Engine(snapshot.graph, Naming(before), snapshot.name, snapshot))
         decision = choose(state, before)
         after = [each for each in before if correction_id(each) != correction_id(decision)] + [decision] * add
         naming = Naming(after)

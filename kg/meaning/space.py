@@ -67,7 +67,7 @@ class Space:
         """A second process waits for the first one's vectors, and does not compute them again."""
         with ExitStack() as held:
             with suppress(OSError):
-                self._folder.mkdir(exist_ok=True)
+                self._folder.mkdir(parents=True, exist_ok=True)
                 lock = held.enter_context((self._folder / f"{self.encoder.key}.lock").open("a"))
                 try:
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

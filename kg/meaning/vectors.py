@@ -73,7 +73,7 @@ class VectorFile:
         records = np.empty(len(keys), _record_type(width))
         records["key"], records["vector"] = np.array(keys, np.uint64), vectors
         try:
-            self._folder.mkdir(exist_ok=True)
+            self._folder.mkdir(parents=True, exist_ok=True)
             with (self._folder / f"{self._model_key}.{width}.vectors").open("ab") as file:
                 fcntl.flock(file, fcntl.LOCK_EX)
                 size = os.fstat(file.fileno()).st_size

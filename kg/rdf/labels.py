@@ -1,6 +1,6 @@
 """Which of a thing's names is its label. The choice depends on the names alone, not on which came first."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from kg.rdf.terms import PREFERRED_LABEL, kg
 
@@ -21,6 +21,12 @@ def _plainness(spelling: str) -> tuple[object, ...]:
         spelling.count(" "),
         spelling,
     )
+
+
+def label_among(names: Collection[tuple[str, str]]) -> str | None:
+    """Each name comes with its property."""
+    by_preference = (plainest(name for kind, name in names if kind == naming) for naming in NAMING_PROPERTIES)
+    return next(filter(None, by_preference), None)
 
 
 def plainest(spellings: Iterable[str]) -> str | None:

@@ -1,5 +1,6 @@
 """What was ingested from where, and which generation of the graph is current. One commit changes both."""
 
+import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -31,6 +32,7 @@ CREATE TABLE IF NOT EXISTS readings (source TEXT PRIMARY KEY, digest TEXT NOT NU
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 _BUSY_SECONDS = 60
+_IDENTITY = "identity"
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +117,12 @@ class Catalogue:
 
     def state(self, name: str) -> str | None:
         return self._value("SELECT value FROM state WHERE name = ?", name)
+
+    def identity(self) -> str:
+        """Tells this store and its copies from others. It is made on the first call."""
+        if (known := self.state(_IDENTITY)) is None:
+            self.set_state(_IDENTITY, known := secrets.token_hex(8))
+        return known
 
     def put(self, location: Location, companions: Mapping[str, str]) -> None:
         rows = [(location.location, *companion) for companion in companions.items()]

@@ -109,6 +109,7 @@ class Change:
         name, compacted = self._loader.finish(labels, self._originals.sync, compact=writes >= _WRITES_PER_COMPACTION)
         self.catalogue.set_state(_WRITES, str(0 if compacted else writes))
         self.catalogue.set_state(CURRENT, name)
+        self.catalogue.identity()
         return self.catalogue.commit()
 
     def close(self) -> None:

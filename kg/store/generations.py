@@ -4,11 +4,13 @@ import fcntl
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pyoxigraph import Store
 
-from kg.errors import StoreError
+from kg.errors import QueryError, StoreError
 from kg.store.catalogue import read_catalogue
 from kg.store.folder import Folder
 
@@ -43,6 +45,17 @@ def damaged(folder: Folder, cause: Exception) -> StoreError:
     return StoreError(
         f"The graph in {folder.path} is damaged ({cause}). `kg rebuild` makes it again from the originals."
     )
+
+
+@contextmanager
+def reading(folder: Folder) -> Iterator[None]:
+    """Damage inside a table file shows only when that part is read."""
+    try:
+        yield
+    except (OSError, RuntimeError, QueryError) as error:
+        if "Corruption:" not in str(error):
+            raise
+        raise damaged(folder, error) from error
 
 
 def open_current(folder: Folder, held: Snapshot | None = None) -> Snapshot:

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
-from kg.rdf.labels import NAMING_PROPERTIES, plainest
+from kg.rdf.labels import NAMING_PROPERTIES, label_among
 from kg.rdf.nodes import Entry, Node, unseen_triples
 from kg.rdf.terms import LABEL, Triple, kg
 
@@ -67,9 +67,9 @@ def delete_source(graph: Store, source: str, named: set[str]) -> None:
         graph.update("DELETE DATA {" + "\n".join(unsaid[start : start + _MOST_HELD_TRIPLES]) + "}")
 
 
-def _values(graph: Store, node: NamedNode, predicate: NamedNode) -> list[str]:
-    quads = graph.quads_for_pattern(node, predicate, None, _DEFAULT)
-    return [quad.object.value for quad in quads if isinstance(quad.object, Literal)]
+def _names(graph: Store, node: NamedNode) -> list[tuple[str, str]]:
+    quads = graph.quads_for_pattern(node, None, None, _DEFAULT)
+    return [(str(quad.predicate), quad.object.value) for quad in quads if isinstance(quad.object, Literal)]
 
 
 def choose_labels(graph: Store, named: Iterable[str], given: Mapping[str, str]) -> None:
@@ -77,9 +77,9 @@ def choose_labels(graph: Store, named: Iterable[str], given: Mapping[str, str]) 
     new = []
     for term in {*named, *given}:
         node = NamedNode(term[1:-1])
-        by_preference = (plainest(_values(graph, node, naming)) for naming in _NAMING)
-        label = given.get(term) or next(filter(None, by_preference), None)
-        old = _values(graph, node, _LABEL)
+        names = _names(graph, node)
+        label = given.get(term) or label_among(names)
+        old = [name for kind, name in names if kind == LABEL]
         for stale in old:
             if stale != label:
                 graph.remove(Quad(node, _LABEL, Literal(stale)))

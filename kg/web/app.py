@@ -13,7 +13,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp
 
 from kg.api.opened import StrPath
-from kg.errors import KgError, StoreError, StoreNotFoundError, UnknownNameError
+from kg.errors import EndpointError, KgError, StoreError, StoreNotFoundError, UnknownNameError
 from kg.web import endpoint, pages
 from kg.web.guard import Guard
 from kg.web.limits import DEFAULT_LIMITS, MOST_WAITING_QUERIES, Limits
@@ -28,6 +28,8 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
         return error.status_code, error.detail
     if isinstance(error, UnknownNameError | StoreNotFoundError):
         return 404, str(error)
+    if isinstance(error, EndpointError):
+        return 502, str(error)
     if isinstance(error, KgError):
         return 500 if isinstance(error, StoreError) else 400, str(error)
     return 500, "The server failed to answer. Its log has the cause."

@@ -9,17 +9,18 @@ from contextlib import contextmanager
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
-from kg.store.folder import Folder
 from kg.web import query_process
 from kg.web.answers import Answer, NotAnsweredError, Question
 from kg.web.limits import MOST_WAITING_QUERIES, Limits
 
 # A process stops itself at the time limit. This much later, which allows for its start, it is stopped from here.
 _GRACE_SECONDS = 20
+_Origin = tuple[Path | None, str | None]
+"""A store or an endpoint."""
 
 
 class _Child:
-    def __init__(self, folder: Folder, limits: Limits) -> None:
+    def __init__(self, origin: _Origin, limits: Limits) -> None:
         self._limits = limits
         self._connection, theirs = Pipe()
         with theirs:
@@ -30,7 +31,7 @@ class _Child:
                 stdin=subprocess.DEVNULL,
                 start_new_session=True,
             )
-        self._connection.send((folder, limits))
+        self._connection.send((origin, limits))
 
     def ask(self, question: Question) -> Answer | NotAnsweredError:
         try:
@@ -62,8 +63,8 @@ class _Child:
 
 
 class QueryPool:
-    def __init__(self, store: Path, limits: Limits) -> None:
-        self._folder = Folder(store)
+    def __init__(self, origin: _Origin, limits: Limits) -> None:
+        self._origin = origin
         self._limits = limits
         self._admitted = threading.Semaphore(limits.queries + MOST_WAITING_QUERIES)
         self._running = threading.Semaphore(limits.queries)
@@ -76,7 +77,7 @@ class QueryPool:
         """Start a process ahead of the first query."""
         with self._lock:
             self._is_closed = False
-            self._idle.append(_Child(self._folder, self._limits))
+            self._idle.append(_Child(self._origin, self._limits))
 
     def close(self) -> None:
         """End every process. Queries that run or wait get an error."""
@@ -116,7 +117,7 @@ class QueryPool:
         with self._lock:
             self._refuse_if_closed()
             self._idle = [each for each in self._idle if each.process.poll() is None]
-            child = self._idle.pop() if self._idle else _Child(self._folder, self._limits)
+            child = self._idle.pop() if self._idle else _Child(self._origin, self._limits)
             self._busy.add(child)
         try:
             yield child
@@ -126,4 +127,4 @@ class QueryPool:
                 if child.process.poll() is None:
                     self._idle.append(child)
                 elif not self._is_closed:
-                    self._idle.insert(0, _Child(self._folder, self._limits))
+                    self._idle.insert(0, _Child(self._origin, self._limits))

@@ -15,8 +15,9 @@ from kg.web.query_pool import QueryPool
 class _SharedGraph(Graph):
     """All threads read one snapshot, so a new generation is opened once, and no idle thread holds an old one."""
 
-    def __init__(self, store: StrPath | None) -> None:
-        super().__init__(store)
+    def __init__(self, store: StrPath | None, endpoint: str | None) -> None:
+        super().__init__(store, endpoint=endpoint)
+        self.shown = self._origin.shown
         self._opening = threading.Lock()
 
     def _engine(self) -> Engine:
@@ -31,11 +32,15 @@ class _SharedGraph(Graph):
 
 
 class Site:
-    def __init__(self, store: StrPath | None = None, limits: Limits = DEFAULT_LIMITS) -> None:
-        self._graph = _SharedGraph(store)
+    def __init__(
+        self, store: StrPath | None = None, limits: Limits = DEFAULT_LIMITS, endpoint: str | None = None
+    ) -> None:
+        self._graph = _SharedGraph(store, endpoint)
+        self._is_local = endpoint is None
+        self.shown = self._graph.shown
         self.limits = limits
         self.path = self._graph.path
-        self.queries = QueryPool(self.path, limits)
+        self.queries = QueryPool((self.path if self._is_local else None, endpoint), limits)
 
     def graph(self) -> Graph:
         """For any thread. Each call of a method reads the store's newest state."""
@@ -57,7 +62,8 @@ class Site:
 
     def catch_up(self) -> None:
         """Let go of a generation that is no longer current, so that the next write can delete it."""
-        self._graph.catch_up()
+        if self._is_local:
+            self._graph.catch_up()
 
     def close(self) -> None:
         self.queries.close()

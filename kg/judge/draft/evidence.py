@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, Readable
 from kg.ask.results import Result, results_of
 from kg.ask.verdicts import NOT_COMPARABLE, judge
 from kg.extract.tables.subjects import UNNAMED_METRIC
@@ -19,7 +19,7 @@ from kg.store.catalogue import Location
 _FOLLOWED = {NamedNode(ONTOLOGY + name) for name in ("benchmark", "metric", "unit", "configuration", "setting")}
 
 
-def _copy(node: NamedNode, store: Store, into: Store) -> None:
+def _copy(node: NamedNode, store: Readable, into: Store) -> None:
     if next(into.quads_for_pattern(node, None, None, DefaultGraph()), None) is None:
         for quad in store.quads_for_pattern(node, None, None, DefaultGraph()):
             into.add(quad)

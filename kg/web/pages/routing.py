@@ -55,7 +55,7 @@ def error_response(request: Request, status: int, message: str) -> Response:
 
 def _answer(view: View, visit: Visit) -> Page | File:
     try:
-        return view(visit)
+        return visit.browse.steady(lambda: view(visit))
     except StoreNotFoundError:
         is_of_one_thing = visit.path.split("/")[1] in _ENTITIES
         return replace(lists.first_steps(visit), status=404 if is_of_one_thing else 200)

@@ -1,0 +1,52 @@
+"""The local store as a push sends it: source by source, each with a digest that changes when it does."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pyoxigraph import DefaultGraph, NamedNode, Quad, Store
+
+from kg.rdf.terms import PREFIXES, digest, kg
+from kg.rdf.user import USER
+from kg.remote.layout import DECISION, PLACE
+from kg.resolve.corrections import to_json
+from kg.store.catalogue import Catalogue
+
+_DEFAULT = DefaultGraph()
+_SOURCE = NamedNode(kg("source")[1:-1])
+
+
+@dataclass(slots=True)
+class Parcel:
+    source: str
+    name: str = ""
+    reading: str = ""
+    kept: list[tuple[str, str]] = field(default_factory=list)
+    """What questions need of the catalogue, as predicates and texts."""
+
+    @property
+    def digest(self) -> str:
+        return digest(json.dumps([self.reading, self.kept]))
+
+    def own(self, graph: Store) -> Iterator[Quad]:
+        """The triples of the source itself and of its results and findings."""
+        node = NamedNode(self.source)
+        yield from graph.quads_for_pattern(node, None, None, _DEFAULT)
+        for entry in graph.quads_for_pattern(None, _SOURCE, node, _DEFAULT):
+            yield from graph.quads_for_pattern(entry.subject, None, None, _DEFAULT)
+
+    def said(self, graph: Store) -> Iterator[Quad]:
+        return graph.quads_for_pattern(None, None, None, NamedNode(self.source))
+
+
+def parcels(catalogue: Catalogue) -> dict[str, Parcel]:
+    """By the IRI of the source."""
+    kept, names, own = defaultdict(list), {USER: "corrections"}, set(catalogue.all())
+    for place in sorted(catalogue.all_with_held(), key=lambda each: (each.name, each.location)):
+        names.setdefault(place.source, place.name)
+        kept[place.source].append((PLACE, json.dumps([place not in own, place.location, place.name, place.source])))
+    for position, decision in enumerate(catalogue.decisions()):
+        kept[USER].append((DECISION, json.dumps([position, to_json(decision)])))
+    found = (Parcel(PREFIXES["source"] + each, names[each], catalogue.reading(each) or "", kept[each]) for each in kept)
+    return {parcel.source: parcel for parcel in found}

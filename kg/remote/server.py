@@ -1,0 +1,119 @@
+"""Whole answers from a server that may cut them at a number of rows, and not say so."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
+
+from kg.errors import EndpointError
+from kg.remote.client import Client, Reply
+from kg.remote.text import QueryText
+
+Term = NamedNode | BlankNode | Literal
+Row = tuple[Term | None, ...]
+
+TERMS_PER_QUERY = 200
+_FEWEST_PROBED = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    variables: list[str]
+    rows: list[Row]
+
+
+def _term(binding: dict[str, Any] | None) -> Term | None:
+    if binding is None:
+        return None
+    if binding["type"] == "uri":
+        return NamedNode(binding["value"])
+    if binding["type"] == "bnode":
+        return BlankNode(binding["value"].encode().hex())
+    if "datatype" in binding and "xml:lang" not in binding:
+        return Literal(binding["value"], datatype=NamedNode(binding["datatype"]))
+    return Literal(binding["value"], language=binding.get("xml:lang"))
+
+
+def value(term: Term | None) -> str:
+    return "" if term is None else term.value
+
+
+def _table(reply: Reply) -> Table:
+    answer = json.loads(reply.body, strict=False)
+    variables = answer["head"]["vars"]
+    return Table(
+        variables, [tuple(_term(row.get(name)) for name in variables) for row in answer["results"]["bindings"]]
+    )
+
+
+def _boolean(reply: Reply) -> bool:
+    answer = json.loads(reply.body)
+    return bool(answer["boolean"] if "boolean" in answer else answer["results"]["bindings"])
+
+
+def _triples(reply: Reply) -> list[Triple]:
+    return [quad.triple for quad in parse(reply.body, RdfFormat.TURTLE)]
+
+
+def batches(terms: Iterable[object], size: int = TERMS_PER_QUERY) -> Iterator[str]:
+    each = map(str, terms)
+    while batch := " ".join(islice(each, size)):
+        yield batch
+
+
+class Server:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self._most_seen = 0
+        self._row_limit: int | None = None
+
+    def _may_be_cut(self, rows: int) -> bool:
+        """A cut answer has just as many rows as the server ever gives, so it is asked for some more, made of nothing."""
+        if rows and self._row_limit is None and rows >= self._most_seen:
+            wanted = max(rows + 1 + rows // 4, _FEWEST_PROBED)
+            digits = " ".join(f"VALUES ?d{place} {{ 0 1 2 3 4 5 6 7 8 9 }}" for place in range(len(str(wanted))))
+            given = len(self.client.query(f"SELECT ?d0 {{ {digits} }} LIMIT {wanted}", "SELECT", _table).rows)
+            self._most_seen, self._row_limit = given, given if given < wanted else None
+        return self._row_limit is not None and rows >= self._row_limit
+
+    def select(self, text: str, graph: str | None = None) -> Table:
+        table = self.client.query(text, "SELECT", _table, graph)
+        if not self._may_be_cut(len(table.rows)):
+            return table
+        return replace(table, rows=self._in_pages(QueryText.of(text), table, graph))
+
+    def _in_pages(self, query: QueryText, cut: Table, graph: str | None) -> list[Row]:
+        """Each page begins with the last row of the one before, which shows that the order holds."""
+        size, variables = len(cut.rows), " ".join(f"?{name}" for name in cut.variables)
+        ordered = (
+            query.body if query.is_ordered else f"SELECT {variables} {{ {{ {query.body}\n}} }} ORDER BY {variables}"
+        )
+        rows: list[Row] = []
+        while size > 1:
+            overlap = rows[-1:]
+            paged = f"SELECT {variables} {{ {{ {ordered}\n}} }} LIMIT {size} OFFSET {len(rows) - len(overlap)}"
+            page = self.client.query(query.prologue + paged, "SELECT", _table, graph).rows
+            if page[: len(overlap)] != overlap:
+                break
+            rows += page[len(overlap) :]
+            if len(page) < size:
+                if len(rows) < size:
+                    break
+                return rows
+        raise self._cut(size, "and its pages do not fit together")
+
+    def _cut(self, size: int, why: str) -> EndpointError:
+        return EndpointError(
+            f"{self.client.shown} cuts answers at {size:,} rows, {why}. Raise its limit, or ask for less."
+        )
+
+    def ask(self, text: str, graph: str | None = None) -> bool:
+        return self.client.query(text, "ASK", _boolean, graph)
+
+    def construct(self, text: str, graph: str | None = None) -> list[Triple] | None:
+        """None if they may not be all."""
+        triples = self.client.query(text, "CONSTRUCT", _triples, graph)
+        return None if self._may_be_cut(len(triples)) else triples
