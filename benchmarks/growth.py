@@ -24,20 +24,23 @@ from tests.documents.growing import GROWING, board, eee_record, pwc_task
 from tests.documents.reading import extracted
 from tests.documents.table_writers import WRITERS
 
-MEASURABLE = 0.025
+MEASURABLE = 0.12
+"""In seconds: five times the fixed cost of a document, which would hide how the rest grows."""
 WORST_RATIO = 20
 LARGEST_N = 100_000
 # Ten times these stay within the limits, and within the longest line of a text table.
 SMALL_N = {"LaTeX": 48, "text": 40, "": 1600}
+# Only its name tells that a file of mostly single cells is CSV.
+NAMES = {"CSV": "scores.csv"}
 
 
-def cost(content: bytes, caches: list[_lru_cache_wrapper]) -> tuple[float, str]:
+def cost(content: bytes, name: str, caches: list[_lru_cache_wrapper]) -> tuple[float, str]:
     """With nothing remembered from an earlier document, which would favour the smaller one."""
     for cache in caches:
         cache.cache_clear()
     start = time.process_time()
     try:
-        kind, found = extracted(content)
+        kind, found = extracted(content, name)
         outcome = f"{kind}, {len(found.results):,} results" if found.results else kind
     except DocumentError as error:
         outcome = f"refused: {error.cause[:60]}"
@@ -47,32 +50,34 @@ def cost(content: bytes, caches: list[_lru_cache_wrapper]) -> tuple[float, str]:
 def largest_n(kind: str, way: str) -> int:
     if "columns" in way:
         return SMALL_N.get(kind, SMALL_N[""])
+    if (kind, way) == ("text", "one long cell"):
+        return 100
     return 190 if way.startswith("files") else LARGEST_N
 
 
 def growth(
-    make: Callable[[int], bytes], largest: int, caches: list[_lru_cache_wrapper]
+    make: Callable[[int], bytes], name: str, largest: int, caches: list[_lru_cache_wrapper]
 ) -> tuple[int, float, float, str]:
     n = min(10, largest)
-    while (small := cost(make(n), caches)[0]) < MEASURABLE and n < largest:
+    while (small := cost(make(n), name, caches)[0]) < MEASURABLE and n < largest:
         n = min(largest, int(n * min(10, 1.3 * MEASURABLE / small)))
     tenfold = make(10 * n)
-    large, outcome = cost(tenfold, caches)
+    large, outcome = cost(tenfold, name, caches)
     if 1.5 * 10 * small < large < 5:  # A busy machine slows one run down, and seldom two.
-        small, large = cost(make(n), caches)[0], min(large, cost(tenfold, caches)[0])
+        small, large = cost(make(n), name, caches)[0], min(large, cost(tenfold, name, caches)[0])
     return n, small, large, outcome
 
 
 def report_time(kinds: list[str]) -> int:
     cases = [(kind, way, make) for kind in kinds or GROWING for way, make in GROWING[kind].items()]
     for _, _, make in cases:
-        cost(make(3), [])
+        cost(make(3), "document", [])
     caches = [each for each in gc.get_objects() if type(each) is _lru_cache_wrapper and each.cache_info().maxsize]
     caches = [each for each in caches if each.__module__.startswith("kg.")]
     print("| Document | Grows in | n | ms at n | ms at 10 n | Ratio | Read at 10 n as |\n|" + " --- |" * 7)
     ratios = []
     for kind, way, make in cases:
-        n, small, large, outcome = growth(make, largest_n(kind, way), caches)
+        n, small, large, outcome = growth(make, NAMES.get(kind, "document"), largest_n(kind, way), caches)
         ratios.append(large / small)
         times = f"{small * 1000:.0f} | {large * 1000:.0f} | {ratios[-1]:.1f}"
         print(f"| {kind} | {way} | {n:,} | {times} | {outcome} |", flush=True)

@@ -61,9 +61,9 @@ def _sources_naming(state: State, decision: Decision, namings: Sequence[Naming])
             yield from _graphs_naming(state, naming, *name)
     # The names of a quarantined result are not in the graph, and the decision may be what frees it.
     for entry in graph.quads_for_pattern(None, NamedNode(ONTOLOGY + "reason"), None, None) if _names(decision) else ():
-        yield from (
-            str(quad.object) for quad in graph.quads_for_pattern(entry.subject, NamedNode(ONTOLOGY + "source"), None)
-        )
+        assert isinstance(entry.subject, NamedNode)
+        sources = graph.quads_for_pattern(entry.subject, NamedNode(ONTOLOGY + "source"), None)
+        yield from (str(quad.object) for quad in sources)
 
 
 def _touched(state: State, decision: Decision, namings: Sequence[Naming]) -> list[Location]:

@@ -79,7 +79,7 @@ def _save(contents: Contents, path: Path, generation: str) -> None:
         owners=packed(contents.owners),
         untitled=contents.untitled,
     )
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content.getvalue())
 
 

@@ -25,9 +25,9 @@ def _plainness(spelling: str) -> tuple[object, ...]:
 
 def label_among(names: Collection[tuple[str, str]]) -> str | None:
     """Each name comes with its property."""
-    by_preference = (plainest(name for kind, name in names if kind == naming) for naming in NAMING_PROPERTIES)
+    by_preference = (_plainest(name for kind, name in names if kind == naming) for naming in NAMING_PROPERTIES)
     return next(filter(None, by_preference), None)
 
 
-def plainest(spellings: Iterable[str]) -> str | None:
+def _plainest(spellings: Iterable[str]) -> str | None:
     return min(spellings, key=_plainness, default=None)

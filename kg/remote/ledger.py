@@ -51,9 +51,8 @@ def _kept(server: Server, predicate: str, source: str | None) -> list[str]:
 
 def places(server: Server, source: str | None = None) -> list[tuple[bool, Location]]:
     """Each with whether it is a dump's, for a source that the dump holds."""
-    found = [
-        (is_held, Location(*place, sha256="")) for is_held, *place in map(json.loads, _kept(server, PLACE, source))
-    ]
+    kept = map(json.loads, _kept(server, PLACE, source))
+    found = [(is_held, Location(location, name, its_source, "")) for is_held, location, name, its_source in kept]
     return sorted(found, key=lambda each: (each[0], each[1].location))
 
 

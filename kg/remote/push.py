@@ -68,7 +68,8 @@ def _take_over(server: Server) -> State:
 
 def _stages(server: Server, pusher: str, graph: Store, difference: Difference) -> Iterator[tuple[Stage, int]]:
     """Each with the number of sources that are done after it. Removals come last, so that no name goes and returns."""
-    waiting = [*difference.added, *difference.changed, *difference.removed][::-1]
+    waiting: list[Parcel | str] = [*difference.added, *difference.changed, *difference.removed]
+    waiting.reverse()
     total = len(waiting)
     while waiting:
         stage, removals = Stage(server, _still_ours(server, pusher), f"{pusher}-{len(waiting)}"), 0
@@ -106,7 +107,8 @@ def push(
     state = _take_over(server)
     difference = checked_difference(state)
     total = len(difference.added) + len(difference.changed) + len(difference.removed)
-    progress("Pushing", 0, total)
+    if total:
+        progress("Pushing", 0, total)
     for stage, done in _stages(server, state.pusher, graph, difference):
         stage.complete(owner)
         switch(server, state, stage.name)

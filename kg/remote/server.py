@@ -71,7 +71,7 @@ class Server:
         self._row_limit: int | None = None
 
     def _may_be_cut(self, rows: int) -> bool:
-        """A cut answer has just as many rows as the server ever gives, so it is asked for some more, made of nothing."""
+        """A cut answer has just as many rows as the server ever gives, so it is asked for more, made of nothing."""
         if rows and self._row_limit is None and rows >= self._most_seen:
             wanted = max(rows + 1 + rows // 4, _FEWEST_PROBED)
             digits = " ".join(f"VALUES ?d{place} {{ 0 1 2 3 4 5 6 7 8 9 }}" for place in range(len(str(wanted))))

@@ -139,8 +139,8 @@ class Stage:
         wanted = ", ".join((LABEL, *NAMING_PROPERTIES))
         for subjects in batches(list(held)) if self._state.version else ():
             query = f"SELECT ?s ?p ?o {{ VALUES ?s {{ {subjects} }} ?s ?p ?o FILTER (?p IN ({wanted})) }}"
-            for subject, predicate, name in self._server.select(query, self._state.main).rows:
-                held[str(subject)].add((str(predicate), value(name)))
+            for node, predicate, name in self._server.select(query, self._state.main).rows:
+                held[str(node)].add((str(predicate), value(name)))
         for subject, names in held.items():
             label = label_among((names - lost.get(subject, set())) | self._names.get(subject, set()))
             old = {name for predicate, name in names if predicate == LABEL}

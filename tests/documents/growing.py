@@ -277,7 +277,7 @@ GROWING = {
         "rows with single spaces": repeated("Model Accuracy F1\n", "NAME SCORE SCORE\n"),
         "prose": repeated(_TEXT, f"\n{SENTENCE}\n"),
         "one long line": repeated(_TEXT + "\n", SENTENCE),
-        "headings": repeated(_TEXT, "\nNAME\n-----\n"),
+        "headings": repeated(_TEXT, "\nNAME\n=====\n"),
     },
     "LaTeX": {
         **_table_ways(write.latex, b"\\section{Results}\n"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
-from kg.ask.engine import Engine, Readable
+from kg.ask.engine import Engine, Readable, at_hand
 from kg.ask.results import Result, results_of
 from kg.ask.verdicts import NOT_COMPARABLE, judge
 from kg.extract.tables.subjects import UNNAMED_METRIC
@@ -111,6 +111,6 @@ class Evidence:
         if key not in self._verdicts:
             for each in (a, b) if self._store else ():
                 assert self._store
-                _copy(NamedNode(each.id), self._store.graph, self._draft.engine.graph)
+                _copy(NamedNode(each.id), self._store.graph, at_hand(self._draft.engine.graph))
             self._verdicts[key] = judge(self._draft.engine, [(a, b)])[a.id, b.id].verdict == NOT_COMPARABLE
         return self._verdicts[key]
