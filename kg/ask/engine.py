@@ -1,6 +1,6 @@
 """Run SPARQL on one snapshot of the graph, and give rows of Python values."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -63,9 +63,14 @@ class Engine:
         return self.select_terms(name, **arguments) if all(arguments.values()) else []
 
     def select_terms(self, name: str, /, **arguments: Sequence[Term]) -> list[Solution]:
-        answer = self.graph.query(bind(name, arguments))
+        return list(solutions(self.answer(name, arguments)))
+
+    def answer(self, name: str, arguments: Mapping[str, Sequence[Term]]) -> QuerySolutions:
+        text = bind(name, arguments)
+        graph = self.graph if isinstance(self.graph, Store) else self.graph.for_named_query(name, arguments)
+        answer = graph.query(text)
         assert isinstance(answer, QuerySolutions)
-        return list(solutions(answer))
+        return answer
 
     def select_each(self, name: str, /, **columns: Iterable[str]) -> Iterator[Solution]:
         """As `select`, for any number of IRIs. Several parameters are read in step."""

@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTr
 
 from kg.ask import lookup
 from kg.ask.engine import Engine, Readable, Solution, at_hand, solutions
-from kg.ask.named import Term, bind, named_queries
+from kg.ask.named import Term, named_queries
 from kg.errors import QueryError, UnknownNameError
 from kg.rdf.terms import ONTOLOGY, PREFIXES
 
@@ -154,7 +154,7 @@ def run(
 ) -> QuerySolutions | QueryBoolean | QueryTriples:
     terms = {name: _terms(engine, name, value) for name, value in arguments.items()}
     if isinstance(query, str) and query in named_queries():
-        return engine.graph.query(bind(query, terms))
+        return engine.answer(query, terms)
     text = _own_text(query)
     if several := [name for name, values in terms.items() if len(values) > 1]:
         raise QueryError(f"The parameter '{several[0]}' matches several things. Give one of them by its IRI.")

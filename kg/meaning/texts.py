@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pyoxigraph import QuerySolutions
-
 from kg.ask.engine import Engine, Solution, solutions
-from kg.ask.named import bind
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +43,4 @@ def effect_text(row: Solution) -> str:
 
 def streamed(engine: Engine, query: str) -> Iterator[Solution]:
     """Row by row, because all abstracts at once would fill the memory."""
-    answer = engine.graph.query(bind(query, {}))
-    assert isinstance(answer, QuerySolutions)
-    return solutions(answer)
+    return solutions(engine.answer(query, {}))

@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from pyoxigraph import (
@@ -22,9 +22,11 @@ from pyoxigraph import (
     parse_query_results,
 )
 
+from kg.rdf.terms import ONTOLOGY
 from kg.remote import ledger
 from kg.remote.layout import HOLDING, LEDGER, VEIL, unveiled, veiled
 from kg.remote.ledger import State
+from kg.remote.nearby import REACH, nearby
 from kg.remote.server import Row, Server, Table, Term, batches, value
 from kg.remote.text import QueryText
 
@@ -32,7 +34,7 @@ Answer = QuerySolutions | QueryBoolean | QueryTriples
 
 _SUBJECTS_REMEMBERED = 4096
 _SUBJECTS_PER_QUERY = 30
-# Virtuoso has no booleans, and gives 0 and 1. Our queries' flags are known by their names.
+# Virtuoso has no booleans, and gives 0 and 1. Flags, as variables and as properties, are known by their names.
 _FLAG = re.compile(r"(is|has)[A-Z]\w*|verified|mixedScales|fixesProtocol")
 _TRUTHS = {Literal(0): Literal(False), Literal(1): Literal(True)}
 
@@ -65,7 +67,10 @@ def _quad(row: Row, graph: NamedNode | None = None) -> Quad:
     subject, predicate, term = row
     assert isinstance(subject, NamedNode | BlankNode)
     assert term is not None
-    return Quad(subject, unveiled(predicate), term, graph)
+    link = unveiled(predicate)
+    if isinstance(term, Literal) and _FLAG.fullmatch(link.value.removeprefix(ONTOLOGY)):
+        term = _TRUTHS.get(term, term)
+    return Quad(subject, link, term, graph)
 
 
 class ServerGraph:
@@ -78,6 +83,24 @@ class ServerGraph:
 
     def query(self, query: str, /) -> Answer:
         return _solutions(self._server.select(query, self.state.main))
+
+    def for_named_query(self, name: str, arguments: Mapping[str, Sequence[object]]) -> "Store | ServerGraph":
+        """What that query is to run on."""
+        if name not in REACH:
+            return self
+        starts = [term for terms in arguments.values() for term in terms if isinstance(term, NamedNode)]
+        return nearby(name, starts, self._about_each, self._pointing_at) if starts else self.copy
+
+    def _about_each(self, subjects: Iterable[object]) -> Iterator[Quad]:
+        for batch in batches(subjects, _SUBJECTS_PER_QUERY):
+            query = f"SELECT ?s ?p ?o {{ VALUES ?s {{ {batch} }} ?s ?p ?o }}"
+            yield from map(_quad, self._server.select(query, self.state.main).rows)
+
+    def _pointing_at(self, predicate: NamedNode, targets: Iterable[NamedNode]) -> Iterator[NamedNode]:
+        for batch in batches(targets):
+            query = f"SELECT DISTINCT ?s {{ VALUES ?o {{ {batch} }} ?s {predicate} ?o }}"
+            rows = self._server.select(query, self.state.main).rows
+            yield from (subject for (subject,) in rows if isinstance(subject, NamedNode))
 
     def users_query(self, text: str, prefixes: Mapping[str, str], bound: Mapping[str, Term]) -> Answer | None:
         """None for a query that only a copy answers as the store does."""
@@ -131,9 +154,7 @@ class ServerGraph:
 
     def _all_quads(self) -> Iterator[Quad]:
         subjects = self._server.select("SELECT DISTINCT ?s { ?s ?p ?o FILTER (isIRI(?s)) }", self.state.main).rows
-        for batch in batches((subject for (subject,) in subjects), _SUBJECTS_PER_QUERY):
-            query = f"SELECT ?s ?p ?o {{ VALUES ?s {{ {batch} }} ?s ?p ?o }}"
-            yield from map(_quad, self._server.select(query, self.state.main).rows)
+        yield from self._about_each(subject for (subject,) in subjects)
         for source in ledger.holdings(self._server):
             yield from self.quads_for_pattern(None, None, None, NamedNode(source))
 

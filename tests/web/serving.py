@@ -1,0 +1,35 @@
+"""`kg serve` in a process of its own."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import httpx
+
+
+@dataclass
+class Served:
+    process: subprocess.Popen
+    address: str
+    client: httpx.Client
+
+    def ask(self, query, accept="*/*", **parameters):
+        return self.client.get("/sparql", params={"query": query, **parameters}, headers={"Accept": accept})
+
+    def children(self):
+        listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+        return [int(pid) for pid, parent in map(str.split, listed.splitlines()) if int(parent) == self.process.pid]
+
+
+@contextmanager
+def served_with(*flags):
+    command = [sys.executable, "-m", "kg", "serve", "--port", "0", *map(str, flags)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                yield Served(process, address, client)
+        finally:
+            process.terminate()
