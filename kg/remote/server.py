@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
@@ -17,6 +17,7 @@ Row = tuple[Term | None, ...]
 
 TERMS_PER_QUERY = 200
 _FEWEST_PROBED = 64
+_SORT_KEYS = 8  # Virtuoso sorts by 20 at most.
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,11 @@ def batches(terms: Iterable[object], size: int = TERMS_PER_QUERY) -> Iterator[st
         yield batch
 
 
+def _tied_at_end(rows: list[Row]) -> int:
+    """How many of the last rows have the same sort keys, and so may come in another order on the next page."""
+    return len(list(takewhile(lambda row: row[:_SORT_KEYS] == rows[-1][:_SORT_KEYS], reversed(rows))))
+
+
 class Server:
     def __init__(self, client: Client) -> None:
         self.client = client
@@ -86,22 +92,24 @@ class Server:
         return replace(table, rows=self._in_pages(QueryText.of(text), table, graph))
 
     def _in_pages(self, query: QueryText, cut: Table, graph: str | None) -> list[Row]:
-        """Each page begins with the last row of the one before, which shows that the order holds."""
-        size, variables = len(cut.rows), " ".join(f"?{name}" for name in cut.variables)
-        ordered = (
-            query.body if query.is_ordered else f"SELECT {variables} {{ {{ {query.body}\n}} }} ORDER BY {variables}"
-        )
+        """Each page begins with the last rows of the one before, which shows that the order holds."""
+        size, variables = len(cut.rows), [f"?{name}" for name in cut.variables]
+        select = f"SELECT {' '.join(variables)}"
+        sorted_here = f"{select} {{ {{ {query.body}\n}} }} ORDER BY {' '.join(variables[:_SORT_KEYS])}"
+        ordered = query.body if query.is_ordered else sorted_here
+        may_tie = not query.is_ordered and len(variables) > _SORT_KEYS
         rows: list[Row] = []
-        while size > 1:
-            overlap = rows[-1:]
-            paged = f"SELECT {variables} {{ {{ {ordered}\n}} }} LIMIT {size} OFFSET {len(rows) - len(overlap)}"
+        while (again := _tied_at_end(rows) if may_tie else min(len(rows), 1)) < size:
+            start = len(rows) - again
+            paged = f"{select} {{ {{ {ordered}\n}} }} LIMIT {size} OFFSET {start}"
             page = self.client.query(query.prologue + paged, "SELECT", _table, graph).rows
-            if page[: len(overlap)] != overlap:
+            compared = _SORT_KEYS if may_tie else None
+            if [row[:compared] for row in page[:again]] != [row[:compared] for row in rows[start:]]:
                 break
-            rows += page[len(overlap) :]
+            rows[start:] = page
+            if len(rows) < size:
+                break
             if len(page) < size:
-                if len(rows) < size:
-                    break
                 return rows
         raise self._cut(size, "and its pages do not fit together")
 

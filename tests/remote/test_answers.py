@@ -58,7 +58,7 @@ validate
 audit
 check draft.md
 bibtex
-query members --param node=SQuAD
+query members --param node=Wren
 query "ASK { ?result kg:value 75.0 }"
 query "SELECT ?name { ?m prov:wasDerivedFrom/rdfs:label 'Llama 3' ; rdfs:label ?name } ORDER BY ?name"
 query "SELECT (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } }"
@@ -89,6 +89,10 @@ def url(running, local):
     return running.url
 
 
+def _notes(ran):
+    return [line for line in ran.err.splitlines() if not line.startswith("Computing the vectors")]
+
+
 @pytest.mark.usefixtures("model")
 @pytest.mark.parametrize("question", QUESTIONS.strip().splitlines())
 def test_a_command_prints_the_same(question, local, url, cli, tmp_path):
@@ -96,7 +100,8 @@ def test_a_command_prints_the_same(question, local, url, cli, tmp_path):
     words = shlex.split(question) + ["--format", "json"] * (question != "bibtex")
     here = cli(*words, "--store", local.path)
     assert (here.code == 2) == any(word in question for word in ("nobody", "Birdz", "DROP")), here.err
-    assert cli(*words, "--endpoint", url) == here
+    there = cli(*words, "--endpoint", url)
+    assert (there.code, there.out, _notes(there)) == (here.code, here.out, _notes(here))
 
 
 def _unordered(rows):
@@ -111,7 +116,7 @@ def test_a_named_query_gives_the_same_rows(name, local, url):
 
 def test_each_pair_has_the_same_verdict(local, url):
     shared = kg.open(endpoint=url)
-    ids = [row.id for row in local.results() if row.source_name in ("runs.csv", "dispute.csv")]
+    ids = [row.id for row in local.results() if row.method.split("-")[0] in ("Wren", "Kite", "Stork")]
     pairs = list(zip(ids, ids[1:] + ids[:1], strict=True)) + [(ids[0], other) for other in ids[2:]]
     verdicts = [local.compare(*pair) for pair in pairs]
     assert {row.verdict for (row,) in verdicts} == {"comparable", "not_comparable", "unknown"}
@@ -137,7 +142,7 @@ def test_an_answer_past_the_servers_row_limit_is_whole(local, url):
 def test_a_trace_says_that_the_document_is_not_at_hand(local, url):
     (here,), there = local.trace("f33a4d9d"), kg.open(endpoint=url).trace("f33a4d9d")
     assert here.result == there[0].result
-    assert "not pushed" in " ".join(there.notes)
+    assert "not at hand" in " ".join(there.notes)
 
 
 def test_a_server_takes_no_change_but_a_push(url, example_folder):
@@ -146,7 +151,7 @@ def test_a_server_takes_no_change_but_a_push(url, example_folder):
 
 
 def test_the_site_shows_the_same_pages(local, url):
-    paths = ["/", "/benchmarks/birds", "/methods/wren-7b", "/search?q=wren", "/sources"]
+    paths = ["/", "/benchmark/birds", "/method/wren-7b", "/search?q=wren", "/sources"]
     with served_with("--store", local.path) as here, served_with("--endpoint", url) as there:
         for path in paths:
             pages = [LexborHTMLParser(each.client.get(path).raise_for_status().text) for each in (here, there)]

@@ -28,7 +28,7 @@ def served_with(*flags):
     command = [sys.executable, "-m", "kg", "serve", "--port", "0", *map(str, flags)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            address = re.findall(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[-1]
             with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
                 yield Served(process, address, client)
         finally:
