@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := $(BIN)/kg --store build/demo-store
 
-.PHONY: install demo test lint benchmark-pages benchmark-similarity
+.PHONY: install demo test lint bench test-kills benchmark-pages benchmark-similarity
 
 install: .venv/installed
 
@@ -29,6 +29,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# docs/performance.md has the method. RESULTS sets the size, and PARTS picks some of the figures.
+bench: install
+	$(BIN)/python benchmarks/scale/run.py --results $(or $(RESULTS),300000) $(if $(PARTS),--parts $(PARTS))
 
 benchmark-pages: install
 	$(BIN)/python benchmarks/pages.py $(or $(STORE),.kg)
