@@ -17,6 +17,7 @@ from kg.ingest.model_maps import ModelMaps
 from kg.ingest.outcome import Ingested, Progress, no_progress
 from kg.ingest.readers import Reader, in_process, reader_on
 from kg.ingest.restoring import stand_in_for_missing
+from kg.read.bulk import collector_slowed
 from kg.records import Hints
 from kg.store.catalogue import Location, read_catalogue
 from kg.store.change import Change, changing
@@ -93,7 +94,8 @@ def editing(
     folder: Folder, progress: Progress = no_progress, *, from_nothing: bool = False, reader: Reader = in_process
 ) -> Iterator[Change]:
     """A change that, before it is committed, brings up to date the other sources that it bears on."""
-    with changing(folder, lambda: progress("Waiting for another writer", 0, 0), from_nothing=from_nothing) as change:
+    waiting = partial(progress, "Waiting for another writer", 0, 0)
+    with collector_slowed(), changing(folder, waiting, from_nothing=from_nothing) as change:
         yield change
         catalogue = change.catalogue
         gone = [source for source in change.moved if not catalogue.of_source(source)]

@@ -9,6 +9,8 @@ from typing import Any, ParamSpec, TypeVar
 Arguments = ParamSpec("Arguments")
 Record = TypeVar("Record")
 
+_OBJECTS_PER_COLLECTION = 400_000
+
 
 def maker_of(record_class: Callable[Arguments, Record]) -> Callable[Arguments, Record]:
     """A constructor for a frozen dataclass with slots that is four times as fast as its own.
@@ -35,3 +37,16 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_running:
             gc.enable()
+
+
+@contextmanager
+def collector_slowed() -> Iterator[None]:
+    """For long work that makes and drops records batch by batch. Cycles are still collected, but seldom."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION, *thresholds[1:])
+    try:
+        yield
+    finally:
+        # Of two threads that overlap, the later one has found the slow setting.
+        if thresholds[0] != _OBJECTS_PER_COLLECTION:
+            gc.set_threshold(*thresholds)

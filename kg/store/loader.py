@@ -78,10 +78,11 @@ class Loader:
         tables = (self._folder.generations / self._base).glob("*.sst") if self._base else ()
         stored = sum(file.stat().st_size for file in tables)
         compact = compact or self._loaded_bytes > max(stored // 4, _BULK_BYTES)
+        if compact:
+            graph.flush()
+            graph.optimize()
         choose_labels(graph, self.named, labels)
         graph.flush()
-        if compact:
-            graph.optimize()
         del graph
         self.close()
         sync(path)
