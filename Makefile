@@ -24,6 +24,9 @@ demo: install
 test: install
 	$(BIN)/pytest -q -rs -n auto --maxprocesses 4
 
+test-kills: install
+	$(BIN)/pytest -q -s tests/store/random_kills.py
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

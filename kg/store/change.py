@@ -14,7 +14,7 @@ from kg.resolve.corrections import Decision
 from kg.resolve.naming import Naming
 from kg.store.catalogue import Catalogue, Location, write_catalogue
 from kg.store.folder import Folder
-from kg.store.generations import CURRENT, delete_unused
+from kg.store.generations import CURRENT, delete_unused, reading
 from kg.store.loader import CHUNK_BYTES, Loader
 from kg.store.originals import Originals, delete_orphans
 from kg.store.quads import source_lines
@@ -140,6 +140,7 @@ def changing(folder: Folder, on_wait: Callable[[], None], *, from_nothing: bool 
     """Commit when the block ends, unless it raises. `from_nothing` starts with an empty graph."""
     try:
         with (
+            reading(folder),
             folder.locked(on_wait),
             _tidied(folder) as originals,
             write_catalogue(folder) as catalogue,

@@ -79,24 +79,33 @@ class Folder:
                 f"The store at {self.path} has format {version}, and this kg reads up to {FORMAT}. Upgrade kg."
             )
 
-    def _create(self) -> None:
+    def _claim(self) -> None:
         # Old generations and originals get deleted, so such folders must be the store's own.
         taken = [path.name for path in (self.generations, self.originals, self.catalogue) if path.exists()]
         if taken and not self.marker.exists():
             raise StoreError(f"{self.path} holds '{taken[0]}' but no {self.marker.name}. Choose another folder.")
         self.path.mkdir(parents=True, exist_ok=True)
+
+    def _mark(self) -> None:
+        for draft in self.path.glob(f"{self.marker.name}.*.draft"):
+            draft.unlink()
         write_whole(self.marker, json.dumps({"format": FORMAT}).encode() + b"\n")
 
     @contextmanager
     def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:
         """Make the store if there is none, and keep other writers out. The lock ends with the process."""
-        if not self.marker.exists():
-            self._create()
-        self.check_format()
+        if self.marker.exists():
+            self.check_format()
+        else:
+            self._claim()
         with (self.path / "kg-writer.lock").open("a") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 on_wait()
                 fcntl.flock(lock, fcntl.LOCK_EX)
+            if not self.marker.exists():
+                self._mark()
+            # The writer that was waited for may have been a newer kg.
+            self.check_format()
             yield
