@@ -25,6 +25,7 @@ WRITES = 25
 """Of each kind: enough to take in the compaction that comes with every 25th."""
 REPEATS = 5
 MEMORY_MIB = 2048
+COUNT = "SELECT (COUNT(*) AS ?n) { ?result a kg:Result }"
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,9 @@ class Bench:
 
     def _ingested(self, name: str, documents: Path, results: int) -> Filled:
         cost = kg("ingest", documents, "--store", store := self.scratch / f"{name}-store")
-        if f"{results} results" not in cost.output.replace(",", ""):
-            sys.exit(f"The store does not hold {results:,} results: {cost.output}")
+        held = kg("query", COUNT, "--format", "csv", "--store", store).output.split()[-1]
+        if int(held) != results:
+            sys.exit(f"The store holds {held} results, and not {results}: {cost.output}")
         return Filled(store, cost)
 
     def _field(self, name: str, results: int) -> Filled:
@@ -159,6 +161,8 @@ def main() -> int:
     print(f"{given.results:,} results, {os.cpu_count()} cores\n\n| Figure | Measured | Baseline | Ratio | Target |")
     print("| --- " * 5 + "|")
     missed = False
+    # An installed kg is compiled once, and not at each start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory(prefix="kg-bench-") as scratch:
         bench = Bench(Path(scratch), given.results)
         for part in given.parts:

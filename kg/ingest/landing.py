@@ -20,6 +20,7 @@ from kg.resolve.naming import Naming
 from kg.resolve.paper_identity import papers_in
 from kg.store.catalogue import Location
 from kg.store.change import Change
+from kg.validate.passed import Passed
 from kg.validate.quarantine import screen
 
 # Small documents are validated together, since each run of the shapes has a fixed cost.
@@ -125,6 +126,7 @@ def _batches(documents: Iterable[Extracted | Ingested]) -> Iterator[list[Extract
 def land(documents: Iterable[Extracted | Ingested], open_change: Callable[[], Change]) -> Iterator[Ingested]:
     """What became of each document, in order. The change is opened only once one of them can land."""
     user: tuple[list[Decision], Naming] | None = None
+    passed = Passed()
     for batch in _batches(documents):
         described: list[Described | Ingested] = []
         for each in batch:
@@ -143,8 +145,7 @@ def land(documents: Iterable[Extracted | Ingested], open_change: Callable[[], Ch
                 user = followed, Naming(followed)
             papers = catalogue.papers.record(each.place.source, papers_in(each.extraction))
             described.append(describe(each, *user, papers, catalogue.of_source(each.place.source)))
-        screened = screen(
-            chain.from_iterable(each.description.entries() for each in described if isinstance(each, Described))
-        )
+        entries = chain.from_iterable(each.description.entries() for each in described if isinstance(each, Described))
+        screened = screen(entries, passed)
         for item in described:
             yield _store(open_change(), item, islice(screened, item.size)) if isinstance(item, Described) else item

@@ -80,8 +80,9 @@ class Loader:
         compact = compact or self._loaded_bytes > max(stored // 4, _BULK_BYTES)
         if compact:
             graph.flush()
-            graph.optimize()
+            self._running = self._thread.submit(graph.optimize)
         choose_labels(graph, self.named, labels)
+        self._idle()
         graph.flush()
         del graph
         self.close()

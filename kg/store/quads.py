@@ -6,7 +6,7 @@ chosen here, from the names that all sources give.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import islice
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
@@ -18,6 +18,7 @@ _DEFAULT = DefaultGraph()
 _LABEL = NamedNode(LABEL[1:-1])
 _SOURCE = NamedNode(kg("source")[1:-1])
 _NAMING = [NamedNode(term[1:-1]) for term in NAMING_PROPERTIES]
+_ENTRIES_PER_PIECE = 200
 _ENTRIES_PER_DELETE = 5000
 # Shared triples are held back so that each is written once. Past this, writing some twice is cheaper than the memory.
 _MOST_HELD_TRIPLES = 300_000
@@ -38,11 +39,14 @@ def source_lines(
         return lines
 
     yield "".join(f"{s} {p} {o} .\n" for s, p, o in own)
-    statements: Iterable[Entry | Node] = chain(entries, nodes)
-    for each in statements:
-        if isinstance(each, Entry):
-            yield "".join([f"{s} {p} {o} .\n" for s, p, o in each.triples])
-        shared.update(unseen_triples(each.needs if isinstance(each, Entry) else [each], seen))
+    stream = iter(entries)
+    while piece := list(islice(stream, _ENTRIES_PER_PIECE)):
+        yield "".join([f"{s} {p} {o} .\n" for entry in piece for s, p, o in entry.triples])
+        shared.update(unseen_triples({node for entry in piece for node in entry.needs}, seen))
+        if len(shared) > _MOST_HELD_TRIPLES:
+            yield flush()
+    for node in nodes:
+        shared.update(unseen_triples([node], seen))
         if len(shared) > _MOST_HELD_TRIPLES:
             yield flush()
     yield flush()

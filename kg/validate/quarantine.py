@@ -9,6 +9,7 @@ from pyoxigraph import Store
 from kg.rdf.nodes import Entry
 from kg.rdf.terms import ONTOLOGY, facts, kg, typed
 from kg.validate.faults import VIOLATION, Fault, find_faults
+from kg.validate.passed import Passed
 from kg.validate.shapes import Check, load_checks
 from kg.validate.suspects import load, surroundings, suspects
 
@@ -18,8 +19,8 @@ _ENTRY_CLASSES = (ONTOLOGY + "Result", ONTOLOGY + "Finding")
 _KEPT = {kg(name) for name in ("locator", "writtenMethod", "writtenBenchmark", "writtenMetric", "writtenValue")}
 
 
-def _faults(entries: Sequence[Entry], checks: Sequence[Check]) -> list[Fault]:
-    if not (doubtful := suspects(entries, checks)):
+def _faults(entries: Sequence[Entry], checks: Sequence[Check], passed: Passed) -> list[Fault]:
+    if not (doubtful := suspects(entries, checks, passed)):
         return []
     graph = Store()
     load(graph, [*surroundings(doubtful), *(triple for entry in doubtful for triple in entry.triples)])
@@ -36,14 +37,15 @@ def _quarantined(entry: Entry, reasons: Sequence[str]) -> Entry:
     return Entry(entry.iri, entry.source, triples, (), entry.summary)
 
 
-def screen(entries: Iterable[Entry]) -> Iterator[tuple[Entry, list[str]]]:
+def screen(entries: Iterable[Entry], passed: Passed | None = None) -> Iterator[tuple[Entry, list[str]]]:
     """Each entry as it is to be stored, in order, with the reasons for which it is quarantined."""
     checks = [check for check in load_checks() if check.target in _ENTRY_CLASSES and check.severity == VIOLATION]
+    passed = passed or Passed()
     refused: set[str] = set()
     stream = iter(entries)
     while batch := list(islice(stream, _BATCH)):
         reasons: dict[str, list[str]] = defaultdict(list)
-        for fault in _faults(batch, checks):
+        for fault in _faults(batch, checks, passed):
             reasons[f"<{fault.focus}>"].append(fault.message)
         refused.update(reasons)
         for entry in batch:

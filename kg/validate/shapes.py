@@ -149,7 +149,8 @@ class _Shapes:
             path = self._path(self._one(rule, "path"))
             for name in sorted(self._about[rule].keys() - _ANNOTATIONS - {"type"}):
                 for argument in self._about[rule][name]:
-                    mentions = _mentions(f"{path} {argument if name == 'disjoint' else ''}", {})
+                    besides = {"disjoint": str(argument), "class": "a"}.get(name, "")
+                    mentions = _mentions(f"{path} {besides}", {})
                     yield self._check(rule, target, self._property_query(target, path, name, argument), rule, mentions)
 
     def checks(self) -> Iterator[Check]:

@@ -12,6 +12,7 @@ from pyoxigraph import QuerySolutions, RdfFormat, Store
 
 from kg.rdf.nodes import Entry, Node, unseen_triples
 from kg.rdf.terms import LABEL, PREFERRED_LABEL, TYPE, Triple, kg, typed
+from kg.validate.passed import Passed, Reading
 from kg.validate.shapes import Check
 
 _SPELLING = kg("spelling")
@@ -33,19 +34,25 @@ def surroundings(entries: Sequence[Entry]) -> list[Triple]:
     return [*shared, *((subject, LABEL, name) for subject, name in labels.items()), *sources]
 
 
-def _failing(graph: Store, rows: Sequence[_Row], read: Sequence[str], checks: Sequence[Check], name: str) -> set[int]:
+def _failing(
+    graph: Store, rows: Sequence[_Row], read: Sequence[str], checks: Sequence[Check], name: str, passed: Passed
+) -> set[int]:
     """The positions of the rows whose stand-in fails. `name` makes the stand-ins' IRIs, and that of their class."""
     readings = list(zip(*([row.get(each) for row in rows] for each in read), strict=True)) or [()] * len(rows)
-    stand_ins = {f"<{name}:{number}>": reading for number, reading in enumerate(dict.fromkeys(readings))}
+    known = passed.still_valid(checks, read, distinct := set(readings))
+    if not (new := distinct - known):
+        return set()
+    stand_ins = {f"<{name}:{number}>": reading for number, reading in enumerate(new)}
     triples = [(node, TYPE, f"<{name}>") for node in stand_ins]
     for place, predicate in enumerate(read):
         triples += [(node, predicate, term) for node, reading in stand_ins.items() if (term := reading[place])]
     load(graph, triples)
-    failed: set[tuple[str | None, ...]] = set()
+    failed: set[Reading] = set()
     for check in checks:
         solutions = graph.query(check.query_for(f"<{name}>"))
         assert isinstance(solutions, QuerySolutions)
         failed.update(stand_ins[str(solution["this"])] for solution in solutions)
+    known |= new - failed
     return {position for position, reading in enumerate(readings) if reading in failed} if failed else set()
 
 
@@ -57,21 +64,23 @@ def _by_reading(checks: Iterable[Check], present: set[str]) -> Iterator[tuple[li
     return ((sorted(read), groups[read]) for read in sorted(groups, key=len))
 
 
-def suspects(entries: Sequence[Entry], checks: Sequence[Check]) -> list[Entry]:
+def suspects(entries: Sequence[Entry], checks: Sequence[Check], passed: Passed) -> list[Entry]:
     """All entries that break one of the checks, and perhaps a few more."""
     rows = [{predicate: term for _, predicate, term in entry.triples} for entry in entries]
     # A row cannot hold two values of one property.
     found = {position for position, row in enumerate(rows) if len(row) < len(entries[position].triples)}
     shared, graph = surroundings(entries), Store()
     if all(check.mentions is not None for check in checks):
-        mentioned = {TYPE}.union(*(check.mentions or () for check in checks))
+        mentioned = set[str]().union(*(check.mentions or () for check in checks))
         shared = [triple for triple in shared if triple[1] in mentioned]
     load(graph, shared)
+    passed.begin_batch(shared)
     for kind, target in enumerate(sorted({check.target for check in checks})):
         term = f"<{target}>"
         positions = [position for position, row in enumerate(rows) if row.get(TYPE) == term]
         own = [rows[position] for position in positions]
         groups = _by_reading((check for check in checks if check.target == target), set[str]().union(*own))
         for number, (read, group) in enumerate(groups if own else ()):
-            found.update(positions[each] for each in _failing(graph, own, read, group, f"urn:stand-in:{kind}:{number}"))
+            failing = _failing(graph, own, read, group, f"urn:stand-in:{kind}:{number}", passed)
+            found.update(positions[each] for each in failing)
     return [entries[position] for position in sorted(found)]

@@ -27,9 +27,9 @@ def on_disk(store):
     found = set()
     for parent, _, names in os.walk(store):
         found.add((parent, 0))
-        for path in (f"{parent}/{name}" for name in names):
+        for path in (Path(parent, name) for name in names):
             with suppress(FileNotFoundError):
-                found.add((path, os.stat(path).st_size))
+                found.add((path, path.stat().st_size))
     return found
 
 
