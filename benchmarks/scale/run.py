@@ -18,7 +18,7 @@ import field
 from timing import Cost, kg, medians, python
 
 BASELINES = Path(__file__).with_name("baselines.py")
-PYSHACL_RESULTS = 3000
+PYSHACL_RESULTS = 1000
 SMALL_STORE_RESULTS = 1000
 BOARD_RESULTS = 10_000
 WRITES = 25
@@ -111,7 +111,7 @@ class Bench:
         yield memory("ingest of one file", one.cost)
 
     def export(self) -> Iterator[Figure]:
-        for name, suffix in (("Turtle", ".ttl"), ("CSV", ".csv")):
+        for name, suffix in (("Turtle", ".ttl"), ("CSV", ".csv"), ("JSON Lines", ".jsonl"), ("GraphML", ".graphml")):
             target, cost = self._exported(self.large, suffix)
             target.unlink()
             yield memory(f"export as {name}", cost)
@@ -128,7 +128,7 @@ class Bench:
 
     def writes(self) -> Iterator[Figure]:
         stores = self.large.path, self._field("small", SMALL_STORE_RESULTS).path
-        rows = [{**row, "value": "1.5"} for row in list(field.field(220))[-1].rows]
+        rows = [{**row, "value": "0.5"} for row in list(field.field(220))[-1].rows]
         document = field.write_csv(self.scratch / "one-more.csv", rows)
         times: dict[str, list[list[float]]] = {"ingest": [], "remove": []}
         for _ in range(WRITES):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
+from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
 
 from kg.ask.named import Term, bind
-from kg.rdf.terms import PREFIXES
+from kg.rdf.terms import ONTOLOGY, PREFIXES, TYPE
 from kg.resolve.naming import Naming
 
 if TYPE_CHECKING:
@@ -31,6 +31,11 @@ _VALUES_PER_QUERY = 1000
 def at_hand(graph: Readable) -> Store:
     """For work on the whole graph. A server's is downloaded."""
     return graph if isinstance(graph, Store) else graph.copy
+
+
+def instances(graph: Readable, class_name: str) -> Iterator[str]:
+    quads = graph.quads_for_pattern(None, NamedNode(TYPE[1:-1]), NamedNode(ONTOLOGY + class_name), DefaultGraph())
+    return (str(quad.subject)[1:-1] for quad in quads)
 
 
 def python_value(term: object) -> object:

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 from kg.ask import lookup
 from kg.ask.cells import cells_of
 from kg.ask.coverage import PartialBoard, partial_boards
-from kg.ask.engine import Engine, Solution
+from kg.ask.engine import Engine, Solution, instances
 from kg.ask.listing import Listing, Row
 from kg.ask.noise import covers_whole_benchmark, margin
 from kg.ask.sizes import parameter_count
@@ -19,6 +20,9 @@ from kg.rdf.terms import ONTOLOGY
 from kg.records import Basis, SettingKind
 
 _METRICS_NAMED = 20
+# A row takes several times the memory of its result, which is mostly text that many results have in common.
+_ROWS_PER_BATCH = 20_000
+_REPEATED = ("method", "methodName", "benchmark", "benchmarkName", "metric", "metricName", "source", "sourceName")
 MODEL_NOTE = "Rows marked as model-written come from a summary that a language model wrote: check them in the paper."
 
 
@@ -187,7 +191,7 @@ def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
         row["benchmark"]: row["items"]
         for row in engine.select_each("items", benchmark={row["benchmark"] for row in rows})
     }
-    results = [
+    return [
         _result(
             row,
             settings[row["configuration"]],
@@ -197,15 +201,24 @@ def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
         )
         for row in rows
     ]
-    return sorted(
-        results,
-        key=lambda r: (r.source, r.source_id, not r.is_headline, place_order(r.locator), r.benchmark, r.metric, r.id),
-    )
+
+
+def _order_in_source(result: Result) -> tuple[object, ...]:
+    return not result.is_headline, place_order(result.locator), result.benchmark, result.metric, result.id
 
 
 def results_of(engine: Engine, **iris: Iterable[str]) -> list[Result]:
     """The results with those IRIs, or of those methods, benchmarks or metrics, or else all. In their sources' order."""
-    return _results(engine, list(engine.select_each("results", **iris)) if iris else engine.select("results"))
+    # Asked for all at once, the engine would hold each join whole: 10 kB for a result.
+    rows = engine.select_each("results", **(iris or {"result": instances(engine.graph, "Result")}))
+    by_source: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    texts: dict[str, str] = {}
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
+        for row in batch:
+            row.update((name, texts.setdefault(row[name], row[name])) for name in _REPEATED)
+        for result in _results(engine, batch):
+            by_source[result.source, result.source_id].append(result)
+    return [result for source in sorted(by_source) for result in sorted(by_source[source], key=_order_in_source)]
 
 
 def results_by_id(engine: Engine, ids: Iterable[str]) -> dict[str, Result]:

@@ -12,15 +12,16 @@ from typing import IO
 
 from pyoxigraph import RdfFormat, Store
 
+from kg.ask.engine import instances
 from kg.ask.listing import Listing, Row, columns_of
 from kg.ask.phrases import first_few
 from kg.ask.results import Result, caveats
 from kg.errors import ExportError
 from kg.export import eee
+from kg.export.graphml import write_graphml
 from kg.export.model_index import model_index
-from kg.export.network import write_graphml
 from kg.export.rdf import FORMATS, write_rdf
-from kg.export.selection import Selection, instances
+from kg.export.selection import Selection
 from kg.export.tables import write_csv
 from kg.store.catalogue import Location
 

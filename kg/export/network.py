@@ -1,18 +1,28 @@
 """The graph for networkx: things are nodes, links are edges, and plain values are attributes."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import IO, TYPE_CHECKING, Any
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pyoxigraph import Literal, NamedNode, Store
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
 from kg.ask.engine import python_value
-from kg.export.rdf import default_triples
+from kg.export.rdf import sorted_quads
 from kg.rdf.individuals import word_for
 from kg.rdf.terms import INSTANCES, ONTOLOGY
 
 if TYPE_CHECKING:
     import networkx
+
+
+class Thing(NamedTuple):
+    iri: str
+    attributes: dict[str, Any]
+    edges: list[tuple[str, str]]
+    """Each target, with the name of the property."""
 
 
 def _local_name(iri: str) -> str:
@@ -36,37 +46,33 @@ def _node(iri: str, values: dict[str, list[Any]]) -> dict[str, Any]:
     return attributes
 
 
+def things(graph: Store) -> Iterator[Thing]:
+    """One at a time, in the order of their IRIs."""
+    for subject, quads in groupby(sorted_quads(graph, DefaultGraph()), key=attrgetter("subject.value")):
+        if not subject.startswith(INSTANCES):
+            continue
+        values: dict[str, list[Any]] = defaultdict(list)
+        edges = []
+        for quad in quads:
+            name, target = _local_name(quad.predicate.value), quad.object
+            if isinstance(target, Literal):
+                values[name].append(python_value(target))
+            elif isinstance(target, NamedNode) and target.value.startswith(ONTOLOGY):
+                # As nodes, "percent" and "higher" would put every result two steps from every other.
+                word = None if name == "type" else word_for(target.value)
+                values[name].append(word or _local_name(target.value))
+            elif isinstance(target, NamedNode):
+                edges.append((target.value, name))
+        yield Thing(subject, _node(subject, values) if values else {}, sorted(edges))
+
+
 def as_networkx(graph: Store) -> "networkx.MultiDiGraph[str]":
     import networkx
 
-    values: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    edges = []
-    for triple in default_triples(graph):
-        subject, name, target = str(triple.subject)[1:-1], _local_name(triple.predicate.value), triple.object
-        if not subject.startswith(INSTANCES):
-            continue
-        if isinstance(target, Literal):
-            values[subject][name].append(python_value(target))
-        elif isinstance(target, NamedNode) and target.value.startswith(ONTOLOGY):
-            # As nodes, "percent" and "higher" would put every result two steps from every other.
-            word = None if name == "type" else word_for(target.value)
-            values[subject][name].append(word or _local_name(target.value))
-        elif isinstance(target, NamedNode):
-            edges.append((subject, target.value, name))
+    found = list(things(graph))
     network: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
-    network.add_nodes_from((iri, _node(iri, values[iri])) for iri in sorted(values))
-    for subject, target_iri, name in sorted(edges):
-        network.add_edge(subject, target_iri, key=name, type=name)
+    network.add_nodes_from((each.iri, each.attributes) for each in found)
+    for thing in found:
+        for target, name in thing.edges:
+            network.add_edge(thing.iri, target, key=name, type=name)
     return network
-
-
-def write_graphml(graph: Store, file: IO[bytes]) -> None:
-    import networkx
-
-    network = as_networkx(graph)
-    # An edge's id must be unique in the file, which its type is not.
-    numbered: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
-    numbered.add_nodes_from(network.nodes(data=True))
-    for number, (start, end, attributes) in enumerate(network.edges(data=True)):
-        numbered.add_edge(start, end, key=f"e{number}", **attributes)
-    networkx.write_graphml(numbered, file, infer_numeric_types=True)

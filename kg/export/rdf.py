@@ -25,7 +25,7 @@ def _reading_order(quad: Quad) -> tuple[bool, bool, str, str]:
     return predicate != TYPE, predicate != LABEL, predicate, str(quad.object)
 
 
-def _sorted_quads(graph: Store, name: NamedNode | BlankNode | DefaultGraph) -> Iterator[Quad]:
+def sorted_quads(graph: Store, name: NamedNode | BlankNode | DefaultGraph) -> Iterator[Quad]:
     """Subject by subject, so that only the subjects are held in memory."""
     subjects = graph.query("SELECT DISTINCT ?s WHERE { ?s ?p ?o }", default_graph=name)
     assert isinstance(subjects, QuerySolutions)
@@ -57,7 +57,7 @@ def write_rdf(graph: Store, file: IO[bytes], rdf_format: RdfFormat) -> None:
     names: list[NamedNode | BlankNode | DefaultGraph] = [DefaultGraph()]
     if rdf_format in (RdfFormat.N_QUADS, RdfFormat.TRIG):
         names += sorted(graph.named_graphs(), key=str)
-    quads = (quad for name in names for quad in _sorted_quads(graph, name))
+    quads = (quad for name in names for quad in sorted_quads(graph, name))
     if rdf_format == RdfFormat.TURTLE:
         with io.BufferedWriter(_SpacedOut(file)) as spaced:
             serialize(quads, spaced, rdf_format, prefixes=PREFIXES)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, Readable, at_hand
+from kg.ask.engine import Engine, Readable, at_hand, instances
 from kg.ask.findings import Finding, all_findings
 from kg.ask.results import Result, matching, results_by_id
 from kg.rdf.terms import ONTOLOGY, TYPE
@@ -24,11 +24,6 @@ def objects(graph: Readable, subject: str, name: str) -> list[str]:
 
 def _subjects(graph: Readable, name: str, target: str) -> Iterator[str]:
     quads = graph.quads_for_pattern(None, NamedNode(ONTOLOGY + name), NamedNode(target), _DEFAULT)
-    return (str(quad.subject)[1:-1] for quad in quads)
-
-
-def instances(graph: Readable, class_name: str) -> Iterator[str]:
-    quads = graph.quads_for_pattern(None, _TYPE, NamedNode(ONTOLOGY + class_name), _DEFAULT)
     return (str(quad.subject)[1:-1] for quad in quads)
 
 

@@ -42,7 +42,7 @@ def test_networkx_has_labelled_nodes_and_typed_edges(examples):
 def test_graphml_reads_back(examples):
     examples.export("graph.graphml")
     read, network = networkx.read_graphml("graph.graphml"), examples.to_networkx()
-    assert dict(read.nodes(data="label")) == dict(network.nodes(data="label"))
+    assert dict(read.nodes(data=True)) == dict(network.nodes(data=True))
     assert sorted(read.edges(data="type")) == sorted(network.edges(data="type"))
 
 
