@@ -90,6 +90,9 @@ class Bench:
         yield memory("ingest of many files", whole)
         size = sum(path.stat().st_size for path in self.large.path.rglob("*") if path.is_file())
         yield Figure("On disk", f"{size / self.results:,.0f} bytes a result")
+
+    def bulk_load(self) -> Iterator[Figure]:
+        whole = self.large.cost
         quads, export = self._exported(self.large, ".nq")
         yield memory("export as N-Quads", export)
         bare = python(BASELINES, "bulk-load", quads, self.scratch / "bare")
@@ -150,7 +153,7 @@ class Bench:
             yield ratio(f"`leaderboard` of {BOARD_RESULTS:,} {name}, against a tenth", *medians(1, *commands), 12)
 
 
-PARTS = ("ingest", "pyshacl", "export", "questions", "writes", "board", "one_file")
+PARTS = ("ingest", "bulk_load", "pyshacl", "export", "questions", "writes", "board", "one_file")
 
 
 def main() -> int:
