@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from pyoxigraph import (
@@ -35,7 +35,9 @@ Answer = QuerySolutions | QueryBoolean | QueryTriples
 _SUBJECTS_REMEMBERED = 4096
 _SUBJECTS_PER_QUERY = 30
 # Virtuoso has no booleans, and gives 0 and 1. Flags, as variables and as properties, are known by their names.
-_FLAG = re.compile(r"(is|has)[A-Z]\w*|verified|mixedScales|fixesProtocol")
+_FLAG = re.compile(r"(?:is|has)[A-Z]\w*|verified|mixedScales|fixesProtocol")
+# A user's variable may have any name, and is a flag only as the object of such a property.
+_FLAG_OBJECT = re.compile(rf"[:#](?:{_FLAG.pattern})>?\s+[?$](\w+)")
 _TRUTHS = {Literal(0): Literal(False), Literal(1): Literal(True)}
 
 
@@ -46,8 +48,7 @@ def _binding(term: Term) -> dict[str, str]:
     return {"type": "literal", "value": term.value, **kind}
 
 
-def _solutions(table: Table) -> Answer:
-    flags = {name for name in table.variables if _FLAG.fullmatch(name)}
+def _solutions(table: Table, flags: Collection[str]) -> Answer:
     bindings = [
         {
             name: _binding(_TRUTHS.get(term, term) if name in flags and isinstance(term, Literal) else term)
@@ -82,7 +83,8 @@ class ServerGraph:
         self._about = lru_cache(_SUBJECTS_REMEMBERED)(self._fetch_about)
 
     def query(self, query: str, /) -> Answer:
-        return _solutions(self._server.select(query, self.state.main))
+        table = self._server.select(query, self.state.main)
+        return _solutions(table, set(filter(_FLAG.fullmatch, table.variables)))
 
     def for_named_query(self, name: str, arguments: Mapping[str, Sequence[object]]) -> "Store | ServerGraph":
         """What that query is to run on."""
@@ -108,7 +110,7 @@ class ServerGraph:
         if query.names_graphs or query.form == "DESCRIBE":
             return None
         if query.form == "SELECT":
-            return self.query(str(query))
+            return _solutions(self._server.select(str(query), self.state.main), _FLAG_OBJECT.findall(text))
         if query.form == "ASK":
             return _parsed({"head": {}, "boolean": self._server.ask(str(query), self.state.main)})
         if (triples := self._server.construct(str(query), self.state.main)) is None:

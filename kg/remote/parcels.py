@@ -5,16 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad, Store
+from pyoxigraph import NamedNode, Quad, Store
 
-from kg.rdf.terms import PREFIXES, digest, kg
+from kg.rdf.terms import PREFIXES, digest
 from kg.rdf.user import USER
 from kg.remote.layout import DECISION, PLACE
 from kg.resolve.corrections import to_json
 from kg.store.catalogue import Catalogue
-
-_DEFAULT = DefaultGraph()
-_SOURCE = NamedNode(kg("source")[1:-1])
+from kg.store.quads import own_quads
 
 
 @dataclass(slots=True)
@@ -31,10 +29,7 @@ class Parcel:
 
     def own(self, graph: Store) -> Iterator[Quad]:
         """The triples of the source itself and of its results and findings."""
-        node = NamedNode(self.source)
-        yield from graph.quads_for_pattern(node, None, None, _DEFAULT)
-        for entry in graph.quads_for_pattern(None, _SOURCE, node, _DEFAULT):
-            yield from graph.quads_for_pattern(entry.subject, None, None, _DEFAULT)
+        return own_quads(graph, NamedNode(self.source))
 
     def said(self, graph: Store) -> Iterator[Quad]:
         return graph.quads_for_pattern(None, None, None, NamedNode(self.source))

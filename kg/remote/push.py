@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from pyoxigraph import Store
 
@@ -62,7 +63,7 @@ def _take_over(server: Server) -> State:
         _set(server, union="yes")
     if (state := _still_ours(server, pusher)).switching:
         switch(server, state, state.switching)
-    clear_leftovers(server)
+    clear_leftovers(server, partial(_still_ours, server, pusher))
     return _still_ours(server, pusher)
 
 
@@ -114,7 +115,7 @@ def push(
         switch(server, state, stage.name)
         if _still_ours(server, state.pusher).version != stage.name:
             raise EndpointError(f"{server.client.shown} accepted an update, but did not apply it.")
-        clear_leftovers(server)
+        clear_leftovers(server, partial(_still_ours, server, state.pusher))
         progress("Pushing", done, total)
     if not total and not state.version:
         _set(server, version=state.pusher, owner=owner)

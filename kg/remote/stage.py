@@ -5,6 +5,7 @@ The stage stays until the switch has ended. So where a server does not roll back
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 
 from pyoxigraph import Literal, NamedNode, Store
 
@@ -150,10 +151,12 @@ class Stage:
         self._send()
 
 
-def clear_leftovers(server: Server) -> None:
+def clear_leftovers(server: Server, confirm_ours: Callable[[], object]) -> None:
     """Drop the stages, and the graphs of sources that have left."""
     unheld = f"GRAPH {LEDGER} {{ ?graph {MADE} ?made FILTER NOT EXISTS {{ ?source {HOLDING} ?graph }} }}"
     graphs = [str(graph) for (graph,) in server.select(f"SELECT ?graph {{ {unheld} }}").rows]
+    # If a later push has begun, its stage may be among them.
+    confirm_ours()
     for batch in batches(graphs, 50):
         steps = [f"DROP SILENT GRAPH {graph}" for graph in batch.split()]
         steps.append(f"DELETE DATA {{ GRAPH {LEDGER} {{ {' . '.join(f'{g} {MADE} 1' for g in batch.split())} }} }}")

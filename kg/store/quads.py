@@ -6,7 +6,7 @@ chosen here, from the names that all sources give.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
@@ -50,6 +50,22 @@ def source_lines(
         if len(shared) > _MOST_HELD_TRIPLES:
             yield flush()
     yield flush()
+
+
+def own_quads(graph: Store, source: NamedNode) -> Iterator[Quad]:
+    """What is said of a source and of its entries. What it says of shared things is its named graph."""
+    entries = (quad.subject for quad in graph.quads_for_pattern(None, _SOURCE, source, _DEFAULT))
+    for subject in chain([source], entries):
+        yield from graph.quads_for_pattern(subject, None, None, _DEFAULT)
+
+
+def of_other_sources(graph: Store, entries: Iterable[str], source: str) -> set[str]:
+    return {
+        entry
+        for entry in entries
+        for quad in graph.quads_for_pattern(NamedNode(entry[1:-1]), _SOURCE, None, _DEFAULT)
+        if str(quad.object) != source
+    }
 
 
 def delete_source(graph: Store, source: str, named: set[str]) -> None:

@@ -6,6 +6,7 @@ import pytest
 import kg
 from kg.remote import push, stage
 from kg.remote.client import Client
+from kg.remote.server import Server
 
 ALL = "SELECT ?s ?p ?o { ?s ?p ?o }"
 PER_SOURCE = "SELECT ?name (COUNT(?r) AS ?n) { ?r kg:source ?s ; kg:value ?v . ?s kg:format ?f ; ?label ?name"
@@ -189,6 +190,29 @@ def test_of_two_pushes_the_later_wins(graph, add, server, updates):
     with pytest.raises(kg.EndpointError, match="Another push"):
         graph.push(server.url)
     assert_same(graph, server)
+
+
+def test_an_overtaken_push_leaves_the_later_ones_stage_alone(graph, add, server, monkeypatch):
+    add("a.csv", *rows(2))
+    remote, clear = Server(Client(server.url)), push.clear_leftovers
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(push, "clear_leftovers", clear)
+        later = stage.Stage(remote, push._take_over(remote), "later")
+        later.complete("owner")
+        clear(*arguments)
+
+    monkeypatch.setattr(push, "clear_leftovers", overtaken)
+    with pytest.raises(kg.EndpointError, match="Another push"):
+        graph.push(server.url)
+    assert remote.ask("ASK { GRAPH <urn:results-kg:stage:later:holdings> { ?s ?p ?o } }")
+
+
+def test_a_number_in_a_users_query_stays_a_number_whatever_its_name(graph, add, server):
+    add("a.csv", {"method": "Human"})
+    graph.push(server.url)
+    query = "SELECT ?flag (COUNT(*) AS ?hasResults) { ?r kg:method ?m . ?m kg:isReference ?flag } GROUP BY ?flag"
+    assert repr(list(kg.open(endpoint=server.url).query(query))) == "[{'flag': True, 'hasResults': 1}]"
 
 
 def test_another_store_removes_sources_only_if_told(graph, add, server, write_rows, tmp_path):
