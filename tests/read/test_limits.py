@@ -200,7 +200,7 @@ _DOUBLING = "".join(f"\\def\\{'m' * at}x{{\\{'m' * (at + 1)}x\\{'m' * (at + 1)}x
 _ALIASES = "[&a0 [x, x]" + "".join(f", &a{at + 1} [*a{at}, *a{at}]" for at in range(40)) + "]"
 _MERGED = '<mergeCells><mergeCell ref="E1:XFD1048576"/></mergeCells>'
 PAST_THE_REAL = {
-    "swelling.tex.gz": ("UNPACKED", lambda: _swelling(paper("").encode(), 257)),
+    "swelling.tex.gz": ("UNPACKED", lambda: _swelling(paper("").encode(), 301)),
     "deep.json": ("NESTING", lambda: with_field(GROWING["lm-eval"]["tasks"](1), _DEEP)),
     "deep.jsonld": ("NESTING", lambda: f"{JSON_LD}, {_DEEP}]}}".encode()),
     "deep-card.md": ("NESTING", lambda: _CARD.format(_DEEP).encode()),
