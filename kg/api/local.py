@@ -24,8 +24,12 @@ class Local:
         self._snapshot = None
 
     def engine(self) -> Engine:
-        self._snapshot = snapshot = open_current(self.folder, self._snapshot)
-        return Engine(snapshot.graph, Naming(self.decisions()), snapshot.name, snapshot)
+        while True:
+            self._snapshot = snapshot = open_current(self.folder, self._snapshot)
+            with read_catalogue(self.folder) as catalogue:
+                decisions = catalogue.decisions()
+                if catalogue.state(CURRENT) == snapshot.name:
+                    return Engine(snapshot.graph, Naming(decisions), snapshot.name, snapshot)
 
     def steady(self, question: Callable[[], T]) -> T:
         """A snapshot never changes, so a question is asked once."""

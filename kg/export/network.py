@@ -12,7 +12,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 from kg.ask.engine import python_value
 from kg.export.rdf import sorted_quads
 from kg.rdf.individuals import word_for
-from kg.rdf.terms import INSTANCES, ONTOLOGY
+from kg.rdf.terms import ONTOLOGY
 
 if TYPE_CHECKING:
     import networkx
@@ -37,8 +37,9 @@ def _attribute(values: list[Any]) -> object:
 
 def _node(iri: str, values: dict[str, list[Any]]) -> dict[str, Any]:
     attributes = {name: _attribute(each) for name, each in sorted(values.items())}
-    attributes["type"] = min(values["type"])  # "Method" before "MethodFamily", for a name that is both.
-    if "settingName" in attributes:
+    # "Method" before "MethodFamily", for a name that is both.
+    attributes["type"] = min(map(str, values["type"]), default="Thing")
+    if "settingName" in attributes and "label" in attributes:
         attributes["label"] = f"{attributes['settingName']} = {attributes['label']}"
     elif attributes["type"] == "Result":
         attributes["label"] = "{writtenMethod}: {writtenMetric} {writtenValue}".format_map(defaultdict(str, attributes))
@@ -49,7 +50,7 @@ def _node(iri: str, values: dict[str, list[Any]]) -> dict[str, Any]:
 def things(graph: Store) -> Iterator[Thing]:
     """One at a time, in the order of their IRIs."""
     for subject, quads in groupby(sorted_quads(graph, DefaultGraph()), key=attrgetter("subject.value")):
-        if not subject.startswith(INSTANCES):
+        if subject.startswith(ONTOLOGY[:-1]):
             continue
         values: dict[str, list[Any]] = defaultdict(list)
         edges = []
@@ -63,7 +64,7 @@ def things(graph: Store) -> Iterator[Thing]:
                 values[name].append(word or _local_name(target.value))
             elif isinstance(target, NamedNode):
                 edges.append((target.value, name))
-        yield Thing(subject, _node(subject, values) if values else {}, sorted(edges))
+        yield Thing(subject, _node(subject, values), sorted(edges))
 
 
 def as_networkx(graph: Store) -> "networkx.MultiDiGraph[str]":

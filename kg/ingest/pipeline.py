@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from kg.errors import DocumentError, StoreNotFoundError, UnrecognisedDocumentError
 from kg.ingest import hints as options
+from kg.ingest.carrying import carry_over
 from kg.ingest.cluster.request import Cluster
 from kg.ingest.extracted import Extracted, note_parts, require_content, saved_map, unread_copy, unread_input
 from kg.ingest.inputs import Input, Pasted, find_inputs, may_include_others
@@ -174,4 +175,8 @@ def rebuild(folder: Folder, progress: Progress, cluster: Cluster | None = None) 
     with reader_on(cluster) as reader, editing(folder, progress, from_nothing=True, reader=reader) as change:
         places = change.catalogue.all()
         change.set_decisions(change.catalogue.decisions())
-        return read_again(change, places, progress, reader)
+        outcomes = read_again(change, places, progress, reader)
+        return [
+            outcome if outcome.landed else carry_over(change, place, outcome)
+            for place, outcome in zip(places, outcomes, strict=True)
+        ]

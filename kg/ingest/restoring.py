@@ -11,7 +11,7 @@ from kg.ingest.extracted import Extracted, from_store
 from kg.ingest.outcome import Ingested, status_of
 from kg.rdf.dump import Part
 from kg.rdf.nodes import Entry
-from kg.rdf.terms import instance, typed
+from kg.rdf.terms import INSTANCES, instance, kg, literal, typed
 from kg.resolve.corrections import Merge, MetricDeclaration, Separation
 from kg.store.change import Change
 from kg.validate.quarantine import screen
@@ -25,16 +25,29 @@ def _stand_in(change: Change, source: str) -> str | None:
 
 
 def _describe(change: Change, source: str, part: Part, classes: list[str], problems: list[str]) -> None:
+    # The IRIs that kg makes for a document's entries come from the source's id, so only others can meet.
+    is_foreign = (part.own[0][0], kg("format"), literal("rdf")) in part.own
+    chosen = [each for each in part.entries.subjects if is_foreign or not each.startswith(f"<{INSTANCES}")]
+    taken = change.taken(chosen, source) if chosen else ()
+
     def entries() -> Iterator[Entry]:
-        for entry, reasons in screen(part.entries):
+        for entry, reasons in screen(part.entries, from_dump=True, taken=taken):
             classes.extend(
                 name for name in ("Result", "Finding", "QuarantinedEntry") if typed(entry.iri, name) in entry.triples
             )
             if reasons:
-                problems.append(f"quarantined {entry.iri}. {' '.join(reasons)}")
+                problems.append(f"quarantined {entry.summary}. {' '.join(reasons)}")
             yield entry
 
     change.describe(source, part.own, part.nodes, entries())
+
+
+def _make_way(change: Change, replaced: str) -> None:
+    """A dump's next version may use the same IRIs, so what only the last one held leaves first."""
+    catalogue = change.catalogue
+    for source in () if catalogue.of_source(replaced) else catalogue.held_by(replaced):
+        if not catalogue.of_source(source) and len(catalogue.dumps_holding(source)) == 1:
+            change.forget(source)
 
 
 def store_dump(change: Change, extracted: Extracted) -> Ingested:
@@ -43,6 +56,8 @@ def store_dump(change: Change, extracted: Extracted) -> Ingested:
     before = change.catalogue.at(place.location)
     change.place(place, extracted.content, {})
     change.catalogue.set_holdings(place.source, {source: part.name for source, part in parts.items()})
+    if before:
+        _make_way(change, before.source)
     classes: list[str] = []
     problems: list[str] = []
     own = [source for source in parts if source == place.source or _stand_in(change, source) == place.source]

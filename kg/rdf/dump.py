@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from functools import partial
 from itertools import repeat
+from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Literal, Quad, RdfFormat, parse
 
 from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.names import benchmark_name, method_name, metric_name, plain_key
+from kg.rdf.entities import named_metric_node
 from kg.rdf.individuals import individual, term_for
 from kg.rdf.labels import NAMING_PROPERTIES
 from kg.rdf.nodes import Entry, Node, unseen_triples
@@ -23,6 +25,8 @@ from kg.read.xml_limits import check_xml
 from kg.records import Basis
 
 _ENTRY_CLASSES = {kg("Result"), kg("Finding"), kg("QuarantinedEntry")}
+_NOT_TAKEN_OVER = {kg("Correction"), kg("Unit")}
+"""Only the ontology has units: a result with another one is quarantined."""
 _SOURCE_ID = re.compile(f"<{re.escape(PREFIXES['source'])}([0-9a-f]{{20}})>")
 _COMMENTS = r"\ufeff?(?:\s|#[^\n]*+)*+"
 _SYNTAXES = (
@@ -137,12 +141,23 @@ def _as_kg_writes(term: Literal) -> str:
 def _names(statements: _Statements, subject: str) -> list[Triple]:
     """The store chooses labels from spellings, and finds names by their keys. Other people's RDF has only labels."""
     label = statements.labels.get(subject)
-    if not label:
-        return []
     has_name = any(statements.objects(subject, naming) for naming in NAMING_PROPERTIES)
+    if not label:
+        # Questions read a setting's value from its label.
+        values = [] if has_name else statements.objects(subject, kg("settingValue"))
+        return [(subject, kg("spelling"), value if value.startswith('"') else literal(value)) for value in values]
     keys = [] if statements.objects(subject, kg("nameKey")) else statements.objects(subject, TYPE)
     found = (fact for each in keys if each in _KEYS for fact in facts(subject, nameKey=_KEYS[each](label)))
     return [*facts(subject, spelling=None if has_name else label), *found]
+
+
+def _registry_facts(statements: _Statements, subject: str) -> list[Node]:
+    """Under kg's own IRI a metric has the registry's bounds, whether or not the file repeats them."""
+    if not subject.startswith(f"<{PREFIXES['metric']}") or statements.objects(subject, kg("dimension")):
+        return []
+    metric = metric_name(unquote(subject[1:-1].removeprefix(PREFIXES["metric"])))
+    known = named_metric_node(metric)
+    return [known] if metric.facts and metric.facts.dimension and known.iri == subject else []
 
 
 class _Splitter:
@@ -159,7 +174,7 @@ class _Splitter:
                 self._add_source(subject)
             elif classes & _ENTRY_CLASSES:
                 self._entries.append(subject)
-            elif not subject.startswith(f"<{ONTOLOGY[:-1]}") and kg("Correction") not in classes:
+            elif not subject.startswith(f"<{ONTOLOGY[:-1]}") and classes.isdisjoint(_NOT_TAKEN_OVER):
                 self._nodes[subject] = Node(subject, [], [])
 
     def _add_part(self, source: str, name: str, own: list[Triple]) -> None:
@@ -202,7 +217,7 @@ class _Splitter:
             assert isinstance(node.triples, list)
             assert isinstance(node.needs, list)
             node.triples.extend([*self._triples(subject), *_names(self._statements, subject)])
-            node.needs.extend(self._needs(node.triples))
+            node.needs.extend([*self._needs(node.triples), *_registry_facts(self._statements, subject)])
             for owner in self._owners(subject, "statedIn", "describedIn"):
                 self.parts[owner].nodes.append(node)
         needed: set[str] = set()

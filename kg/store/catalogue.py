@@ -149,15 +149,26 @@ class Catalogue:
         self._connection.commit()
 
 
+def _absent(folder: Folder, was_in_use: bool) -> StoreError:
+    if not was_in_use:
+        return folder.not_found()
+    return StoreError(
+        f"{folder.catalogue} is gone or empty, and the store is left as it is. Put back a copy of that file, "
+        f"or ingest {folder.originals} into a new store."
+    )
+
+
 @contextmanager
 def read_catalogue(folder: Folder) -> Iterator[Catalogue]:
     folder.check_format()
+    # A store's first write makes the tables before these folders.
+    was_in_use = folder.originals.exists() or folder.generations.exists()
     if not folder.catalogue.exists():
-        raise folder.not_found()
+        raise _absent(folder, was_in_use)
     try:
         with closing(sqlite3.connect(folder.catalogue, timeout=_BUSY_SECONDS)) as connection:
             if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone():
-                raise folder.not_found()
+                raise _absent(folder, was_in_use)
             yield Catalogue(connection)
     except sqlite3.Error as error:
         raise StoreError(f"{folder.catalogue} cannot be read: {error}") from error

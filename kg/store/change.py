@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from tempfile import SpooledTemporaryFile
 
-from kg.errors import StoreError
+from kg.errors import StoreError, StoreNotFoundError
 from kg.rdf.nodes import Entry, Node
 from kg.rdf.terms import Triple, instance
 from kg.rdf.user import USER, USER_LABEL, USER_TRIPLES, user_nodes
 from kg.resolve.corrections import Decision
 from kg.resolve.naming import Naming
-from kg.store.catalogue import Catalogue, Location, write_catalogue
+from kg.store.catalogue import Catalogue, Location, read_catalogue, write_catalogue
 from kg.store.folder import Folder
 from kg.store.generations import CURRENT, delete_unused, reading
 from kg.store.loader import CHUNK_BYTES, Loader
 from kg.store.originals import Originals, delete_orphans
-from kg.store.quads import source_lines
+from kg.store.quads import of_other_sources, source_lines
 
 _WRITES = "writes since compaction"
 # Each small write leaves a few small files, which slow questions down. Compaction rewrites the whole graph.
@@ -94,6 +94,15 @@ class Change:
         self._loaded.add(source)
         self.catalogue.set_reading(source, digest.hexdigest())
 
+    def forget(self, source: str) -> None:
+        """Take a source's triples out of the graph, ahead of all that is described later."""
+        self._loader.delete(instance("source", source))
+        self.catalogue.drop_reading(source)
+
+    def taken(self, entries: Iterable[str], source: str) -> set[str]:
+        """Those of the IRIs that are by now entries of another source."""
+        return of_other_sources(self._loader.so_far(), entries, instance("source", source))
+
     def commit(self) -> None:
         touched = self.moved | self._loaded
         if self._base and not touched:
@@ -101,8 +110,7 @@ class Change:
         labels = {}
         for source in touched:
             if (label := self._label(source)) is None:
-                self._loader.delete(instance("source", source))
-                self.catalogue.drop_reading(source)
+                self.forget(source)
             else:
                 labels[instance("source", source)] = label
         writes = int(self.catalogue.state(_WRITES) or 0) + 1
@@ -119,8 +127,9 @@ class Change:
 @contextmanager
 def _tidied(folder: Folder) -> Iterator[Originals]:
     """Delete what the committed state does not need, whether or not the write became part of it."""
-    if folder.unfinished.exists():
-        with write_catalogue(folder) as catalogue:
+    # A lost catalogue raises here: beside a new one, all that the store holds would look unneeded.
+    with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
+        if folder.unfinished.exists():
             delete_unused(folder, catalogue.state(CURRENT))
             delete_orphans(folder, catalogue)
     folder.unfinished.touch()

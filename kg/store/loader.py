@@ -70,6 +70,11 @@ class Loader:
         else:
             graph.load(chunk, RdfFormat.N_QUADS, lenient=True)
 
+    def so_far(self) -> Store:
+        """The graph with all that has been added and deleted."""
+        self._ship()
+        return self._idle()[1]
+
     def finish(self, labels: Mapping[str, str], meanwhile: Callable[[], None], *, compact: bool) -> tuple[str, bool]:
         """Put the generation on disk. Returns its name, and whether it was compacted, as a large load always is."""
         self._ship()

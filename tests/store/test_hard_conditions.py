@@ -116,3 +116,34 @@ def test_damaged_tables_are_named_by_questions_and_writes_and_mended_by_a_rebuil
         assert (ran.code, "`kg rebuild`" in ran.err) == (2, True), (arguments, ran.err)
     assert cli("rebuild", "--store", store).code == 0
     assert state(store) == before
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["gone", "empty"])
+def test_a_store_without_its_catalogue_is_left_as_it_is(tmp_path, cli, lose):
+    writes, folder = prepare(tmp_path, rows=12), Folder(tmp_path / "before")
+    lose(folder.catalogue)
+    folder.unfinished.touch()
+    files = set(folder.path.rglob("*"))
+    for arguments in (["results"], *writes.values()):
+        ran = cli(*arguments, "--store", folder.path)
+        assert (ran.code, "catalogue.sqlite is gone or empty" in ran.err) == (2, True)
+    assert set(folder.path.rglob("*")) == files
+
+
+def test_a_rebuild_keeps_what_it_cannot_read_again(tmp_path, graph, example_folder):
+    graph.ingest(example_folder)
+    graph.export("dump.ttl", source="imagenet-collection.txt")
+    graph.remove("imagenet-collection.txt")
+    graph.ingest("dump.ttl")
+    before, folder = state(graph.path), Folder(graph.path)
+    shutil.rmtree(folder.originals)
+    assert {row.problems[0].rpartition("; ")[2] for row in graph.rebuild()} == {
+        "what it held before stays in the store"
+    }
+    assert state(graph.path) == before
+    shutil.rmtree(folder.generations)
+    assert {row.problems[0].rpartition("; ")[2] for row in graph.rebuild()} == {
+        "its results are lost until it is ingested again"
+    }
+    graph.ingest(sorted(set(example_folder.iterdir()) - {example_folder / "imagenet-collection.txt"}), "dump.ttl")
+    assert state(graph.path) == before
