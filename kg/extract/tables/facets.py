@@ -128,7 +128,8 @@ def role_of_row(cells: Sequence[Cell], columns: Sequence[Column], methods_across
     """A row may hold no results either: the methods' sizes, or their gains over a baseline."""
     naming = [column for column in columns if column.role in NAMING_ROLES]
     headed = [column for column in naming if column.role is Role.METHOD and not methods_across]
-    leading = [column for column in naming if all(other.role is not Role.VALUE for other in columns[: column.index])]
+    first_value = next((at for at, column in enumerate(columns) if column.role is Role.VALUE), len(columns))
+    leading = [column for column in naming if column.index <= first_value]
     names = [text_of(cells[column.index]) for column in headed[:1] or leading or naming]
     label = next(filter(None, reversed(names)), "")
     texts = [

@@ -1,6 +1,7 @@
 """Footnote marks, and what the text around a table says that they mean."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from kg.extract.tables.words import mentions
@@ -8,6 +9,7 @@ from kg.extract.tables.words import mentions
 _ORNAMENTS = "♠♣♦♢♥♡♤♧◊◆◇⋄"
 _SYMBOLS = f"*†‡§¶∗⋆★{_ORNAMENTS}"
 _TRAILING = re.compile(rf"(?<=[^\s{_SYMBOLS}]) ?([{_SYMBOLS}]{{1,3}})(?=$| ?[(\[])|^([{_SYMBOLS}]{{1,3}}) ?(?=\w)")
+_END_OF_MARK = re.compile(r"[)\]:. ]")
 _LONGEST_NOTE = 400
 
 
@@ -15,12 +17,16 @@ class Footnotes:
     def __init__(self, passages: Sequence[str]) -> None:
         self._passages = [" ".join(passage.replace("∗", "*").split()) for passage in passages if passage]
         self._known: dict[str, str | None] = {}
+        self._by_first_word: dict[str, list[str]] = defaultdict(list)
+        for passage in self._passages:
+            self._by_first_word[_END_OF_MARK.split(passage.lstrip("([^"), maxsplit=1)[0]].append(passage)
 
     def note(self, mark: str) -> str | None:
         if mark not in self._known:
-            self._known[mark] = next(
-                filter(None, (_explained(mark.replace("∗", "*"), text) for text in self._passages)), None
-            )
+            plain = mark.replace("∗", "*")
+            passages = self._by_first_word[plain] if plain.isalnum() else self._passages
+            notes = (_explained(plain, text) for text in passages if plain in text)
+            self._known[mark] = next(filter(None, notes), None)
         return self._known[mark]
 
 
