@@ -1,11 +1,15 @@
 """Text as numbered lines, with white space made plain."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
 from kg.read.limits import check_text
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\u00ad"))
+_UNTIDY_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_LONGEST_TO_SPLIT = 100_000
+"""Splitting is quicker, but the words of a long text take ten times its memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +28,7 @@ def squeeze(text: str) -> str:
     """Tabs, line breaks and non-breaking spaces become single spaces, invisible characters go, accents compose."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    return " ".join(text.split())
+    return " ".join(text.split()) if len(text) <= _LONGEST_TO_SPLIT else _UNTIDY_SPACE.sub(" ", text).strip()
 
 
 def filled_lines(text: str) -> list[Line]:
