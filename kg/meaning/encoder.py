@@ -36,16 +36,17 @@ class Encoder:
         # Unless told so before its import, ONNX Runtime reports its use to its makers.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_file(self._files.tokenizer)
+        tokenizer = Tokenizer.from_file(str(self._files.tokenizer))
         # A tokenizer.json may bring a shorter cut, and padding, of its own.
-        tokenizer.truncation, tokenizer.padding = Truncation(self._most_tokens), None
+        tokenizer.enable_truncation(self._most_tokens)
+        tokenizer.no_padding()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
         options.log_severity_level = _ERRORS_ARE_RAISED_ONLY
         session = onnxruntime.InferenceSession(str(self._files.weights), options, ["CPUExecutionProvider"])
-        return tokenizer.compile(), session
+        return tokenizer, session
 
     def _pooled(self, text: str) -> Vectors:
         tokenizer, session = self._loaded
