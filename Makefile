@@ -33,7 +33,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# docs/performance.md has the method. RESULTS sets the size, and PARTS picks some of the figures.
+# docs/reference/performance.md has the method. RESULTS sets the size, and PARTS picks some of the figures.
 bench: install
 	$(BIN)/python benchmarks/scale/run.py --results $(or $(RESULTS),300000) $(if $(PARTS),--parts $(PARTS))
 

@@ -14,10 +14,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(
     r"^```(console|pycon|csv|json|markdown|latex)(?: title=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL
 )
+FENCED = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
 
 
 def squeezed(text):
@@ -51,8 +52,32 @@ def test_the_examples_on_a_page_run(page, cli, example_folder, tmp_path):
             names = test.globs
 
 
+def anchors(page):
+    """The fragments that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.+)$", FENCED.sub("", page.read_text()), flags=re.MULTILINE)
+    return {re.sub(r"\]\(.*?\)|[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    prose = re.sub(r"`[^`]*`", "", FENCED.sub("", page.read_text()))
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", prose):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_on_a_page_lead_somewhere(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert list(broken_links(page)) == []
+
+
+def test_a_link_to_a_missing_page_or_heading_is_broken(tmp_path):
+    page = tmp_path / "a.md"
+    page.write_text("## A paper's `rows`\n```sh\n# code\n```\n[1](#a-papers-rows) [2](a.md#code) [3](b.md)")
+    assert list(broken_links(page)) == ["a.md#code", "b.md"]
+
+
+def test_the_readme_links_to_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []

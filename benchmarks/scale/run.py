@@ -1,4 +1,4 @@
-"""Each figure of docs/performance.md beside its baseline. It exits 1 if a target is missed.
+"""Each figure of docs/reference/performance.md beside its baseline. It exits 1 if a target is missed.
 
 Every figure is of a whole command. "Large" is `--results`, and "tenth" a tenth of that.
 """

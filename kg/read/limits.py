@@ -1,4 +1,4 @@
-"""How much a document may hold. docs/limits.md states each limit, and a test holds the two together."""
+"""How much a document may hold. docs/reference/limits.md states each limit, and a test holds the two together."""
 
 from dataclasses import dataclass
 

@@ -238,8 +238,8 @@ def test_the_real_limits_refuse_within_a_cap_on_memory_and_time(tmp_path):
 
 
 def test_the_docs_state_each_limit():
-    page = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
-    table = page.partition("## The limits")[2].partition("\n## ")[0]
+    page = (Path(__file__).parents[2] / "docs/reference/limits.md").read_text(encoding="utf-8")
+    table = page.partition("## Documents")[2].partition("\n## ")[0]
     stated = re.findall(r"^\| ([0-9,]+)(?: (MiB|GiB))? \| ([^|]+) \|", table, re.MULTILINE)
     units = {"": 1, "MiB": 1 << 20, "GiB": 1 << 30}
     assert [(int(digits.replace(",", "")) * units[unit], counted) for digits, unit, counted in stated] == [
