@@ -50,12 +50,12 @@ MODEL := build/model
 
 .PHONY: test-model
 test-model: install $(MODEL)/llama/bin/llama-server $(MODEL)/smollm2.gguf
-	$(BIN)/pytest -q -s tests/model/real_server.py
+	$(BIN)/pytest -q -s tests/extract/llm/real_server.py
 
 $(MODEL)/llama/bin/llama-server:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$(MODEL)/llama --channel conda-forge 'llama.cpp=*=cpu*'
 
-$(MODEL)/smollm2.gguf: tests/model/make_gguf.py
+$(MODEL)/smollm2.gguf: tests/extract/llm/make_gguf.py
 	$(PYTHON) -m venv $(MODEL)/venv
 	$(MODEL)/venv/bin/pip install --quiet gguf huggingface_hub ml_dtypes safetensors
 	$(MODEL)/venv/bin/python $< $@

@@ -18,8 +18,8 @@ from itertools import chain
 from pathlib import Path
 
 import kg
-from kg.judge.flags import line_of
-from kg.judge.grid import grouped, lay_out
+from kg.audit.flags import line_of
+from kg.audit.grid import grouped, lay_out
 
 Column = Sequence[kg.Result]
 

@@ -17,9 +17,9 @@ from pathlib import Path
 import numpy as np
 
 import kg
-from kg.meaning.encoder import Encoder
-from kg.meaning.model_files import DEFAULT_MODEL, find_model
-from kg.meaning.vectors import VectorFile, key_of
+from kg.ask.similarity.encoder import Encoder
+from kg.ask.similarity.model_files import DEFAULT_MODEL, find_model
+from kg.ask.similarity.vectors import VectorFile, key_of
 
 REFERENCE = "Xenova/all-MiniLM-L6-v2"
 QUANTISED = f"{REFERENCE}/onnx/model_quantized.onnx"

@@ -1,6 +1,5 @@
 """A knowledge graph of machine-learning results. The names here are the public interface; submodules are not."""
 
-from kg.api.sharing import Pushed
 from kg.ask.compare import Comparison
 from kg.ask.effects import Case, Effect
 from kg.ask.findings import Finding
@@ -8,14 +7,17 @@ from kg.ask.leaderboard import Standing
 from kg.ask.lineage import Gain, Relative
 from kg.ask.listing import Listing
 from kg.ask.matches import PossibleMatch
-from kg.ask.named import NamedQuery
+from kg.ask.named_queries import NamedQuery
 from kg.ask.paper import ClosePaper, PaperMap, Passage
 from kg.ask.papers import Paper
 from kg.ask.results import AsWritten, Result
 from kg.ask.shared_baselines import SharedBaseline
+from kg.ask.similarity.model_files import EmbeddingModelError
+from kg.ask.similarity.rows import NearEffect, PaperNearIdea, SimilarPaper
 from kg.ask.sources import Source
 from kg.ask.trace import SourceLine, Trace
 from kg.ask.validation import Problem
+from kg.audit.flags import Flag
 from kg.errors import (
     AmbiguousNameError,
     DocumentError,
@@ -31,10 +33,7 @@ from kg.errors import (
 from kg.export.files import Exported
 from kg.graph import Graph, open
 from kg.ingest.inputs import Pasted
-from kg.ingest.outcome import Correction, Ingested, Removed, TablePreview
-from kg.judge.flags import Flag
-from kg.meaning.model_files import EmbeddingModelError
-from kg.meaning.rows import NearEffect, PaperNearIdea, SimilarPaper
+from kg.ingest.outcome import Correction, Ingested, Pushed, Removed, TablePreview
 
 __all__ = [
     "AmbiguousNameError",

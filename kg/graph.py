@@ -1,150 +1,69 @@
-"""The Python face: one method for each command, under the same name."""
+"""The Python face: one method for each command, under the same name.
+
+A method checks its arguments and hands them to one stage. Stages that few calls need are imported there, since a
+question should not wait for them.
+"""
 
 from __future__ import annotations
 
+import datetime
 import os
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pyoxigraph import QueryBoolean, QuerySolutions
 
-from kg.api.changes import Changes
-from kg.api.choosing import Choosing
-from kg.api.corrections import Corrections
-from kg.api.judging import Judging
-from kg.api.opened import StrPath, question
-from kg.api.papers import Papers
-from kg.api.publishing import Publishing
-from kg.api.sharing import Sharing
+from kg import arguments as given
+from kg.arguments import Name, Names, StrPath
 from kg.ask import sparql, validation
+from kg.ask.baselines import baselines
 from kg.ask.compare import Comparison, compare
 from kg.ask.effects import Effect, effects
-from kg.ask.engine import at_hand
+from kg.ask.engine import Engine
 from kg.ask.findings import Finding, findings
 from kg.ask.leaderboard import Standing, leaderboard
 from kg.ask.lineage import Relative, lineage
-from kg.ask.listing import Listing, limited
+from kg.ask.listing import Listing, Row, checked_count, limited
 from kg.ask.matches import PossibleMatch, matches
-from kg.ask.named import NamedQuery, named_queries
+from kg.ask.named_queries import NamedQuery, named_queries
+from kg.ask.paper import PaperMap, paper
+from kg.ask.papers import Paper, find_paper, papers
 from kg.ask.results import Result, results
+from kg.ask.similarity import open_space, with_closest_papers
+from kg.ask.similarity.rows import PaperNearIdea, SimilarPaper
 from kg.ask.sources import Source, sources
+from kg.ask.trace import Trace, trace
+from kg.audit.flags import Flag
+from kg.errors import InvalidArgumentError, StoreNotFoundError
 from kg.export import files, network, rdf
+from kg.export.bibtex import bibtex
+from kg.export.latex.results import latex
+from kg.export.plots import plot
 from kg.export.selection import Selection
-from kg.ingest.removal import find_places
-from kg.rdf.terms import PREFIXES
-from kg.store.catalogue import Location
+from kg.ingest import correcting, decisions
+from kg.ingest.cluster.request import checked_cluster
+from kg.ingest.hints import checked_hints
+from kg.ingest.inputs import Pasted
+from kg.ingest.outcome import Correction, Ingested, Pushed, Removed, TablePreview
+from kg.ingest.pipeline import ingest, rebuild
+from kg.ingest.preview import preview
+from kg.ingest.removal import remove, sources_named
+from kg.progress import Progress, no_progress
+from kg.records import Hints
+from kg.store.folder import Folder
+from kg.store.local import LocalStore
+from kg.store.protocols import StoreReader
 
 if TYPE_CHECKING:
     import networkx
     import rdflib
 
-
-def _sources_named(places: list[Location], held: list[Location], name: str) -> set[str]:
-    """A dump stands for the sources that it holds, and each of those also goes by its own name and id."""
-    by_own_name = (replace(each, location=f"held:/{each.name}") for each in held)
-    found = {place.source for place in find_places([*places, *by_own_name], name)}
-    dumps = {place.location for place in places if place.source in found}
-    return {PREFIXES["source"] + each for each in (*found, *(each.source for each in held if each.location in dumps))}
-
-
-class Graph(Changes, Choosing, Corrections, Judging, Papers, Publishing, Sharing):
-    """A store. Each question is answered from its newest state, whichever process wrote that."""
-
-    @question
-    def sources(self, *, limit: int | None = None) -> Listing[Source]:
-        return limited(sources(self._engine(), self._origin.places(held_too=True)), limit).of(Source)
-
-    @question
-    def results(
-        self,
-        method: str | None = None,
-        benchmark: str | None = None,
-        metric: str | None = None,
-        *,
-        limit: int | None = None,
-    ) -> Listing[Result]:
-        """Results in the order of their sources. Names are taken in any spelling."""
-        return limited(results(self._engine(), method, benchmark, metric), limit).of(Result)
-
-    @question
-    def leaderboard(self, benchmark: str, metric: str | None = None, *, limit: int | None = None) -> Listing[Standing]:
-        """Best first, in groups of comparable results. With no metric, each of the benchmark's in turn."""
-        return limited(leaderboard(self._engine(), benchmark, metric), limit).of(Standing)
-
-    @question
-    def compare(self, a: str, b: str, *, limit: int | None = None) -> Listing[Comparison]:
-        """Two results by id, or two methods on all that they share."""
-        return limited(compare(self._engine(), a, b), limit).of(Comparison)
-
-    @question
-    def lineage(self, name: str, *, limit: int | None = None) -> Listing[Relative]:
-        """The ancestors and then the descendants of a method, benchmark or paper, in the order of a tree."""
-        return limited(lineage(self._engine(), name), limit).of(Relative)
-
-    @question
-    def findings(self, text: str | None = None, *, limit: int | None = None) -> Listing[Finding]:
-        """The findings that hold every word of the text, themselves or in their paper's title."""
-        return limited(findings(self._engine(), text), limit).of(Finding)
-
-    @question
-    def effects(self, text: str | None = None, *, limit: int | None = None) -> Listing[Effect]:
-        """What helped and what hurt, from stated effects and from controlled contrasts."""
-        return limited(effects(self._engine(), text), limit).of(Effect)
-
-    @question
-    def matches(self, text: str | None = None, *, limit: int | None = None) -> Listing[PossibleMatch]:
-        """Names that are kept apart, but may mean one thing."""
-        return limited(matches(self._engine(), text), limit).of(PossibleMatch)
-
-    def queries(self) -> Listing[NamedQuery]:
-        """The named queries."""
-        return Listing(named_queries().values()).of(NamedQuery)
-
-    @question
-    def query(self, query: StrPath, /, **parameters: sparql.Argument) -> Listing[dict[str, Any]] | bool | rdflib.Graph:
-        """Run a named query, a file or SPARQL. SELECT gives rows, ASK a bool, CONSTRUCT and DESCRIBE a graph."""
-        engine = self._engine()
-        answer = sparql.run(engine, query, parameters)
-        if isinstance(answer, QuerySolutions):
-            return Listing(sparql.rows(answer)).of([variable.value for variable in answer.variables])
-        return bool(answer) if isinstance(answer, QueryBoolean) else rdf.as_rdflib(answer)
-
-    def validate(self, file: StrPath | None = None) -> Listing[validation.Problem]:
-        """What breaks the shapes in the store, the quarantine included, or else in an RDF file."""
-        if file is not None:
-            return validation.validate_file(Path(file)).of(validation.Problem)
-        return self._origin.steady(lambda: validation.validate_store(self._engine())).of(validation.Problem)
-
-    @question
-    def export(
-        self,
-        file: StrPath,
-        format: str | None = None,
-        *,
-        method: str | None = None,
-        benchmark: str | None = None,
-        source: StrPath | None = None,
-    ) -> Listing[files.Exported]:
-        """Write the graph or a part of it, in that format or the extension's. The notes say what is left out."""
-        engine = self._engine()
-        places = self._origin.places()
-        held = list({*self._origin.places(held_too=True)} - {*places})
-        chosen = None if source is None else _sources_named(places, held, os.fspath(source))
-        files.spare_sources(places, held, Path(file))
-        return files.export(Selection(engine, method, benchmark, chosen), Path(file), format)
-
-    @question
-    def to_rdflib(self) -> rdflib.Graph:
-        """A copy in memory, with the prefixes bound."""
-        engine = self._engine()
-        return rdf.as_rdflib(rdf.default_triples(at_hand(engine.graph)))
-
-    @question
-    def to_networkx(self) -> networkx.MultiDiGraph[str]:
-        """A copy. Nodes are IRIs with a `label` and a `type`; an edge has a `type`, which is also its key."""
-        engine = self._engine()
-        return network.as_networkx(at_hand(engine.graph))
+Ingestible = StrPath | Pasted
+Number = float | Decimal | str
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def open(store: StrPath | None = None, *, endpoint: str | None = None) -> Graph:
@@ -153,3 +72,458 @@ def open(store: StrPath | None = None, *, endpoint: str | None = None) -> Graph:
     With `endpoint`, questions go to the SPARQL server at that URL, which `Graph.push` has filled.
     """
     return Graph(store, endpoint=endpoint)
+
+
+def open_store(store: StrPath | None, endpoint: str | None) -> StoreReader:
+    if endpoint is None:
+        folder = given.path("store", "" if store is None else store) or os.environ.get("KG_STORE") or ".kg"
+        return LocalStore(Path(folder).expanduser().absolute())
+    if store is not None:
+        raise InvalidArgumentError("Give a store or an endpoint, not both.")
+    from kg.store.remote.store import RemoteStore
+
+    return RemoteStore(given.text("endpoint", endpoint))
+
+
+def _hints(settings: object, **texts: object) -> Hints:
+    checked = {name: given.optional_text(name, each) for name, each in texts.items()}
+    return checked_hints(settings=given.settings(settings), **checked)
+
+
+class Graph:
+    """A store. Each question is answered from its newest state, whichever process wrote that.
+
+    Where a method takes a name or an id, a row of an answer will do. Where a name narrows the answer, so will a list.
+    """
+
+    def __init__(self, store: StrPath | StoreReader | None = None, *, endpoint: str | None = None) -> None:
+        self._store = store if isinstance(store, StoreReader) else open_store(store, endpoint)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"kg.open({'' if isinstance(self._store, LocalStore) else 'endpoint='}{self._store.shown!r})"
+
+    @property
+    def path(self) -> Path:
+        return self._store.path
+
+    def close(self) -> None:
+        """Let go of the store's files. A later call opens them again."""
+        self._store.close()
+
+    def _engine(self) -> Engine:
+        return Engine(*self._store.current())
+
+    def _writable(self) -> Folder:
+        """Without a snapshot held, a write can delete the generation that it replaces."""
+        self.close()
+        return self._store.folder()
+
+    @staticmethod
+    def _question(method: Method) -> Method:
+        """For a method that reads: it gets its whole answer from one state of the graph."""
+
+        @wraps(method)
+        def consistently(self: Graph, /, *arguments: Any, **keywords: Any) -> Any:
+            return self._store.consistently(lambda: method(self, *arguments, **keywords))
+
+        return cast(Method, consistently)
+
+    # Documents in and out
+
+    def ingest(
+        self,
+        *paths: Ingestible | Iterable[Ingestible],
+        benchmark: str | None = None,
+        metric: str | None = None,
+        split: str | None = None,
+        unit: str | None = None,
+        direction: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        model: str | None = None,
+        model_url: str | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress = no_progress,
+    ) -> Listing[Ingested]:
+        """Read files, folders, URLs, `arxiv:ID`, `hf:OWNER/MODEL` and pasted text, in one change.
+
+        The keywords supply what a document leaves out. One that cannot be read is a row with its cause.
+        With `model` and `model_url`, each paper's text is sent to that OpenAI-compatible server, which maps it.
+        `jobs` reads in that many processes, and `scheduler` on the Dask cluster at that address. The graph is the same.
+        """
+        hints = _hints(settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction)
+        cluster, server = checked_cluster(jobs, scheduler), None
+        if model is not None or model_url is not None:
+            from kg.extract.llm.server import ChatServer
+
+            server = ChatServer(given.optional_text("model", model), given.optional_text("model_url", model_url))
+        found = ingest(self._writable(), given.documents(paths), hints, given.progress(progress), server, cluster)
+        return Listing(found).of(Ingested)
+
+    def preview(
+        self,
+        *paths: Ingestible | Iterable[Ingestible],
+        benchmark: str | None = None,
+        metric: str | None = None,
+        split: str | None = None,
+        unit: str | None = None,
+        direction: str | None = None,
+        settings: Mapping[str, object] | None = None,
+    ) -> Listing[TablePreview]:
+        """How `ingest` would read each file, and each table in it. Nothing is stored."""
+        hints = _hints(settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction)
+        return Listing(preview(self._store.folder(), given.documents(paths), hints)).of(TablePreview)
+
+    def rebuild(
+        self, *, jobs: int | None = None, scheduler: str | None = None, progress: Progress = no_progress
+    ) -> Listing[Ingested]:
+        """Make the graph again from the store's copies of the documents, with today's extractors and registries."""
+        cluster = checked_cluster(jobs, scheduler)
+        return Listing(rebuild(self._writable(), given.progress(progress), cluster)).of(Ingested)
+
+    def remove(self, *sources: StrPath | Row | Iterable[StrPath | Row]) -> Listing[Removed]:
+        """Take back all that only these sources said. Each is a path, a folder, a file's name or an id."""
+        return Listing(remove(self._writable(), given.sources(sources))).of(Removed)
+
+    @_question
+    def sources(self, *, limit: int | None = None) -> Listing[Source]:
+        return limited(sources(self._engine(), self._store.places(held_too=True)), limit).of(Source)
+
+    # Results
+
+    @_question
+    def results(
+        self,
+        method: Names | None = None,
+        benchmark: Names | None = None,
+        metric: Names | None = None,
+        *,
+        limit: int | None = None,
+    ) -> Listing[Result]:
+        """Results in the order of their sources. Names are taken in any spelling."""
+        names = given.names("method", method), given.names("benchmark", benchmark), given.names("metric", metric)
+        return limited(results(self._engine(), *names), limit).of(Result)
+
+    @_question
+    def leaderboard(
+        self, benchmark: Names, metric: Names | None = None, *, limit: int | None = None
+    ) -> Listing[Standing]:
+        """Best first, in groups of comparable results. With no metric, each of the benchmark's in turn."""
+        names = given.some_names("benchmark", benchmark), given.names("metric", metric)
+        return limited(leaderboard(self._engine(), *names), limit).of(Standing)
+
+    @_question
+    def baselines(
+        self,
+        benchmark: Names,
+        metric: Names | None = None,
+        *,
+        max_size: str | float | None = None,
+        until: str | int | datetime.date | None = None,
+        limit: int | None = None,
+    ) -> Listing[Standing]:
+        """The best methods under each protocol, up to a size such as "9B" or 9e9, or a date such as "2025-06"."""
+        names = given.some_names("benchmark", benchmark), given.names("metric", metric)
+        limits = given.size("max_size", max_size), given.date("until", until)
+        return limited(baselines(self._engine(), *names, *limits), limit).of(Standing)
+
+    @_question
+    def compare(self, a: Name, b: Name, *, limit: int | None = None) -> Listing[Comparison]:
+        """Two results, or two methods on all that they share."""
+        sides = given.name("a", a, "result", "method"), given.name("b", b, "result", "method")
+        return limited(compare(self._engine(), *sides), limit).of(Comparison)
+
+    @_question
+    def trace(self, result: Name) -> Listing[Trace]:
+        """One row: the result with that id, its lines in the source, how each fact is known, and its other reports."""
+        return trace(self._engine(), given.name("result", result), self._store.original)
+
+    @_question
+    def lineage(self, name: Name, *, limit: int | None = None) -> Listing[Relative]:
+        """The ancestors and then the descendants of a method, benchmark or paper, in the order of a tree."""
+        start = given.name("name", name, "method", "benchmark", "paper")
+        return limited(lineage(self._engine(), start), limit).of(Relative)
+
+    # Papers and what they find
+
+    @_question
+    def papers(self, text: str | None = None, topic: str | None = None, limit: int | None = None) -> Listing[Paper]:
+        """The papers whose title, venue or ids hold every word of the text. Those that have a topic come first."""
+        return papers(self._engine(), given.optional_text("text", text), given.optional_text("topic", topic), limit)
+
+    @_question
+    def paper(self, name: Name) -> Listing[PaperMap]:
+        """The map of one paper, by its title, its short name, an id, or a method or benchmark that it introduces."""
+        engine = self._engine()
+        return with_closest_papers(engine, self.path, paper(engine, given.name("name", name, "paper")))
+
+    @_question
+    def findings(self, text: str | None = None, *, limit: int | None = None) -> Listing[Finding]:
+        """The findings that hold every word of the text, themselves or in their paper's title."""
+        return limited(findings(self._engine(), given.optional_text("text", text)), limit).of(Finding)
+
+    @_question
+    def effects(self, text: str | None = None, *, limit: int | None = None) -> Listing[Effect]:
+        """What helped and what hurt, from stated effects and from controlled contrasts."""
+        return limited(effects(self._engine(), given.optional_text("text", text)), limit).of(Effect)
+
+    @_question
+    def similar(
+        self,
+        paper: Name,
+        *,
+        limit: int | None = None,
+        embedding_model: StrPath | None = None,
+        progress: Progress = no_progress,
+    ) -> Listing[SimilarPaper]:
+        """The other papers that are nearest in meaning to this one: ten, unless a limit is given."""
+        engine, limit = self._engine(), checked_count("limit", limit)
+        iri = find_paper(engine, given.name("paper", paper))
+        model = given.optional_path("embedding_model", embedding_model)
+        space = open_space(engine, self.path, model, given.progress(progress))
+        from kg.ask.similarity.nearest import similar
+
+        return similar(space, iri, limit).of(SimilarPaper)
+
+    @_question
+    def idea(
+        self,
+        text: str,
+        *,
+        limit: int | None = None,
+        embedding_model: StrPath | None = None,
+        progress: Progress = no_progress,
+    ) -> Listing[PaperNearIdea]:
+        """The papers that are nearest in meaning to the text, each with its measured effects that are near it."""
+        text, limit = given.text("text", text), checked_count("limit", limit)
+        if not text.strip():
+            raise InvalidArgumentError("The idea is empty. Describe it in a sentence or two.")
+        model = given.optional_path("embedding_model", embedding_model)
+        space = open_space(self._engine(), self.path, model, given.progress(progress))
+        from kg.ask.similarity.nearest import idea
+
+        return idea(space, text, limit).of(PaperNearIdea)
+
+    # What looks wrong
+
+    @_question
+    def audit(self, *, limit: int | None = None) -> Listing[Flag]:
+        """Averages that their parts do not give, sources that disagree, mixed scales and disputed directions."""
+        from kg.audit.store import audit
+
+        return limited(audit(self._engine()), limit).of(Flag)
+
+    @_question
+    def check(
+        self,
+        draft: Ingestible,
+        *,
+        benchmark: str | None = None,
+        metric: str | None = None,
+        split: str | None = None,
+        unit: str | None = None,
+        direction: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        limit: int | None = None,
+    ) -> Listing[Flag]:
+        """What looks wrong in a draft's tables. Nothing is stored, and with no store the draft is checked in itself.
+
+        The keywords are those of `ingest`. A draft that cannot be read, or has no table, raises `DocumentError`.
+        """
+        from kg.audit.draft import check
+
+        hints = _hints(settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction)
+        try:
+            engine, places = self._engine(), self._store.places()
+        except StoreNotFoundError:
+            engine, places = None, []
+        return limited(check(given.documents([draft]), hints, engine, places), limit).of(Flag)
+
+    def validate(self, file: StrPath | None = None) -> Listing[validation.Problem]:
+        """What breaks the shapes in the store, the quarantine included, or else in an RDF file."""
+        if file is not None:
+            return validation.validate_file(Path(given.path("file", file))).of(validation.Problem)
+        return self._store.consistently(lambda: validation.validate_store(self._engine())).of(validation.Problem)
+
+    @_question
+    def matches(self, text: str | None = None, *, limit: int | None = None) -> Listing[PossibleMatch]:
+        """Names that are kept apart, but may mean one thing."""
+        return limited(matches(self._engine(), given.optional_text("text", text)), limit).of(PossibleMatch)
+
+    # The user's last word. Each returns the correction that it made.
+
+    def merge(self, name: Name, into: Name, *, kind: str | None = None) -> Listing[Correction]:
+        """Two names of a method, benchmark or metric mean one thing, which goes by the second."""
+        kind = given.optional_text("kind", kind)
+        asked = given.name("name", name, kind or "method"), given.name("into", into, kind or "method"), kind
+        return correcting.decide(self._writable(), lambda state: decisions.merge(state, *asked))
+
+    def separate(self, name: Name, other: Name, *, kind: str | None = None) -> Listing[Correction]:
+        """Two names mean two things. Where a rule merged them, the first is a spelling just as its source has it."""
+        kind = given.optional_text("kind", kind)
+        asked = given.name("name", name, kind or "method"), given.name("other", other, kind or "method"), kind
+        return correcting.decide(self._writable(), lambda state: decisions.separate(state, *asked))
+
+    def declare(
+        self,
+        metric: Name,
+        *,
+        direction: str | None = None,
+        unit: str | None = None,
+        minimum: Number | None = None,
+        maximum: Number | None = None,
+        benchmark: Name | None = None,
+    ) -> Listing[Correction]:
+        """A metric's direction, which overrules the sources; its unit, where they state none; and its range."""
+        names = given.name("metric", metric), None if benchmark is None else given.name("benchmark", benchmark)
+        asked = *names, given.optional_text("direction", direction), given.optional_text("unit", unit)
+        return correcting.decide(self._writable(), lambda state: decisions.declare(state, *asked, (minimum, maximum)))
+
+    def derive(self, method: Name, base: Name) -> Listing[Correction]:
+        """The method derives from the base."""
+        names = given.name("method", method), given.name("base", base, "method")
+        return correcting.decide(self._writable(), lambda state: decisions.derive(state, *names))
+
+    def correct(
+        self,
+        result: Name,
+        *,
+        value: Number | None = None,
+        unit: str | None = None,
+        method: str | None = None,
+        benchmark: str | None = None,
+        metric: str | None = None,
+        split: str | None = None,
+        settings: Mapping[str, object] | None = None,
+    ) -> Listing[Correction]:
+        """Correct the result with that id. A setting with an empty value is taken away."""
+        texts = {"unit": unit, "method": method, "benchmark": benchmark, "metric": metric, "split": split}
+        fields = {"value": value, **{name: given.optional_text(name, each) for name, each in texts.items()}}
+        asked = given.name("result", result), fields, given.settings(settings)
+        return correcting.decide(self._writable(), lambda state: decisions.correct(state, *asked))
+
+    def annotate(self, result: Name, text: str) -> Listing[Correction]:
+        """Add a note to the result with that id."""
+        asked = given.name("result", result), given.text("text", text)
+        return correcting.decide(self._writable(), lambda state: decisions.annotate(state, *asked))
+
+    def withdraw(self, result: Name, *, reason: str | None = None) -> Listing[Correction]:
+        """Take the result with that id out of all answers."""
+        asked = given.name("result", result), given.optional_text("reason", reason)
+        return correcting.decide(self._writable(), lambda state: decisions.withdraw(state, *asked))
+
+    @_question
+    def corrections(self, *, limit: int | None = None) -> Listing[Correction]:
+        """All that the user has set, the oldest first."""
+        rows = [correcting.as_row(each) for each in self._store.decisions()]
+        return limited(Listing(rows, [] if rows else ["The store has no corrections."]), limit).of(Correction)
+
+    def undo(self, correction: Name | None = None) -> Listing[Correction]:
+        """Take back the correction with that id, or the newest."""
+        return correcting.undo(self._writable(), None if correction is None else given.name("correction", correction))
+
+    # SPARQL and other libraries
+
+    def queries(self) -> Listing[NamedQuery]:
+        """The named queries."""
+        return Listing(named_queries().values()).of(NamedQuery)
+
+    @_question
+    def query(
+        self, query: StrPath | NamedQuery, /, **parameters: sparql.Argument | Name
+    ) -> Listing[dict[str, Any]] | bool | rdflib.Graph:
+        """Run a named query, a file or SPARQL. SELECT gives rows, ASK a bool, CONSTRUCT and DESCRIBE a graph."""
+        arguments = {name: given.query_argument(name, each) for name, each in parameters.items()}
+        answer = sparql.run(self._engine(), given.query(query), arguments)
+        if isinstance(answer, QuerySolutions):
+            return Listing(sparql.rows(answer)).of([variable.value for variable in answer.variables])
+        return bool(answer) if isinstance(answer, QueryBoolean) else rdf.as_rdflib(answer)
+
+    @_question
+    def to_rdflib(self) -> rdflib.Graph:
+        """A copy in memory, with the prefixes bound."""
+        graph = self._engine().graph
+        return rdf.as_rdflib(rdf.default_triples(graph.whole()))
+
+    @_question
+    def to_networkx(self) -> networkx.MultiDiGraph[str]:
+        """A copy. Nodes are IRIs with a `label` and a `type`; an edge has a `type`, which is also its key."""
+        graph = self._engine().graph
+        return network.as_networkx(graph.whole())
+
+    # Files, papers and servers
+
+    @_question
+    def export(
+        self,
+        file: StrPath,
+        format: str | None = None,
+        *,
+        method: Names | None = None,
+        benchmark: Names | None = None,
+        source: StrPath | Row | Iterable[StrPath | Row] | None = None,
+    ) -> Listing[files.Exported]:
+        """Write the graph or a part of it, in that format or the extension's. The notes say what is left out."""
+        engine, path, places = self._engine(), Path(given.path("file", file)), self._store.places()
+        held = list({*self._store.places(held_too=True)} - {*places})
+        chosen = None if source is None else sources_named(places, held, given.sources([source]))
+        files.spare_sources(places, held, path)
+        selection = Selection(engine, given.names("method", method), given.names("benchmark", benchmark), chosen)
+        return files.export(selection, path, given.optional_text("format", format))
+
+    def latex(self, rows: Iterable[object]) -> str:
+        """An answer, or some of its rows, as booktabs tables. Results and comparisons are laid out for a paper."""
+        listing = given.rows(rows)
+        return self._store.consistently(lambda: latex(self._engine(), listing))
+
+    @_question
+    def bibtex(self, *papers: Names, benchmark: Names | None = None, method: Names | None = None) -> str:
+        """Entries for those papers, and for the papers of a benchmark or a method and its results. Else for all."""
+        cited = [each for paper in papers for each in given.some_names("paper", paper)]
+        return bibtex(self._engine(), cited, given.names("benchmark", benchmark), given.names("method", method))
+
+    @_question
+    def plot(
+        self,
+        kind: str,
+        name: Name,
+        file: StrPath | None = None,
+        *,
+        format: str | None = None,
+        metric: Name | None = None,
+        group: int | None = None,
+        limit: int | None = None,
+    ) -> bytes:
+        """Draw a benchmark's `leaderboard`, its scores against `size` or `date`, an `effect` or a `lineage`.
+
+        The picture is returned, and written to the file if one is named. The format is svg, pdf or png: by default
+        the file's extension, else svg. Where there is nothing to plot, an `ExportError` says why.
+        """
+        kind = given.text("kind", kind)
+        subject = given.name("name", name, *(("method", "benchmark", "paper") if kind == "lineage" else ("benchmark",)))
+        where = given.optional_path("file", file), given.optional_text("format", format)
+        part = None if metric is None else given.name("metric", metric), checked_count("group", group)
+        return plot(self._engine(), kind, subject, *where, *part, checked_count("limit", limit))
+
+    def push(
+        self, url: str, *, update_url: str | None = None, replace: bool = False, progress: Progress = no_progress
+    ) -> Listing[Pushed]:
+        """Make the SPARQL 1.1 server at that URL hold this graph. Only the sources that differ are sent.
+
+        `replace` allows it to remove sources that another store has pushed there.
+        """
+        from kg.store.remote.client import Client
+        from kg.store.remote.push import push
+
+        folder, client = (
+            self._store.folder(),
+            Client(given.text("url", url), given.optional_text("update_url", update_url)),
+        )
+        counts = push(folder, client, given.progress(progress), replace=replace)
+        return Listing([Pushed(client.shown, *counts)]).of(Pushed)

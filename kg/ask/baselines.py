@@ -1,7 +1,7 @@
 """Which methods should a new one be measured against?"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from kg.ask.engine import Engine
 from kg.ask.leaderboard import Standing, standings, why_empty
@@ -54,10 +54,10 @@ def within_limits(
 
 
 def baselines(
-    engine: Engine, benchmark: str, metric: str | None, max_size: str | int | None, until: str | None
+    engine: Engine, benchmarks: Sequence[str], metrics: Sequence[str], max_size: str | int | None, until: str | None
 ) -> Listing[Standing]:
     """The leaderboard within the limits, with no references, and each method once in a group, at its best."""
-    found = [each for each in matching(engine, None, benchmark, metric) if not each.is_reference]
+    found = [each for each in matching(engine, (), benchmarks, metrics) if not each.is_reference]
     kept, notes = within_limits(found, max_size, until)
     best: dict[tuple[int, str], str] = {}
     rows = standings(engine, kept)
@@ -66,5 +66,9 @@ def baselines(
     if len(chosen := set(best.values())) < len(kept):  # Ranks, labels and reasons are those of what is left.
         rows = standings(engine, [each for each in kept if each.id in chosen])
     if not rows:
-        notes.append("No result is within those limits." if found else why_empty(engine, benchmark, metric))
+        notes += (
+            ["No result is within those limits."]
+            if found
+            else [why_empty(engine, each, metrics) for each in benchmarks]
+        )
     return Listing(rows, [*rows.notes, *notes])

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from kg.ask import lookup
-from kg.ask.cells import board, ids_by_board
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing, Row
 from kg.ask.pairs import Side, shared_pairs
+from kg.ask.result_keys import board, ids_by_board
 from kg.ask.results import Result, caveats, gain, in_unit_of, results_by_id
 from kg.ask.shared_baselines import SharedBaseline, SharedBaselines
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, UNKNOWN, Verdict, judge

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions, Store
+from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions
 
-from kg.ask.named import Term, bind
+from kg.ask.named_queries import bind
 from kg.rdf.terms import ONTOLOGY, PREFIXES, TYPE
 from kg.resolve.naming import Naming
+from kg.store.protocols import GraphState, Quads, Term
 
-if TYPE_CHECKING:
-    from kg.remote.graph import ServerGraph
-
-Readable: TypeAlias = "Store | ServerGraph"
 Solution = dict[str, Any]
 
 _XSD = PREFIXES["xsd"]
@@ -28,12 +25,7 @@ _CONVERTERS: dict[str, Callable[[str], object]] = {
 _VALUES_PER_QUERY = 1000
 
 
-def at_hand(graph: Readable) -> Store:
-    """For work on the whole graph. A server's is downloaded."""
-    return graph if isinstance(graph, Store) else graph.copy
-
-
-def instances(graph: Readable, class_name: str) -> Iterator[str]:
+def instances(graph: Quads, class_name: str) -> Iterator[str]:
     quads = graph.quads_for_pattern(None, NamedNode(TYPE[1:-1]), NamedNode(ONTOLOGY + class_name), DefaultGraph())
     return (str(quad.subject)[1:-1] for quad in quads)
 
@@ -56,11 +48,9 @@ def solutions(answer: QuerySolutions) -> Iterator[Solution]:
 
 
 class Engine:
-    def __init__(self, graph: Readable, naming: Naming, generation: str = "", keeps_open: object = None) -> None:
+    def __init__(self, graph: GraphState, naming: Naming) -> None:
         self.graph = graph
-        self.generation = generation
         self.naming = naming
-        self._keeps_open = keeps_open  # No writer deletes the graph's files while this lives.
 
     def select(self, name: str, /, **iris: Iterable[str]) -> list[Solution]:
         """The rows of a named query. A parameter with no IRIs matches nothing."""
@@ -71,9 +61,7 @@ class Engine:
         return list(solutions(self.answer(name, arguments)))
 
     def answer(self, name: str, arguments: Mapping[str, Sequence[Term]]) -> QuerySolutions:
-        text = bind(name, arguments)
-        graph = self.graph if isinstance(self.graph, Store) else self.graph.for_named_query(name, arguments)
-        answer = graph.query(text)
+        answer = self.graph.named_query(name, bind(name, arguments), arguments)
         assert isinstance(answer, QuerySolutions)
         return answer
 

@@ -135,16 +135,17 @@ def standings(engine: Engine, results: list[Result]) -> Listing[Standing]:
     return Listing(rows, notes)
 
 
-def leaderboard(engine: Engine, benchmark: str, metric: str | None) -> Listing[Standing]:
-    rows = standings(engine, matching(engine, None, benchmark, metric))
-    notes = list(rows.notes) if rows else [why_empty(engine, benchmark, metric)]
-    if others := lookup.longer_benchmark_names(engine, benchmark):
-        notes.append(f"Kept apart as other benchmarks: {first_few(others, _BENCHMARKS_NAMED)}.")
+def leaderboard(engine: Engine, benchmarks: Sequence[str], metrics: Sequence[str]) -> Listing[Standing]:
+    rows = standings(engine, matching(engine, (), benchmarks, metrics))
+    notes = list(rows.notes) if rows else [why_empty(engine, each, metrics) for each in benchmarks]
+    for benchmark in benchmarks:
+        if others := lookup.longer_benchmark_names(engine, benchmark):
+            notes.append(f"Kept apart as other benchmarks: {first_few(others, _BENCHMARKS_NAMED)}.")
     return Listing(rows, notes)
 
 
-def why_empty(engine: Engine, benchmark: str, metric: str | None) -> str:
-    others = sorted({each.metric for each in matching(engine, None, benchmark, None)})
+def why_empty(engine: Engine, benchmark: str, metrics: Sequence[str]) -> str:
+    others = sorted({each.metric for each in matching(engine, (), [benchmark], ())})
     if others:
-        return f"{benchmark} has no results by {metric}. It has results by: {', '.join(others)}."
+        return f"{benchmark} has no results by {' or '.join(metrics)}. It has results by: {', '.join(others)}."
     return f"{benchmark} is named in the store, but has no results."

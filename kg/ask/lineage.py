@@ -8,10 +8,10 @@ from graphlib import CycleError, TopologicalSorter
 from pyoxigraph import Literal, NamedNode
 
 from kg.ask import lookup
-from kg.ask.cells import ids_by_board
 from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, Row
 from kg.ask.pairs import shared_pairs
+from kg.ask.result_keys import ids_by_board
 from kg.ask.results import MODEL_NOTE, Result, gain, optional_float
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, judge
 from kg.rdf.individuals import word_for

@@ -1,8 +1,10 @@
 """What every answer is made of."""
 
 import html
+import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, TypeVar, get_type_hints
 
 from kg.errors import InvalidArgumentError
@@ -146,10 +148,15 @@ class Listing(list[T]):
         return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-x: auto">{body}</div>'
 
 
+def checked_count(parameter: str, value: object) -> int | None:
+    if value is not None and not (isinstance(value, Integral) and int(value) >= 0):
+        raise InvalidArgumentError(f"The {parameter} must be a whole number, 0 or more, not {reprlib.repr(value)}.")
+    return None if value is None else int(value)
+
+
 def limited(listing: Listing[T], limit: int | None) -> Listing[T]:
     """The first rows, with a note that says so."""
-    if limit is not None and limit < 0:
-        raise InvalidArgumentError(f"The limit must be 0 or more, not {limit}.")
+    limit = checked_count("limit", limit)
     if limit is None or len(listing) <= limit:
         return listing
     return Listing(listing[:limit], [*listing.notes, f"Showing {limit} of {len(listing)} rows."])

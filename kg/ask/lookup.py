@@ -106,6 +106,11 @@ def find(engine: Engine, kind: str, text: str) -> list[Match]:
     return found
 
 
+def iris(engine: Engine, kind: str, texts: Sequence[str]) -> set[str]:
+    """All that any of the names means."""
+    return {each.iri for text in texts for each in find(engine, kind, text)}
+
+
 def with_source(engine: Engine, match: Match) -> str:
     """Tells apart methods of one name, such as the "Ours" of two papers."""
     sources = sorted({row["sourceName"] for row in engine.select("method_sources", method=[match.iri])})

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from kg.ask.cells import Board
 from kg.ask.engine import Engine
+from kg.ask.result_keys import Board
 from kg.ask.results import Result, results_of
 
 Side = Mapping[Board, Sequence[str]]

@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
 from kg.ask import lookup
-from kg.ask.cells import cells_of
 from kg.ask.coverage import PartialBoard, partial_boards
 from kg.ask.engine import Engine, Solution, instances
 from kg.ask.listing import Listing, Row
 from kg.ask.noise import covers_whole_benchmark, margin
+from kg.ask.result_keys import keys_of
 from kg.ask.sizes import parameter_count
 from kg.names import unit, unit_named
 from kg.rdf.individuals import word_for
@@ -225,21 +225,24 @@ def results_by_id(engine: Engine, ids: Iterable[str]) -> dict[str, Result]:
     return {result.id: result for result in results_of(engine, result=set(ids))}
 
 
-def matching(engine: Engine, method: str | None, benchmark: str | None, metric: str | None) -> list[Result]:
-    """The results for names in any spelling. A split in the benchmark's name narrows them to that split."""
-    names = {"method": method, "benchmark": benchmark, "metric": metric}
-    iris = {
-        kind: {each.iri for each in lookup.find(engine, kind, text)} for kind, text in names.items() if text is not None
-    }
+def matching(engine: Engine, methods: Sequence[str], benchmarks: Sequence[str], metrics: Sequence[str]) -> list[Result]:
+    """The results for names in any spelling. A split in a benchmark's name narrows them to that split."""
+    names = {"method": methods, "benchmark": benchmarks, "metric": metrics}
+    iris = {kind: lookup.iris(engine, kind, texts) for kind, texts in names.items() if texts}
     if len(iris) > 1:
         # The engine cannot tell which filter is the narrowest, so it gets the one that usually is.
         first = next(iter(iris))
-        cells = cells_of(engine, **{first: iris[first]})
-        iris = {
-            "result": {cell.id for cell in cells if all(getattr(cell, f"{kind}_id") in iris[kind] for kind in iris)}
-        }
-    split = engine.naming.benchmark(benchmark).split if benchmark else None
-    return [result for result in results_of(engine, **iris) if split in (None, result.split)]
+        keys = keys_of(engine, **{first: iris[first]})
+        iris = {"result": {key.id for key in keys if all(getattr(key, f"{kind}_id") in iris[kind] for kind in iris)}}
+    splits = {
+        (iri, engine.naming.benchmark(text).split)
+        for text in benchmarks
+        for iri in lookup.iris(engine, "benchmark", [text])
+    }
+    found = results_of(engine, **iris)
+    return [
+        each for each in found if not splits or splits & {(each.benchmark_id, None), (each.benchmark_id, each.split)}
+    ]
 
 
 def partial_boards_of(engine: Engine, results: list[Result]) -> list[PartialBoard]:
@@ -256,14 +259,21 @@ def caveats_given(boards: list[PartialBoard], results: list[Result]) -> list[str
     return [*notes, MODEL_NOTE] if any(result.written_by_model for result in results) else notes
 
 
-def results(engine: Engine, method: str | None, benchmark: str | None, metric: str | None) -> Listing[Result]:
-    found = matching(engine, method, benchmark, metric)
+def results(
+    engine: Engine, methods: Sequence[str], benchmarks: Sequence[str], metrics: Sequence[str]
+) -> Listing[Result]:
+    found = matching(engine, methods, benchmarks, metrics)
     notes = caveats(engine, found)
     if not found:
-        asked = ", ".join(f"'{name}'" for name in (method, benchmark, metric) if name)
+        asked = ", ".join(f"'{name}'" for name in (*methods, *benchmarks, *metrics))
         notes.append(f"The store has no result for {asked}." if asked else "The store has no results.")
-    if not found and metric and (others := sorted({each.metric for each in matching(engine, method, benchmark, None)})):
+    if (
+        not found
+        and metrics
+        and (others := sorted({each.metric for each in matching(engine, methods, benchmarks, ())}))
+    ):
         notes.append(f"There are results by: {', '.join(others[:_METRICS_NAMED])}.")
-    if method and (others := lookup.possible_matches(engine, method)):
-        notes.append(f"Kept apart from {method}, but a possible match: {', '.join(others)}.")
+    for method in methods:
+        if others := lookup.possible_matches(engine, method):
+            notes.append(f"Kept apart from {method}, but a possible match: {', '.join(others)}.")
     return Listing(found, notes)

@@ -11,10 +11,11 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store, Variable
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, Readable, Solution, at_hand, solutions
-from kg.ask.named import Term, named_queries
+from kg.ask.engine import Engine, Solution, solutions
+from kg.ask.named_queries import named_queries
 from kg.errors import QueryError, UnknownNameError
 from kg.rdf.terms import ONTOLOGY, PREFIXES
+from kg.store.protocols import GraphState, Term
 
 Argument = str | int | float | bool
 
@@ -162,7 +163,7 @@ def run(
 
 
 def run_text(
-    graph: Readable,
+    graph: GraphState,
     text: str,
     bound: Mapping[str, Term] | None = None,
     *,
@@ -175,17 +176,14 @@ def run_text(
     try:
         _refuse_service(text)
         options: dict[str, Any] = {"substitutions": {Variable(name): term for name, term in (bound or {}).items()}}
-        if not isinstance(graph, Store) and not (default or named):
-            # A server gets only what this engine takes, and so none of its own extensions.
-            Store().query(text, prefixes=KNOWN_PREFIXES, **options)
-            if (answer := graph.users_query(text, KNOWN_PREFIXES, bound or {})) is not None:
-                return answer
-        graph = at_hand(graph)
+        if not (default or named) and (answer := graph.users_query(text, KNOWN_PREFIXES, bound or {})) is not None:
+            return answer
+        whole = graph.whole()
         if default or named:
-            options |= {"default_graph": _own_graphs(graph, default), "named_graphs": _own_graphs(graph, named)}
+            options |= {"default_graph": _own_graphs(whole, default), "named_graphs": _own_graphs(whole, named)}
         else:
-            _own_graphs(graph, filter(None, _FROM.findall(text)))
-        return graph.query(text, prefixes=KNOWN_PREFIXES, **options)
+            _own_graphs(whole, filter(None, _FROM.findall(text)))
+        return whole.query(text, prefixes=KNOWN_PREFIXES, **options)
     except SyntaxError as error:
         raise _syntax_error(text, error) from error
     except (RuntimeError, ValueError) as error:

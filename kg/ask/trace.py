@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from kg.ask import lookup
-from kg.ask.cells import cells_of
 from kg.ask.compare import Comparison, comparisons
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing, Row
+from kg.ask.result_keys import keys_of
 from kg.ask.results import Result, caveats, results_by_id, results_of
 from kg.errors import UnknownNameError
 from kg.read.text import decode
@@ -134,9 +134,9 @@ def trace(engine: Engine, result_id: str, originals: Originals) -> Listing[Trace
     place = _LINE.fullmatch(result.locator)
     location, content = originals(result.source_id, place[1] if place else None) or (None, None)
     column = (result.benchmark_id, result.metric_id)
-    cells = cells_of(engine, method=[result.method_id])
+    keys = keys_of(engine, method=[result.method_id])
     others = results_of(
-        engine, result={each.id for each in cells if (each.benchmark_id, each.metric_id) == column} - {iri}
+        engine, result={each.id for each in keys if (each.benchmark_id, each.metric_id) == column} - {iri}
     )
     lines = tuple(_lines(result, content, int(place[2]) if place else None))
     row = Trace(

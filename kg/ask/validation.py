@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
-from kg.ask.engine import Engine, at_hand
+from kg.ask.engine import Engine
 from kg.ask.listing import Listing, Row
 from kg.ask.results import place_order
 from kg.rdf.terms import LABEL, ONTOLOGY
@@ -73,7 +73,7 @@ def validate_store(engine: Engine) -> Listing[Problem]:
         )
         for row in engine.select("quarantine")
     )
-    graph = at_hand(engine.graph)
+    graph = engine.graph.whole()
     return _problems(graph, find_faults(graph, load_checks()), quarantine)
 
 

@@ -4,50 +4,37 @@ import io
 import signal
 import sys
 
-from kg.cli import (
-    changes,
-    choosing,
-    corrections,
-    export,
-    judging,
-    meaning,
-    papers,
-    publishing,
-    questions,
-    serve,
-    sharing,
-    sparql,
-)
+from kg.cli import audit, corrections, export, ingest, papers, questions, serve, similarity, sparql
 from kg.cli.app import app
 from kg.cli.output import say
 from kg.errors import KgError
 
 for _command in (
-    changes.ingest,
+    ingest.ingest,
     questions.sources,
-    changes.remove,
+    ingest.remove,
     questions.results,
     questions.leaderboard,
     questions.compare,
-    choosing.baselines,
-    choosing.trace,
+    questions.baselines,
+    questions.trace,
     questions.lineage,
     papers.papers,
     papers.paper,
-    meaning.similar,
-    meaning.idea,
+    similarity.similar,
+    similarity.idea,
     questions.findings,
     questions.effects,
     sparql.query,
     serve.serve,
     questions.validate,
-    judging.audit,
-    judging.check,
+    audit.audit,
+    audit.check,
     export.export,
-    sharing.push,
-    publishing.bibtex,
-    publishing.plot,
-    changes.rebuild,
+    export.push,
+    export.bibtex,
+    export.plot,
+    ingest.rebuild,
 ):
     app.command()(_command)
 for _correction in (

@@ -1,14 +1,85 @@
-"""The command that writes the graph to a file."""
+"""Commands that take the graph elsewhere: to a file, a SPARQL server, a bibliography or a plot."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kg.ask.phrases import counted
-from kg.cli.app import EndpointOption, StoreOption, open_graph
-from kg.cli.output import console, say
+from kg.cli.app import EndpointOption, Format, FormatOption, MetricOption, StoreOption, open_graph
+from kg.cli.output import Section, console, emit, say
+from kg.cli.progress import progress_bar
 from kg.export.files import WRITERS
+from kg.ingest.outcome import Pushed
+
+
+def _pushed(rows: Sequence[Pushed]) -> Iterator[Section]:
+    for row in rows:
+        counts = f"{row.added} added, {row.replaced} replaced, {row.removed} removed, {row.unchanged} unchanged"
+        yield Section(lines=[f"Sources at {row.endpoint}: {counts}."])
+
+
+def push(
+    context: typer.Context,
+    url: Annotated[str, typer.Argument(metavar="URL", help="The server, such as http://localhost:7878.")],
+    update_url: Annotated[
+        str | None, typer.Option("--update-url", metavar="URL", help="Where it takes updates, if that is unusual.")
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Remove sources that another store pushed.")] = False,
+    store: StoreOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Publish the graph to a SPARQL 1.1 server, and later only what changed. `--endpoint URL` then asks it.
+
+    The login is $KG_ENDPOINT_USER and $KG_ENDPOINT_PASSWORD, or $KG_ENDPOINT_TOKEN.
+
+    Example: `kg push http://localhost:7878`
+    """
+    with progress_bar("Asking the server") as progress:
+        pushed = open_graph(context, store).push(url, update_url=update_url, replace=replace, progress=progress)
+    emit(pushed, format, _pushed)
+
+
+def bibtex(
+    context: typer.Context,
+    papers: Annotated[list[str] | None, typer.Argument(help="Titles, short names or ids.", show_default=False)] = None,
+    benchmark: Annotated[
+        str | None, typer.Option("--benchmark", help="The papers of its results, and its own.")
+    ] = None,
+    method: Annotated[str | None, typer.Option("--method", help="The papers of its results, and its own.")] = None,
+    store: StoreOption = None,
+    endpoint: EndpointOption = None,
+) -> None:
+    """Print BibTeX entries, under the keys that --format latex cites. With no name, for every paper.
+
+    Example: `kg bibtex --benchmark MMLU > results.bib`
+    """
+    print(open_graph(context, store, endpoint).bibtex(*papers or (), benchmark=benchmark, method=method), end="")
+
+
+def plot(
+    context: typer.Context,
+    kind: Annotated[str, typer.Argument(help="leaderboard, size, date, effect or lineage.")],
+    name: Annotated[str, typer.Argument(help="A benchmark; for effect, words of the change; for lineage, a method.")],
+    file: Annotated[Path, typer.Argument(help="Ends in .svg, .pdf or .png.")],
+    metric: MetricOption = None,
+    group: Annotated[
+        int | None, typer.Option("--group", metavar="N", help="Only this group of the leaderboard.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option("--limit", metavar="N", help="At most N rows or names in a panel. Else 25.")
+    ] = None,
+    store: StoreOption = None,
+    endpoint: EndpointOption = None,
+) -> None:
+    """Draw a leaderboard, score against size or date, an effect's before and after, or a lineage.
+
+    Example: `kg plot size TruthfulQA size.pdf`
+    """
+    open_graph(context, store, endpoint).plot(kind, name, file, metric=metric, group=group, limit=limit)
+    say(f"Wrote {file}.")
+
 
 _FILE_HELP = "Ends in .ttl, .nt, .nq, .trig, .jsonld, .graphml, .csv, .json or .jsonl (eee), or .yaml (model-index)."
 

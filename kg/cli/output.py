@@ -16,9 +16,8 @@ from rich.text import Text
 
 from kg.ask.listing import Listing
 from kg.cli.app import Format
-from kg.export.tables import write_csv
-from kg.publish.floats import Table as LatexTable
-from kg.publish.floats import document, plain_tables
+from kg.export.csv_file import write_csv
+from kg.export.latex.floats import LatexTable, document, plain_tables
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kg.cli.output import console, say
-from kg.ingest.outcome import Progress
+from kg.progress import Progress
 
 
 @contextmanager

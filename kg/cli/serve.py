@@ -48,13 +48,13 @@ def serve(
     store, endpoint = chosen(context, store, endpoint)
     site = Site(store, Limits(timeout, max_memory, max_answer, max_request, max_queries), endpoint)
     try:
-        site.graph().query("ASK {}")
+        site.graph.query("ASK {}")
     except StoreNotFoundError as error:
         say(str(error), "yellow")
 
     def announce(address: str, is_local: bool) -> None:
         if not is_local:
             say("Whoever reaches this address can read the whole store: there is no login.", "yellow")
-        print(f"Serving {site.shown} at {address} (SPARQL: {address}sparql). Ctrl-C stops it.", flush=True)
+        print(f"Serving {site.store.shown} at {address} (SPARQL: {address}sparql). Ctrl-C stops it.", flush=True)
 
     server.serve(site, host, port, announce)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kg.ask.listing import Listing, limited
-from kg.ask.named import NamedQuery
+from kg.ask.named_queries import NamedQuery
 from kg.ask.sparql import KNOWN_PREFIXES
 from kg.cli.app import EndpointOption, Format, FormatOption, LimitOption, StoreOption, open_graph, pairs
 from kg.cli.output import Section, emit

@@ -17,12 +17,12 @@ from kg.ask.listing import Listing, Row, columns_of
 from kg.ask.phrases import first_few
 from kg.ask.results import Result, caveats
 from kg.errors import ExportError
-from kg.export import eee
+from kg.export import every_eval_ever
+from kg.export.csv_file import write_csv
 from kg.export.graphml import write_graphml
 from kg.export.model_index import model_index
 from kg.export.rdf import FORMATS, write_rdf
 from kg.export.selection import Selection
-from kg.export.tables import write_csv
 from kg.store.catalogue import Location
 
 _NAMES_SHOWN = 5
@@ -64,7 +64,7 @@ def _counted(number: int, noun: str) -> str:
 
 
 def _quarantine_notes(selection: Selection) -> list[str]:
-    count = 0 if selection.method or selection.benchmark else selection.quarantined
+    count = 0 if selection.methods or selection.benchmarks else selection.quarantined
     return [f"Left out: {count} in quarantine, which `kg validate` lists."] if count else []
 
 
@@ -100,12 +100,12 @@ def _csv(selection: Selection, path: Path) -> _Written:
     return _only_results(selection, selection.results)
 
 
-def _write_records(records: Iterable[eee.Record], path: Path) -> None:
+def _write_records(records: Iterable[every_eval_ever.Record], path: Path) -> None:
     as_json = partial(json.dumps, ensure_ascii=False, allow_nan=False)
     if path.is_dir() or path.suffix.lower() not in (".json", ".jsonl"):
         path.mkdir(exist_ok=True)
         for record in records:
-            with _replacing(path / eee.file_name(record)) as file:
+            with _replacing(path / every_eval_ever.file_name(record)) as file:
                 file.write(f"{as_json(record, indent=2)}\n".encode())
         return
     with _replacing(path) as file:
@@ -118,16 +118,16 @@ def _write_records(records: Iterable[eee.Record], path: Path) -> None:
 
 
 def _eee(selection: Selection, path: Path) -> _Written:
-    fitting = list(filter(eee.fits, selection.results))
+    fitting = list(filter(every_eval_ever.fits, selection.results))
     notes = []
-    if metrics := sorted({result.metric for result in selection.results if not eee.fits(result)}):
+    if metrics := sorted({result.metric for result in selection.results if not every_eval_ever.fits(result)}):
         notes.append(
             f"Left out: {_counted(len(selection.results) - len(fitting), 'result')} with no known direction, which the "
             f"schema demands ({first_few(metrics, _NAMES_SHOWN)}). `kg declare` sets one."
         )
     if not fitting:
         raise ExportError(" ".join(["There is no result to write.", *notes]))
-    _write_records(eee.records(selection.engine.graph, fitting), path)
+    _write_records(every_eval_ever.records(selection.engine.graph, fitting), path)
     return _only_results(selection, fitting, notes)
 
 
@@ -176,7 +176,7 @@ def spare_sources(places: Iterable[Location], held: Iterable[Location], path: Pa
 
 def export(selection: Selection, path: Path, asked: str | None = None) -> Listing[Exported]:
     name = _format(path, asked)
-    if (selection.method or selection.benchmark) and not (selection.results or selection.findings):
+    if (selection.methods or selection.benchmarks) and not (selection.results or selection.findings):
         raise ExportError("No result or finding passes the filters, so nothing is written.")
     try:
         written = WRITERS[name](selection, path)

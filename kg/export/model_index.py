@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kg.ask.engine import Readable
 from kg.ask.results import Result
 from kg.errors import ExportError
 from kg.export.selection import objects
+from kg.store.protocols import Quads
 
 _NAMES_SHOWN = 5
 _NO_TASK = "other"
@@ -19,7 +19,7 @@ def _identifier(name: str, joint: str) -> str:
     return re.sub(r"[^\w@./+]+", joint, name.lower()).strip(joint) or name
 
 
-def _task(graph: Readable, result: Result) -> dict[str, str]:
+def _task(graph: Quads, result: Result) -> dict[str, str]:
     """With several, nothing says which of them this result is about."""
     tasks = objects(graph, result.benchmark_id, "task")
     names = objects(graph, tasks[0], "spelling") if len(tasks) == 1 else []
@@ -40,14 +40,14 @@ def _dataset(result: Result) -> dict[str, Any]:
     return {field: value for field, value in dataset.items() if value}
 
 
-def _source(graph: Readable, result: Result) -> dict[str, str]:
+def _source(graph: Quads, result: Result) -> dict[str, str]:
     """huggingface_hub refuses a source without a URL, so the source's IRI stands in for a missing one."""
     urls = objects(graph, result.source_id, "url")
     remark = " (written by a language model)" if result.written_by_model else ""
     return {"name": f"{result.source}, {result.locator}{remark}", "url": urls[0] if urls else result.source_id}
 
 
-def _entry(graph: Readable, result: Result) -> dict[str, Any]:
+def _entry(graph: Quads, result: Result) -> dict[str, Any]:
     unit = "%" if result.unit == "percent" else result.unit
     metric = {
         "name": f"{result.metric} ({unit})" if unit else result.metric,
@@ -72,7 +72,7 @@ def _notes(results: Sequence[Result], entries: Sequence[dict[str, Any]]) -> Iter
         yield "Standard errors and sample sizes are left out: a model-index has no place for them."
 
 
-def model_index(graph: Readable, results: Sequence[Result]) -> tuple[str, list[str]]:
+def model_index(graph: Quads, results: Sequence[Result]) -> tuple[str, list[str]]:
     """The YAML, and what must be said of it. Each number is an entry of its own, since the source is the entry's."""
     import yaml
 

@@ -1,33 +1,34 @@
 """The part of the graph that an export is about."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, Readable, at_hand, instances
+from kg.ask.engine import Engine, instances
 from kg.ask.findings import Finding, all_findings
 from kg.ask.results import Result, matching, results_by_id
 from kg.rdf.terms import ONTOLOGY, TYPE
+from kg.store.protocols import Quads
 
 _DEFAULT = DefaultGraph()
 _TYPE = NamedNode(TYPE[1:-1])
 
 
-def objects(graph: Readable, subject: str, name: str) -> list[str]:
+def objects(graph: Quads, subject: str, name: str) -> list[str]:
     """The values or IRIs of one property of the ontology."""
     quads = graph.quads_for_pattern(NamedNode(subject), NamedNode(ONTOLOGY + name), None, _DEFAULT)
     return sorted(quad.object.value for quad in quads if isinstance(quad.object, NamedNode | Literal))
 
 
-def _subjects(graph: Readable, name: str, target: str) -> Iterator[str]:
+def _subjects(graph: Quads, name: str, target: str) -> Iterator[str]:
     quads = graph.quads_for_pattern(None, NamedNode(ONTOLOGY + name), NamedNode(target), _DEFAULT)
     return (str(quad.subject)[1:-1] for quad in quads)
 
 
-def _reached(graph: Readable, starts: Collection[str]) -> Iterator[Quad]:
+def _reached(graph: Quads, starts: Collection[str]) -> Iterator[Quad]:
     """All that is said of the starts and of what they point to. A step of lineage brings the word of its source."""
     seen, waiting = set(starts), list(set(starts))
     while waiting:
@@ -43,8 +44,8 @@ def _reached(graph: Readable, starts: Collection[str]) -> Iterator[Quad]:
 @dataclass(frozen=True)
 class Selection:
     engine: Engine
-    method: str | None = None
-    benchmark: str | None = None
+    methods: Sequence[str] = ()
+    benchmarks: Sequence[str] = ()
     sources: Collection[str] | None = None
     """Their IRIs."""
 
@@ -53,9 +54,8 @@ class Selection:
         return self._names == {} and self.sources is None
 
     @property
-    def _names(self) -> dict[str, str]:
-        named = {"method": self.method, "benchmark": self.benchmark}
-        return {kind: name for kind, name in named.items() if name is not None}
+    def _names(self) -> dict[str, Sequence[str]]:
+        return {kind: names for kind, names in (("method", self.methods), ("benchmark", self.benchmarks)) if names}
 
     def has_source(self, source: str) -> bool:
         return self.sources is None or source in self.sources
@@ -63,7 +63,7 @@ class Selection:
     @cached_property
     def results(self) -> list[Result]:
         if self.sources is None or self._names:
-            found = matching(self.engine, self.method, self.benchmark, None)
+            found = matching(self.engine, self.methods, self.benchmarks, ())
             return [result for result in found if self.has_source(result.source_id)]
         entries = (entry for source in self.sources for entry in _subjects(self.engine.graph, "source", source))
         return list(results_by_id(self.engine, entries).values())
@@ -75,10 +75,10 @@ class Selection:
         introducers = [
             {
                 paper
-                for match in lookup.find(self.engine, kind, name)
-                for paper in _subjects(self.engine.graph, "introduces", match.iri)
+                for work in lookup.iris(self.engine, kind, names)
+                for paper in _subjects(self.engine.graph, "introduces", work)
             }
-            for kind, name in self._names.items()
+            for kind, names in self._names.items()
         ]
         return [
             each
@@ -103,7 +103,7 @@ class Selection:
         """The results and findings with all that they point to, so that it answers and validates on its own."""
         whole = self.engine.graph
         if self.is_whole:
-            return at_hand(whole)
+            return whole.whole()
         entries = [*(each.id for each in self.results), *(each.id for each in self.findings)]
         part = Store()
         part.extend(_reached(whole, {*entries, *self._statements()}))

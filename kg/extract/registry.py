@@ -7,9 +7,14 @@ from functools import cache
 from importlib.metadata import entry_points
 
 from kg.errors import DocumentError, UnrecognisedDocumentError
-from kg.extract import collection_page, joined_board, research_map, results_file, structured, text_board
-from kg.extract.extractor import Extractor
-from kg.extract.prose import with_findings, with_front_matter
+from kg.extract import Extractor, results_file, text_board
+from kg.extract.archives import code_links, evaluations, methods, papers
+from kg.extract.bibliography import anthology, bibtex
+from kg.extract.bibliography import rows as paper_rows
+from kg.extract.cards import eval_results, metafile, model_card
+from kg.extract.harnesses import every_eval_ever, helm, inspect_log, lm_eval, mteb
+from kg.extract.paper import with_findings, with_front_matter
+from kg.extract.sites import collection_page, joined_board, markdown_twin, research_map
 from kg.extract.tables import interpret
 from kg.read import formats
 from kg.read.bulk import collector_paused
@@ -31,7 +36,22 @@ def _is_text_board(document: Document) -> bool:
 
 # The first that recognises a document reads it, so those with the most telling marks come first.
 BUILT_IN = (
-    *structured.EXTRACTORS,
+    Extractor("benchmark-page", markdown_twin.recognises, markdown_twin.extract),
+    Extractor("every-eval-ever", every_eval_ever.recognises, every_eval_ever.extract),
+    Extractor("inspect", inspect_log.recognises, inspect_log.extract),
+    Extractor("lm-eval", lm_eval.recognises, lm_eval.extract),
+    Extractor("helm", helm.recognises, helm.extract),
+    Extractor("model-card", model_card.recognises, model_card.extract),
+    Extractor("eval-results", eval_results.recognises, eval_results.extract),
+    Extractor("mteb", mteb.recognises, mteb.extract),
+    Extractor("pwc-evaluations", evaluations.recognises, evaluations.extract),
+    Extractor("pwc-methods", methods.recognises, methods.extract),
+    Extractor("pwc-code-links", code_links.recognises, code_links.extract),
+    Extractor("pwc-papers", papers.recognises, papers.extract),
+    Extractor("metafile", metafile.recognises, metafile.extract),
+    Extractor("bibtex", bibtex.recognises, bibtex.extract),
+    Extractor("acl-anthology", anthology.recognises, anthology.extract),
+    Extractor("paper-list", paper_rows.recognises, paper_rows.extract),
     Extractor("results-file", results_file.recognises, results_file.extract),
     Extractor("collection-page", collection_page.recognises, collection_page.extract),
     Extractor("research-map", research_map.recognises, research_map.extract),

@@ -26,9 +26,9 @@ def _as_they_were(change: Change, sources: Iterable[str]) -> dict[str, tuple[lis
         with reading(change.folder):
             old = open_current(change.folder)
             return {
-                source: (own, _triples(old.graph.quads_for_pattern(None, None, None, node)))
+                source: (own, _triples(old.quads_for_pattern(None, None, None, node)))
                 for source, node in nodes.items()
-                if (own := _triples(own_quads(old.graph, node)))
+                if (own := _triples(own_quads(old.whole(), node)))
             }
     except StoreError:
         return {}

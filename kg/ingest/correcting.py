@@ -8,8 +8,9 @@ from pyoxigraph import NamedNode
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing
 from kg.errors import AmbiguousNameError, InvalidArgumentError, StoreError, UnknownNameError
-from kg.ingest.outcome import Correction, no_progress
+from kg.ingest.outcome import Correction
 from kg.ingest.pipeline import editing, read_again
+from kg.progress import no_progress
 from kg.rdf.terms import ONTOLOGY, PREFIXES, TYPE, instance
 from kg.rdf.user import correction_id
 from kg.resolve.corrections import Decision, Merge, MetricDeclaration, ResultDecision, Separation
@@ -99,7 +100,7 @@ def _revise(folder: Folder, choose: Callable[[State, list[Decision]], Decision],
     folder.check_format()
     with editing(folder) as change:
         snapshot, before = open_current(folder), change.catalogue.decisions()
-        state = State(folder, change.catalogue, Engine(snapshot.graph, Naming(before), snapshot.name, snapshot))
+        state = State(folder, change.catalogue, Engine(snapshot, Naming(before)))
         decision = choose(state, before)
         after = [each for each in before if correction_id(each) != correction_id(decision)] + [decision] * add
         naming = Naming(after)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from kg.errors import DocumentError, KgError, UnrecognisedDocumentError
+from kg.extract.llm.saved import ModelMap
 from kg.ingest import hints as options
 from kg.ingest.inputs import Input
-from kg.model.saved import ModelMap
 from kg.rdf.dump import Dump, read_dump
 from kg.rdf.terms import digest
 from kg.read.document import Document

@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kg.errors import DocumentError, StoreNotFoundError
+from kg.extract.llm.saved import ModelMap
 from kg.ingest import hints as options
 from kg.ingest.extracted import Extracted, saved_map
-from kg.model.saved import ModelMap
 from kg.store.catalogue import Location, read_catalogue
 from kg.store.change import Change
 from kg.store.folder import Folder
 
 if TYPE_CHECKING:
-    from kg.model.server import ChatServer
+    from kg.extract.llm.server import ChatServer
 
 
 def _kept(folder: Folder, extracted: Extracted, earlier: Location | None) -> bytes | None:
@@ -63,7 +63,7 @@ class ModelMaps:
 
 
 def _asked(server: "ChatServer", extracted: Extracted, kept: bytes | None, tell: Callable[[str], None]) -> Extracted:
-    from kg.model.mapping import map_paper
+    from kg.extract.llm.mapping import map_paper
 
     mapped = map_paper(server, extracted.extraction.full_text, tell)
     causes = "; ".join(mapped.faults)

@@ -1,6 +1,5 @@
 """What became of each document."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,12 +7,6 @@ from kg.ask.listing import Row
 from kg.ask.results import Result
 
 Status = Literal["added", "replaced", "unchanged", "failed", "skipped"]
-Progress = Callable[[str, int, int], None]
-"""Called with what is being done, the number of documents that are done, and that of all."""
-
-
-def no_progress(doing: str, done: int, total: int) -> None:
-    """For a caller who asks for none."""
 
 
 def status_of(before: object, now: object) -> Status:
@@ -50,6 +43,17 @@ class Removed(Row):
     source_id: str
     still_at: tuple[str, ...]
     """Copies of the document that keep its content in the store."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pushed(Row):
+    """How many sources the push added to the server, replaced there, removed, and left as they were."""
+
+    endpoint: str
+    added: int
+    replaced: int
+    removed: int
+    unchanged: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,9 +15,10 @@ from kg.ingest.extracted import Extracted, note_parts, require_content, saved_ma
 from kg.ingest.inputs import Input, Pasted, find_inputs, may_include_others
 from kg.ingest.landing import land
 from kg.ingest.model_maps import ModelMaps
-from kg.ingest.outcome import Ingested, Progress, no_progress
+from kg.ingest.outcome import Ingested
 from kg.ingest.readers import Reader, in_process, reader_on
 from kg.ingest.restoring import stand_in_for_missing
+from kg.progress import Progress, no_progress
 from kg.read.bulk import collector_slowed
 from kg.records import Hints
 from kg.store.catalogue import Location, read_catalogue
@@ -25,7 +26,7 @@ from kg.store.change import Change, changing
 from kg.store.folder import Folder
 
 if TYPE_CHECKING:
-    from kg.model.server import ChatServer
+    from kg.extract.llm.server import ChatServer
 
 
 def earlier_places(folder: Folder, inputs: Sequence[Input]) -> dict[str, Location]:

@@ -18,6 +18,7 @@ from kg.resolve.corrections import Decision
 from kg.resolve.naming import Naming
 from kg.store.catalogue import read_catalogue
 from kg.store.folder import Folder
+from kg.store.generations import LocalGraph
 from kg.store.quads import choose_labels, source_lines
 from kg.validate.quarantine import screen
 
@@ -31,7 +32,7 @@ def in_memory(described: Described, naming: Naming) -> tuple[Ingested, Engine, l
     lines = source_lines(description.iri, description.triples, description.nodes(), entries, named)
     graph.load("".join(lines), RdfFormat.N_QUADS, lenient=True)
     choose_labels(graph, named, {description.iri: described.extracted.place.name})
-    engine, records = Engine(graph, naming), described.amended.results
+    engine, records = Engine(LocalGraph(graph), naming), described.amended.results
     results = {f"<{each.id}>": each for each in results_of(engine)}
     pairs = zip(records, result_iris(description.iri, records), strict=True)
     return (

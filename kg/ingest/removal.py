@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -37,13 +37,24 @@ def find_places(places: Sequence[Location], name: str) -> list[Location]:
     return found
 
 
+def _by_own_name(held: Iterable[Location]) -> list[Location]:
+    return [replace(each, location=f"held:/{each.name}") for each in held]
+
+
+def sources_named(places: list[Location], held: list[Location], names: Iterable[str]) -> set[str]:
+    """A dump stands for the sources that it holds, and each of those also goes by its own name and id."""
+    found = {place.source for name in names for place in find_places([*places, *_by_own_name(held)], name)}
+    dumps = {place.location for place in places if place.source in found}
+    return {PREFIXES["source"] + each for each in (*found, *(each.source for each in held if each.location in dumps))}
+
+
 def _removable(catalogue: Catalogue, name: str) -> list[Location]:
     """`kg sources` also lists the sources inside a dump, which go only with it."""
     places = catalogue.all()
     try:
         return find_places(places, name)
     except UnknownNameError:
-        held = [replace(each, location=f"held:/{each.name}") for each in {*catalogue.all_with_held()} - {*places}]
+        held = _by_own_name({*catalogue.all_with_held()} - {*places})
         with suppress(UnknownNameError):
             dump, _ = catalogue.dumps_holding(find_places(held, name)[0].source)[0]
             raise InvalidArgumentError(

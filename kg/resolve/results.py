@@ -9,7 +9,7 @@ from kg.records import Basis, BenchmarkRecord, Direction, Extraction, MetricReco
 from kg.resolve.directions import Declaration, declare, direction_of
 from kg.resolve.naming import Naming
 from kg.resolve.papers import paper_key
-from kg.resolve.scales import UNKNOWN, Cell, Scale, infer_scales
+from kg.resolve.scales import UNKNOWN, Scale, UnscaledValue, infer_scales
 from kg.resolve.settings import resolve_settings, take_split, unknown_unit_setting
 
 # A benchmark's key, a metric's key, and the party that speaks of them: "" for the document itself.
@@ -88,12 +88,12 @@ def _scales(
 ) -> list[Scale]:
     given = {metric: _given_scale(metric, naming) for metric in {record.metric for record in records}}
     scales = [given[record.metric] or UNKNOWN for record in records]
-    tables: dict[str, dict[int, Cell]] = defaultdict(dict)
+    tables: dict[str, dict[int, UnscaledValue]] = defaultdict(dict)
     for index, (record, subject) in enumerate(zip(records, subjects, strict=True)):
         if record.value is not None and given[record.metric] is None:
             facts = (declarations[subject].measured_as or naming.metric(record.metric.name)).facts
             row = subject[0], record.method.name
-            tables[record.table][index] = Cell(record.value, facts, subject[:2], row, record.report)
+            tables[record.table][index] = UnscaledValue(record.value, facts, subject[:2], row, record.report)
     for cells in tables.values():
         for index, scale in zip(cells, infer_scales(list(cells.values())), strict=True):
             scales[index] = scale

@@ -28,7 +28,7 @@ FRACTION = Scale("Fraction", Basis.INFERRED)
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class UnscaledValue:
     """A value whose unit is not stated, and where it stands in its table."""
 
     value: Decimal
@@ -53,7 +53,7 @@ def _largest_fraction(facts: MetricFacts | None) -> int:
     return 2 if facts.direction is Direction.LOWER else 10
 
 
-def _looks_mixed(cells: Sequence[Cell], percent_rows: set[Hashable]) -> bool:
+def _looks_mixed(cells: Sequence[UnscaledValue], percent_rows: set[Hashable]) -> bool:
     """0.72 beside 68.0 does. 0.1 beside 3.1 and 28.5 does not, nor 0.1 in a row of percentages."""
     small = [cell for cell in cells if 0 < abs(cell.value) <= 1]
     large = [abs(cell.value) for cell in cells if abs(cell.value) > _largest_fraction(cell.facts)]
@@ -69,7 +69,7 @@ def _looks_mixed(cells: Sequence[Cell], percent_rows: set[Hashable]) -> bool:
     return has_gap and max(fractions) * 400 >= min(large) and not all(cell.row in percent_rows for cell in small)
 
 
-def _plain_scale(cells: Sequence[Cell]) -> Scale:
+def _plain_scale(cells: Sequence[UnscaledValue]) -> Scale:
     """The scale that values of one metric point to, however few they are."""
     largest = max(abs(cell.value) for cell in cells)
     if not cells[0].is_proportion or largest == 0:
@@ -83,7 +83,7 @@ def _plain_scale(cells: Sequence[Cell]) -> Scale:
     return FRACTION
 
 
-def _column_scale(cells: Sequence[Cell], table: Sequence[Scale], percent_rows: set[Hashable]) -> Scale:
+def _column_scale(cells: Sequence[UnscaledValue], table: Sequence[Scale], percent_rows: set[Hashable]) -> Scale:
     """`table` holds the plain scale of every proportion column, this one's too."""
     if _looks_mixed(cells, percent_rows):
         return MIXED
@@ -95,9 +95,9 @@ def _column_scale(cells: Sequence[Cell], table: Sequence[Scale], percent_rows: s
     return PERCENT if among_percentages and _decimals([cell.value for cell in cells]) <= 1 else scale
 
 
-def _scales_by_report(cells: Sequence[Cell]) -> list[Scale]:
+def _scales_by_report(cells: Sequence[UnscaledValue]) -> list[Scale]:
     """A mixed column is no mystery where each paper in it keeps to one scale."""
-    reports: dict[Hashable, list[Cell]] = defaultdict(list)
+    reports: dict[Hashable, list[UnscaledValue]] = defaultdict(list)
     for cell in cells:
         reports[cell.report].append(cell)
     scales = {
@@ -107,9 +107,9 @@ def _scales_by_report(cells: Sequence[Cell]) -> list[Scale]:
     return [MIXED if scales[cell.report] is UNKNOWN else scales[cell.report] for cell in cells]
 
 
-def infer_scales(cells: Sequence[Cell]) -> list[Scale]:
+def infer_scales(cells: Sequence[UnscaledValue]) -> list[Scale]:
     """The scale of each cell of one table, in their order."""
-    columns: dict[Hashable, list[Cell]] = defaultdict(list)
+    columns: dict[Hashable, list[UnscaledValue]] = defaultdict(list)
     for cell in cells:
         columns[cell.column].append(cell)
     percent_rows = {cell.row for cell in cells if cell.is_proportion and cell.value > _largest_fraction(cell.facts)}

@@ -4,29 +4,55 @@ import fcntl
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from pyoxigraph import Store
+from pyoxigraph import NamedNode, Quad, Store
 
 from kg.errors import QueryError, StoreError
 from kg.store.catalogue import read_catalogue
 from kg.store.folder import Folder
+from kg.store.protocols import Answer, GraphName, Term
 
 CURRENT = "generation"
 
 
-class Snapshot:
+class LocalGraph:
+    """A graph in this process, on disk or in memory."""
+
+    def __init__(self, graph: Store, version: str = "") -> None:
+        self._graph, self.version = graph, version
+
+    def whole(self) -> Store:
+        return self._graph
+
+    def quads_for_pattern(
+        self,
+        subject: NamedNode | None,
+        predicate: NamedNode | None,
+        term: Term | None,
+        graph: GraphName | None = None,
+        /,
+    ) -> Iterator[Quad]:
+        return self._graph.quads_for_pattern(subject, predicate, term, graph)
+
+    def named_query(self, name: str, text: str, arguments: Mapping[str, Sequence[Term]]) -> Answer:
+        return self._graph.query(text)
+
+    def users_query(self, text: str, prefixes: Mapping[str, str], bound: Mapping[str, Term]) -> Answer | None:
+        return None
+
+
+class Snapshot(LocalGraph):
     """A generation that is open for reading. While this object lives, no writer deletes it."""
 
     _lease = -1
 
     def __init__(self, path: Path) -> None:
-        self.name = path.name
         self._lease = os.open(path, os.O_RDONLY)
         fcntl.flock(self._lease, fcntl.LOCK_SH)
-        self.graph = Store.read_only(str(path))
+        super().__init__(Store.read_only(str(path)), path.name)
 
     def __del__(self) -> None:
         if self._lease >= 0:
@@ -61,7 +87,7 @@ def reading(folder: Folder) -> Iterator[None]:
 def open_current(folder: Folder, held: Snapshot | None = None) -> Snapshot:
     """The current generation: `held`, if that is still it."""
     name = _current(folder)
-    while held is None or held.name != name:
+    while held is None or held.version != name:
         try:
             held = Snapshot(folder.generations / name)
         except (OSError, RuntimeError) as error:

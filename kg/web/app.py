@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp
 
-from kg.api.opened import StrPath
+from kg.arguments import StrPath
 from kg.errors import EndpointError, KgError, StoreError, StoreNotFoundError, UnknownNameError
 from kg.web import endpoint, pages
 from kg.web.guard import Guard

@@ -13,20 +13,18 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store
 
-from kg.api.opened import origin_of
 from kg.ask import sparql
-from kg.ask.engine import Readable
 from kg.errors import QueryError, StoreError, StoreNotFoundError
+from kg.graph import open_store
 from kg.rdf.terms import INSTANCES
+from kg.store.generations import LocalGraph
+from kg.store.protocols import GraphState, StoreReader
 from kg.web.answers import JSON_RESULTS, Answer, NotAnsweredError, Question
 from kg.web.limits import MEGABYTE, Limits
 from kg.web.negotiation import preferred
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
-
-    from kg.api.local import Local
-    from kg.api.shared import Shared
 
 OUT_OF_MEMORY = 3
 
@@ -73,7 +71,7 @@ def _media_type(accept: str | None, offered: list[str]) -> str:
     raise NotAnsweredError(f"The Accept header names no format of this answer: {', '.join(offered)}.", 406)
 
 
-def _run(graph: Readable, question: Question) -> QuerySolutions | QueryBoolean | QueryTriples:
+def _run(graph: GraphState, question: Question) -> QuerySolutions | QueryBoolean | QueryTriples:
     """The protocol asks for a base IRI. It is added only where needed, so that errors quote the user's own text."""
     run = partial(sparql.run_text, graph, default=question.default_graphs, named=question.named_graphs)
     try:
@@ -86,7 +84,7 @@ def _run(graph: Readable, question: Question) -> QuerySolutions | QueryBoolean |
         raise
 
 
-def _evaluate(graph: Readable, question: Question, limits: Limits) -> Answer:
+def _evaluate(graph: GraphState, question: Question, limits: Limits) -> Answer:
     found = _run(graph, question)
     body = _BoundedBuffer(limits.answer_mb)
     if isinstance(found, QueryTriples):
@@ -98,16 +96,16 @@ def _evaluate(graph: Readable, question: Question, limits: Limits) -> Answer:
     return Answer("ask" if isinstance(found, QueryBoolean) else "select", media_type, body.getvalue())
 
 
-def _newest(origin: "Local | Shared") -> Readable:
+def _newest(store: StoreReader) -> GraphState:
     try:
-        return origin.engine().graph
+        return store.current()[0]
     except StoreNotFoundError:
-        return Store()
+        return LocalGraph(Store())
 
 
-def _reply(origin: "Local | Shared", question: Question, limits: Limits) -> Answer | NotAnsweredError:
+def _reply(store: StoreReader, question: Question, limits: Limits) -> Answer | NotAnsweredError:
     try:
-        return origin.steady(lambda: _evaluate(_newest(origin), question, limits))
+        return store.consistently(lambda: _evaluate(_newest(store), question, limits))
     except NotAnsweredError as error:
         return error
     except sparql.QuerySyntaxError as error:
@@ -127,18 +125,18 @@ def _limit_memory(megabytes: int) -> None:
 
 
 def _answer_until_closed(server: Connection) -> None:
-    (store, endpoint), limits = server.recv()
+    (folder, endpoint), limits = server.recv()
     _limit_memory(limits.memory_mb)
     # The kernel ends the process at the alarm, even if the server is no longer there to do so.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     # It stays open from one query to the next, since opening takes longer than most queries.
-    origin = origin_of(store, endpoint)
+    store = open_store(folder, endpoint)
     while True:
         if not server.poll(_IDLE_SECONDS):
-            origin.close()
+            store.close()
         question = server.recv()
         signal.setitimer(signal.ITIMER_REAL, limits.seconds)
-        reply = _reply(origin, question, limits)
+        reply = _reply(store, question, limits)
         signal.setitimer(signal.ITIMER_REAL, 0)
         server.send(reply)
         del reply

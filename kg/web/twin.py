@@ -8,8 +8,8 @@ from itertools import groupby
 
 from kg.ask.leaderboard import Standing
 from kg.ask.listing import Listing
-from kg.extract.structured import board_twin
-from kg.extract.structured.board_twin import escaped, settings_text
+from kg.extract.sites import markdown_twin
+from kg.extract.sites.markdown_twin import escaped, settings_text
 
 _NUMERIC = ("Rank", "Value", "Standard error", "N", "Report")
 _HOW_TO_READ = (
@@ -43,10 +43,10 @@ def _method_names(rows: Sequence[Standing]) -> dict[str, str]:
 
 def _marks(row: Standing) -> str:
     marks = {
-        board_twin.REFERENCE: row.is_reference,
-        board_twin.MODEL_WRITTEN: row.written_by_model,
-        board_twin.HEADLINE: row.is_headline,
-        board_twin.VERIFIED: row.verified,
+        markdown_twin.REFERENCE: row.is_reference,
+        markdown_twin.MODEL_WRITTEN: row.written_by_model,
+        markdown_twin.HEADLINE: row.is_headline,
+        markdown_twin.VERIFIED: row.verified,
         "mixed scales": row.mixed_scales,
         "set by the user": row.set_by_user,
     }
@@ -82,12 +82,12 @@ def _table(rows: Sequence[Mapping[str, str]]) -> Iterator[str]:
 
 def _facts(group: Sequence[Standing]) -> Iterator[str]:
     first = group[0]
-    is_disputed = board_twin.DISPUTED in first.group_reason
+    is_disputed = markdown_twin.DISPUTED in first.group_reason
     facts = {
         "Benchmark": escaped(first.benchmark),
         "Split": escaped(first.split or ""),
         "Metric": escaped(first.metric),
-        "Better": board_twin.DISPUTED if is_disputed else first.direction or board_twin.NOT_KNOWN,
+        "Better": markdown_twin.DISPUTED if is_disputed else first.direction or markdown_twin.NOT_KNOWN,
         "Protocol": settings_text(first.protocol),
         "Comparability": escaped(first.group_reason),
         "Partial": escaped(next((row.partial for row in group if row.partial), "")),
@@ -97,7 +97,7 @@ def _facts(group: Sequence[Standing]) -> Iterator[str]:
 
 def _blocks(rows: Listing[Standing]) -> Iterator[str]:
     yield f"# {escaped(', '.join(dict.fromkeys(row.benchmark for row in rows))) or 'No results'}"
-    yield board_twin.marker(len(rows))
+    yield markdown_twin.marker(len(rows))
     yield _HOW_TO_READ
     yield from (f"Note: {escaped(note)}" for note in rows.notes)
     methods = _method_names(rows)

@@ -5,7 +5,7 @@ import rdflib
 from pyoxigraph import NamedNode
 
 import kg
-from kg.ask.named import bind, named_queries
+from kg.ask.named_queries import bind, named_queries
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?r a kg:Result }"
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from kg.extract.cells import DecimalMark, Number, decimal_mark_of, is_missing, read_number, read_quantity
 from kg.extract.dates import read_date
-from kg.extract.papers import paper_named
-from kg.extract.titles import Subject, split_title
+from kg.extract.paper_ids import paper_named
+from kg.extract.sites.titles import Subject, split_title
 from kg.records import PaperRecord
 
 

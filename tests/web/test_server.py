@@ -118,7 +118,7 @@ def test_an_idle_site_lets_old_generations_be_deleted(site_with, graph, add, wai
     add("a.csv", {})
     (first,) = (graph.path / "generations").iterdir()
     site = site_with(graph.path)
-    assert len(site.graph().results()) == len(site.run_query("SELECT * { ?r a kg:Result }").rows) == 1
+    assert len(site.graph.results()) == len(site.run_query("SELECT * { ?r a kg:Result }").rows) == 1
     add("b.csv", {"method": "B"})
     site.catch_up()
     methods = count()

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import kg
 from kg.ask.verdicts import judge
-from kg.extract.structured import board_twin
+from kg.extract.sites import markdown_twin
 from kg.read.document import Document
 from kg.web.twin import benchmark_markdown
 
@@ -43,7 +43,7 @@ def read_back(rows, folder):
 
 
 def extracted(text):
-    return board_twin.extract(Document("page.md", text.encode()))
+    return markdown_twin.extract(Document("page.md", text.encode()))
 
 
 def test_groups_stand_apart_and_every_number_has_its_source(graph, add):
@@ -102,16 +102,16 @@ def test_reading_back_keeps_the_facts_and_makes_nothing_comparable(tmp_path_fact
 
 @given(MARKUP.filter(str.strip))
 def test_text_stays_text_in_a_cell(text):
-    page = MarkdownIt().enable(["table", "strikethrough"]).render(f"| x |\n| --- |\n| {board_twin.escaped(text)} |")
+    page = MarkdownIt().enable(["table", "strikethrough"]).render(f"| x |\n| --- |\n| {markdown_twin.escaped(text)} |")
     (cell,) = LexborHTMLParser(page).css("td")
     assert (cell.text(), list(cell.iter())) == (text, [])
-    assert board_twin.unescaped(board_twin.escaped(text)) == text
+    assert markdown_twin.unescaped(markdown_twin.escaped(text)) == text
 
 
 @given(st.dictionaries(MARKUP.filter(bool), MARKUP.filter(bool), max_size=3))
 def test_any_settings_are_read_back(written):
     facts = "- Benchmark: B\n- Metric: m\n- Better: higher\n"
-    table = f"| Method | Value | Settings |\n| A | 1 | {board_twin.settings_text(written)} |"
+    table = f"| Method | Value | Settings |\n| A | 1 | {markdown_twin.settings_text(written)} |"
     assert dict(extracted(facts + table).results[0].settings) == written
 
 
@@ -127,7 +127,7 @@ def test_results_whose_direction_is_disputed_are_refused(graph, add, tmp_path):
     add("b.csv", {"metric": "zest", "direction": "lower"})
     found = extracted(benchmark_markdown(graph.leaderboard("Board")))
     assert [result.metric.name for result in found.results] == ["accuracy"]
-    assert [(each.refused, each.message[:29]) for each in found.notices] == [(True, board_twin.DISPUTED)] * 2
+    assert [(each.refused, each.message[:29]) for each in found.notices] == [(True, markdown_twin.DISPUTED)] * 2
 
 
 def test_a_model_written_mark_is_never_lost(graph, add, tmp_path):

@@ -10,7 +10,7 @@ from operator import itemgetter
 from kg.extract.cells import Number, ambiguity, decimal_mark_of, is_missing, read_number, read_quantity
 from kg.extract.dates import day_comes_first, read_date
 from kg.extract.notices import missing_values, quoted, refusal
-from kg.extract.papers import paper_named
+from kg.extract.paper_ids import paper_named
 from kg.extract.results_file.header import OPTIONAL, REQUIRED, Header, column_name
 from kg.names import direction_named, unit_named
 from kg.read.bulk import maker_of

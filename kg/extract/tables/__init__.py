@@ -14,7 +14,7 @@ from kg.extract.tables.layout import lay_out
 from kg.extract.tables.methods import clean_name
 from kg.extract.tables.misfits import admit_misfits
 from kg.extract.tables.near_misses import lacking_column
-from kg.extract.tables.records import Scene
+from kg.extract.tables.records import TableContext
 from kg.extract.tables.roles import Role, share
 from kg.extract.tables.subjects import IN_TABLE, NOWHERE
 from kg.extract.tables.surroundings import FILE_NAME, read_surroundings
@@ -97,13 +97,13 @@ def _read_table(table: Table, locator: str, local_name: str, reading: Reading, d
     is_collection = any(_is_collection(columns, reading) for _, columns in blocks)
     around = read_surroundings(table, layout.titles, reading, document, local_name, is_collection)
     footnotes = Footnotes([*layout.notes, *table.below, table.caption or "", *reversed(table.above)])
-    scene = Scene(locator, reading, document.hints, around, footnotes, is_collection)
+    context = TableContext(locator, reading, document.hints, around, footnotes, is_collection)
     for block, columns in blocks:
         if reading.format == "csv" and (cause := lacking_column(columns)):
             if len(reading.tables) == 1 == len(blocks):
                 raise DocumentError(cause, block.header[0].locator)
-            scene.notices.append(refusal(cause, block.header[0].locator))
-            scene.explanation.append(f"Passed over: {cause}.")
+            context.notices.append(refusal(cause, block.header[0].locator))
+            context.explanation.append(f"Passed over: {cause}.")
             continue
         refused = admit_misfits(block, columns)
         columns = read_columns(block) if len(refused) < len(block.misfits) else columns
@@ -111,12 +111,12 @@ def _read_table(table: Table, locator: str, local_name: str, reading: Reading, d
             columns, list({group for line in block.lines for group in line.groups}), around, document.hints
         )
         if reason is None or not block.lines:
-            scene.notices += refused
+            context.notices += refused
         if reason:
-            scene.explanation.append(f"Passed over: {reason}.")
+            context.explanation.append(f"Passed over: {reason}.")
         else:
-            BlockReader(block, columns, scene).read()
-    return _outcome(scene)
+            BlockReader(block, columns, context).read()
+    return _outcome(context)
 
 
 def _is_collection(columns: list[Column], reading: Reading) -> bool:
@@ -128,12 +128,12 @@ def _is_collection(columns: list[Column], reading: Reading) -> bool:
     return (Role.PAPER in roles and reading.format not in ("latex", "pdf")) or {Role.RANK, Role.DATE} <= roles
 
 
-def _outcome(scene: Scene) -> _Outcome:
-    outcome = _Outcome(scene.explanation, scene.results, scene.notices)
+def _outcome(context: TableContext) -> _Outcome:
+    outcome = _Outcome(context.explanation, context.results, context.notices)
     found = {
-        "benchmark": {subject.benchmark_place: subject.benchmark.name for subject in scene.subjects},
+        "benchmark": {subject.benchmark_place: subject.benchmark.name for subject in context.subjects},
         "metric": {
-            subject.metric_place: subject.metric.measured_as or subject.metric.name for subject in scene.subjects
+            subject.metric_place: subject.metric.measured_as or subject.metric.name for subject in context.subjects
         },
     }
     sentences = []
@@ -150,7 +150,7 @@ def _outcome(scene: Scene) -> _Outcome:
                 )
             if place == FILE_NAME:
                 outcome.context.append(name)
-    if scene.is_collection and scene.results:
+    if context.is_collection and context.results:
         sentences.append("It collects the results of several parties, so it is not one report.")
     outcome.explanation[1:1] = sentences
     return outcome

@@ -16,7 +16,7 @@ from kg.extract.tables.levels import drop_shared_heading, tell_apart_by_outer_he
 from kg.extract.tables.orientation import header_names_benchmarks, methods_are_in_columns
 from kg.extract.tables.parts import parts_of_cell
 from kg.extract.tables.peers import among_peers, as_the_table_leaves_it
-from kg.extract.tables.records import Scene, result_of
+from kg.extract.tables.records import TableContext, result_of
 from kg.extract.tables.roles import Role
 from kg.extract.tables.rows import RowReader, as_benchmark
 from kg.extract.tables.subjects import Subject, subject_of
@@ -26,10 +26,10 @@ from kg.records import Notice
 
 
 class BlockReader:
-    def __init__(self, block: Block, columns: Sequence[Column], scene: Scene) -> None:
-        self._scene, self._columns = scene, columns
+    def __init__(self, block: Block, columns: Sequence[Column], context: TableContext) -> None:
+        self._scene, self._columns = context, columns
         self._values = [column for column in columns if column.role is Role.VALUE]
-        self._methods_across = methods_are_in_columns(columns, block.lines, scene.around)
+        self._methods_across = methods_are_in_columns(columns, block.lines, context.around)
         headed = parted_headings(self._values) if self._methods_across else self._values
         self._across = [column_facets(column, self._methods_across, columns[0].own_heading) for column in headed]
         if header_names_benchmarks(columns):
@@ -41,21 +41,23 @@ class BlockReader:
         grid = continued(block.lines, columns)
         kept = [at for at, cells in enumerate(grid) if self._holds_results(cells)]
         self._grid = [grid[at] for at in kept]
-        rows = RowReader([block.lines[at] for at in kept], self._grid, columns, self._methods_across, scene.around)
+        rows = RowReader([block.lines[at] for at in kept], self._grid, columns, self._methods_across, context.around)
         self._down = [rows.facets(at) for at in range(len(kept))]
         self._names = rows.names
         for axis in (self._across, self._down):
             for facets, labels in zip(
-                axis, among_peers([each.labels for each in axis], scene.around, scene.hints), strict=True
+                axis, among_peers([each.labels for each in axis], context.around, context.hints), strict=True
             ):
                 facets.labels = labels
         tell_apart_by_outer_headings([] if self._methods_across else self._across)
         named = {label.benchmark for each in (*self._across, *self._down) for label in each.labels}
         measures = self._down if self._methods_across else self._across
-        self._around = as_the_table_leaves_it(scene.around, [each.labels for each in measures], len(named - {None}) > 1)
+        self._around = as_the_table_leaves_it(
+            context.around, [each.labels for each in measures], len(named - {None}) > 1
+        )
         for column, facets in zip(self._values, self._across, strict=True):
-            if not self._methods_across and scene.around.direction:
-                facets.direction = confirmed_direction(scene.around.direction, facets.labels, self._by_group(column))
+            if not self._methods_across and context.around.direction:
+                facets.direction = confirmed_direction(context.around.direction, facets.labels, self._by_group(column))
         self._unread: list[Cell] = []
         self._negated: list[Cell] = []
         self._missing = _missing_outside(grid, set(kept), columns)
@@ -131,25 +133,25 @@ class BlockReader:
         return subject
 
     def _explain(self) -> None:
-        scene = self._scene
+        context = self._scene
         if self._methods_across:
-            scene.explanation.insert(0, "Methods are in the columns.")
+            context.explanation.insert(0, "Methods are in the columns.")
         elif self._names:
-            scene.explanation.insert(0, f"Methods are in the rows, under the {_called(self._names)}.")
+            context.explanation.insert(0, f"Methods are in the rows, under the {_called(self._names)}.")
         else:
-            method = scene.around.method
-            scene.explanation.insert(
+            method = context.around.method
+            context.explanation.insert(
                 0, f"The method {quoted(method.name)} is named in {method.place}." if method else "No method is named."
             )
         for column in self._columns:
             if column.role not in (Role.VALUE, Role.EMPTY) and column is not self._names:
                 held = f"the setting {column.key}" if column.key else column.role.value
-                scene.explanation.append(f"The {_called(column)} holds {held}.")
+                context.explanation.append(f"The {_called(column)} holds {held}.")
         if self._missing:
-            scene.explanation.append(f"Cells marked as missing: {self._missing}.")
+            context.explanation.append(f"Cells marked as missing: {self._missing}.")
         if self._negated:
             message = f"{len(self._negated)} values seem to have had their sign reversed, and are not read"
-            scene.notices.append(refusal(message, self._negated[0].locator))
+            context.notices.append(refusal(message, self._negated[0].locator))
         if self._unread:
             first = self._unread[0]
             count = (
@@ -157,7 +159,7 @@ class BlockReader:
                 if len(self._unread) > 1
                 else "1 cell holds no number and gives"
             )
-            scene.notices.append(
+            context.notices.append(
                 Notice(f"{count} no result, such as {quoted(' '.join(first.text.split()))}", first.locator)
             )
 

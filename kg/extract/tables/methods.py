@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kg.extract.papers import paper_named
+from kg.extract.paper_ids import paper_named
 from kg.extract.tables.conditions import Settings, take_settings
 from kg.extract.tables.footnotes import take_mark
 from kg.extract.tables.labels import is_proper_name, looks_like_method

@@ -21,7 +21,7 @@ _new_method, _new_report = maker_of(MethodRecord), maker_of(ReportRecord)
 
 
 @dataclass(slots=True)
-class Scene:
+class TableContext:
     """All that is known of a table besides its cells, and what has been read from it so far."""
 
     locator: str
@@ -36,14 +36,16 @@ class Scene:
     explanation: list[str] = field(default_factory=list)
 
 
-def result_of(scene: Scene, cell: Cell, value: Value, owner: Facets, other: Facets, subject: Subject) -> ResultRecord:
+def result_of(
+    context: TableContext, cell: Cell, value: Value, owner: Facets, other: Facets, subject: Subject
+) -> ResultRecord:
     """`owner` is the row or the column that names the method, and `other` the one that crosses it."""
     name = " ".join(owner.name)
     if not name or name.startswith("+"):
-        name = f"{scene.around.method.name if scene.around.method else _UNNAMED_METHOD} {name}".strip()
+        name = f"{context.around.method.name if context.around.method else _UNNAMED_METHOD} {name}".strip()
     clean = clean_name(name)
     marks = dict.fromkeys(filter(None, [value.number.mark, *cell.marks, clean.mark, *owner.marks, *other.marks]))
-    notes = [note for mark in marks if (note := scene.footnotes.note(mark))]
+    notes = [note for mark in marks if (note := context.footnotes.note(mark))]
     is_quoted = any(map(says_quoted, notes))
     remarked = take_settings(value.remark)[1] if value.remark else ()
     if value.remark and not remarked and any(map(str.isalpha, value.remark)):
@@ -54,7 +56,7 @@ def result_of(scene: Scene, cell: Cell, value: Value, owner: Facets, other: Face
     if clean.mark and is_ornament(clean.mark) and not is_quoted:
         settings += (("details", f"marked {clean.mark}"),)
     return _new_result(
-        method=_method(scene, clean, owner, is_quoted),
+        method=_method(context, clean, owner, is_quoted),
         benchmark=subject.benchmark,
         metric=replace(metric, direction=direction) if direction else metric,
         value=value.number.value,
@@ -64,24 +66,26 @@ def result_of(scene: Scene, cell: Cell, value: Value, owner: Facets, other: Face
         locator=cell.locator,
         split=subject.split,
         settings=tuple(map(_claiming_no_more, settings)),
-        report=_report(scene, owner.paper or other.paper, clean.paper, is_quoted),
+        report=_report(context, owner.paper or other.paper, clean.paper, is_quoted),
         run_by=RunBy.QUOTED if is_quoted else None,
         stderr=value.number.spread,
         date=owner.date or other.date,
         mark="".join(marks) or None,
         note="; ".join(notes) or None,
         is_bold=cell.is_bold,
-        table=scene.locator,
+        table=context.locator,
     )
 
 
-def _method(scene: Scene, clean: CleanName, owner: Facets, is_quoted: bool) -> MethodRecord:
+def _method(context: TableContext, clean: CleanName, owner: Facets, is_quoted: bool) -> MethodRecord:
     # A mark that says where the number comes from is no part of the name, nor is an ornament.
     # Any other may mark a variant.
     mark = clean.mark if clean.mark and not is_quoted and not is_ornament(clean.mark) else ""
     is_new = clean.is_own and is_distinctive(clean.name)
     name = clean.name + mark + (" (ours)" if clean.is_own and not is_new else "")
-    origin = (scene.reading.paper if is_new else None) or owner.origin or (None if scene.is_collection else owner.paper)
+    origin = (
+        (context.reading.paper if is_new else None) or owner.origin or (None if context.is_collection else owner.paper)
+    )
     return _new_method(name, owner.group, origin=origin, code_urls=owner.code_urls)
 
 
@@ -104,11 +108,11 @@ def _nearest_wins(*layers: Settings) -> Settings:
 
 
 def _report(
-    scene: Scene, in_column: PaperRecord | None, in_name: PaperRecord | None, is_quoted: bool
+    context: TableContext, in_column: PaperRecord | None, in_name: PaperRecord | None, is_quoted: bool
 ) -> ReportRecord | None:
     if is_quoted:
         return None
-    if scene.is_collection or in_name:
+    if context.is_collection or in_name:
         paper = in_column or in_name
         return ReportRecord(paper=paper, from_collection=True) if paper else None
-    return _new_report(scene.locator, scene.reading.paper)
+    return _new_report(context.locator, context.reading.paper)

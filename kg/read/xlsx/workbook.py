@@ -66,7 +66,7 @@ def _load(content: bytes) -> tuple[Any, Any]:
 
 def _stored(sheet: Any) -> dict[tuple[int, int], Any]:
     """`iter_rows` would make every cell up to the farthest one that has a style."""
-    cells: dict[tuple[int, int], Any] = sheet._cells
+    cells: dict[tuple[int, int], Any] = sheet._cells  # noqa: SLF001 (openpyxl has no public way)
     return cells
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kg.ask.browse.table import Cell
 from kg.ask.lineage import Relative
+from kg.web.browse.table import BoardCell
 from kg.web.pages.wording import number
 
 _BOX_WIDTH, _BOX_HEIGHT = 208, 46
@@ -16,13 +16,13 @@ _MOST_RELATIVES = 40
 class Bar:
     """In percent of the chart's width."""
 
-    cell: Cell
+    cell: BoardCell
     start: float
     width: float
     interval: tuple[float, float] | None
 
 
-def bars(cells: Sequence[Cell]) -> list[Bar]:
+def bars(cells: Sequence[BoardCell]) -> list[Bar]:
     """From zero, so that a bar's length is its number."""
     ends = [0, *(cell.value + side * (cell.margin or 0) for cell in cells for side in (-1, 1))]
     least, span = min(ends), (max(ends) - min(ends)) or 1

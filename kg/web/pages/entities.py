@@ -2,15 +2,15 @@
 
 import io
 
-from kg.ask.browse.filters import Filters
-from kg.ask.browse.paging import paged
-from kg.ask.browse.table import Arrangement
 from kg.ask.leaderboard import Standing
 from kg.ask.lineage import Relative
 from kg.ask.listing import Listing, columns_of
 from kg.ask.lookup import Match
 from kg.errors import UnknownNameError
-from kg.export.tables import write_csv
+from kg.export.csv_file import write_csv
+from kg.web.browse.filters import Filters
+from kg.web.browse.paging import paged
+from kg.web.browse.table import Arrangement
 from kg.web.pages.responses import MEDIA_TYPES
 from kg.web.pages.visit import PAGE_SIZE, File, Page, Visit
 from kg.web.pages.wording import brief, unit_sign

@@ -3,12 +3,12 @@
 import shlex
 from collections import Counter
 
-from kg.ask.browse.memory import NotReadyError
-from kg.ask.browse.overview import by_task
-from kg.ask.browse.paging import paged
 from kg.ask.phrases import counted
 from kg.ask.search import Search
-from kg.judge.flags import Flag
+from kg.audit.flags import Flag
+from kg.web.browse.memory import NotReadyError
+from kg.web.browse.overview import by_task
+from kg.web.browse.paging import paged
 from kg.web.pages import markdown
 from kg.web.pages.addresses import address
 from kg.web.pages.visit import PAGE_SIZE, File, Page, Visit
@@ -23,7 +23,7 @@ _MOST_RESULTS_AUDITED_UNASKED = 3000
 
 def first_steps(visit: Visit) -> Page:
     data = {"message": "The store is empty. `kg ingest PATH` fills it."}
-    return Page("empty", "Nothing here yet", data, {"store": shlex.quote(str(visit.site.path))})
+    return Page("empty", "Nothing here yet", data, {"store": shlex.quote(str(visit.site.store.path))})
 
 
 def known_flags(visit: Visit) -> list[Flag] | None:

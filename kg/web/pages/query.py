@@ -2,11 +2,11 @@
 
 import io
 
-from kg.ask.browse.paging import paged
-from kg.ask.named import query_text
+from kg.ask.named_queries import query_text
 from kg.errors import InvalidArgumentError, UnknownNameError
-from kg.export.tables import write_csv
+from kg.export.csv_file import write_csv
 from kg.web.answers import Answer, NotAnsweredError
+from kg.web.browse.paging import paged
 from kg.web.pages.responses import MEDIA_TYPES
 from kg.web.pages.visit import PAGE_SIZE, File, Page, Visit
 

@@ -3,11 +3,11 @@
 import threading
 from collections import Counter
 
-from kg.ask.browse.overview import topic_tree
-from kg.ask.browse.paging import paged
 from kg.ask.listing import Listing
+from kg.ask.similarity.rows import SimilarPaper
 from kg.errors import KgError, StoreError
-from kg.meaning.rows import SimilarPaper
+from kg.web.browse.overview import topic_tree
+from kg.web.browse.paging import paged
 from kg.web.pages.visit import PAGE_SIZE, Page, Visit
 
 _EFFECTS = 30

@@ -10,10 +10,10 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from kg.api.browsing import Browsing
-from kg.ask.browse.memory import NotReadyError
 from kg.ask.lookup import Match
 from kg.errors import AmbiguousNameError, StoreNotFoundError, UnknownNameError
+from kg.web.browse.memory import NotReadyError
+from kg.web.browse.questions import Browsing
 from kg.web.pages import entities, lists, query, research
 from kg.web.pages.addresses import address, iri_at, split_suffix, with_query
 from kg.web.pages.responses import OF_EVERY_PAGE, format_asked, response
@@ -55,7 +55,7 @@ def error_response(request: Request, status: int, message: str) -> Response:
 
 def _answer(view: View, visit: Visit) -> Page | File:
     try:
-        return visit.browse.steady(lambda: view(visit))
+        return visit.site.store.consistently(lambda: view(visit))
     except StoreNotFoundError:
         is_of_one_thing = visit.path.split("/")[1] in _ENTITIES
         return replace(lists.first_steps(visit), status=404 if is_of_one_thing else 200)
@@ -121,7 +121,7 @@ def _entity_route(site: Site, browse: Browsing, kind: str) -> Route:
 
 
 def routes(site: Site) -> list[BaseRoute]:
-    browse = Browsing(site.graph())
+    browse = Browsing(site.store)
 
     def llms(request: Request) -> Response:
         visit = _visit(site, browse, request, "/llms.txt", ("md",))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from starlette.datastructures import QueryParams
 
-from kg.api.browsing import Browsing
 from kg.errors import InvalidArgumentError
 from kg.graph import Graph
+from kg.web.browse.questions import Browsing
 from kg.web.pages.addresses import with_query
 from kg.web.site import Site
 
@@ -46,7 +46,7 @@ class Visit:
 
     @property
     def graph(self) -> Graph:
-        return self.site.graph()
+        return self.site.graph
 
     @property
     def patience(self) -> float | None:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from kg.ask.browse.table import Cell
 from kg.ask.phrases import counted
 from kg.ask.results import Result
+from kg.web.browse.table import BoardCell
 
 _SIZES = ((10**12, "T"), (10**9, "B"), (10**6, "M"), (10**3, "K"))
 _DIGITS_IN_A_TABLE = 5
@@ -43,18 +43,18 @@ def gap(value: float | None, *between: Result) -> str:
     return rounded.replace("-", "−") if float(rounded) else number(value, signed=True, digits=2)
 
 
-def in_column(cell: Cell) -> str:
+def in_column(cell: BoardCell) -> str:
     if cell.value == cell.result.value:
         return brief(cell.result)
     text = f"{Decimal(repr(cell.value)).normalize():f}"
     return text if len(text) <= _DIGITS_IN_A_TABLE + 1 else _rounded(cell.value)
 
 
-def decimals(cells: Iterable[Cell | None]) -> int:
+def decimals(cells: Iterable[BoardCell | None]) -> int:
     return max((len(in_column(each).partition(".")[2]) for each in cells if each), default=0)
 
 
-def padding(cell: Cell, most: int) -> str:
+def padding(cell: BoardCell, most: int) -> str:
     """Spaces as wide as the decimals that its neighbours have and it lacks, so that the points align."""
     own = decimals([cell])
     return "\N{PUNCTUATION SPACE}" * (most > own == 0) + "\N{FIGURE SPACE}" * (most - own)

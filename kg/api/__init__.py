@@ -1,1 +1,0 @@
-"""The methods of `kg.Graph`, by topic."""

@@ -1,0 +1,59 @@
+"""The named queries in `queries/`, and how their parameters are bound.
+
+A file is standard SPARQL that runs as it is. A parameter is a VALUES line, which holds UNDEF if it is optional.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from kg import resources
+from kg.ask.listing import Row
+from kg.errors import QueryError
+from kg.store.protocols import Term
+
+_SLOT = re.compile(r"VALUES (?:\?(\w+)|\(([?\w ]+)\)) \{ (?:UNDEF|[(<][^}]*urn:required[^}]*) \}")
+_SUMMARY = re.compile(r"^#\+ summary: (.+)$", re.MULTILINE)
+_PARAMETER = re.compile(r"^#\+ +- (\w+): (.+)$", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class NamedQuery(Row):
+    name: str
+    summary: str
+    parameters: Mapping[str, str]
+
+
+@cache
+def query_text(name: str) -> str:
+    return (resources.QUERIES / f"{name}.rq").read_text(encoding="utf-8")
+
+
+@cache
+def named_queries() -> dict[str, NamedQuery]:
+    texts = {path.stem: query_text(path.stem) for path in sorted(resources.QUERIES.glob("*.rq"))}
+    return {
+        name: NamedQuery(name, " ".join(_SUMMARY.findall(text)), dict(_PARAMETER.findall(text)))
+        for name, text in texts.items()
+    }
+
+
+def bind(name: str, arguments: Mapping[str, Sequence[Term]]) -> str:
+    """The query with its parameters filled in. Those that share a VALUES line are read in step, as rows."""
+    parameters = named_queries()[name].parameters
+    if unknown := sorted(arguments.keys() - parameters.keys()):
+        takes = f"It takes: {', '.join(parameters)}." if parameters else "It takes none."
+        raise QueryError(f"The query '{name}' has no parameter '{unknown[0]}'. {takes}")
+
+    def fill(slot: re.Match[str]) -> str:
+        variables = re.findall(r"\w+", slot[1] or slot[2])
+        if missing := [variable for variable in variables if variable not in arguments]:
+            if "UNDEF" in slot[0]:
+                return ""
+            raise QueryError(f"The query '{name}' needs the parameter '{missing[0]}': {parameters[missing[0]]}.")
+        rows = zip(*(arguments[variable] for variable in variables), strict=True)
+        block = " ".join(f"({' '.join(map(str, row))})" for row in rows)
+        return f"VALUES ({' '.join('?' + variable for variable in variables)}) {{ {block} }}"
+
+    return _SLOT.sub(fill, query_text(name))

@@ -1,0 +1,80 @@
+"""`sources_disagree`: one measurement with several values, and nothing recorded that explains it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations
+
+from kg.ask.results import Result
+from kg.audit.flags import Flag, cited, flag, measure, some
+from kg.audit.grid import grouped
+from kg.audit.numbers import a_hundredfold, agree, decimals, factors, on_scale_of
+from kg.audit.settings import are_other_models
+from kg.audit.words import is_only
+
+# Of a measurement that more parties give, the first are compared.
+MOST_PARTIES = 200
+_MEASURES_NAMED = 3
+_UNROUNDED = 5
+_JITTER = 0.005
+
+
+def _measurement(result: Result) -> Hashable:
+    return result.method_id, result.benchmark_id, result.split, result.metric_id, tuple(result.protocol.items())
+
+
+def _party(result: Result) -> Hashable:
+    return result.source_id, result.report_id
+
+
+def _claims(results: Sequence[Result]) -> list[Result]:
+    """Where one table gives a name several values, the name stands for several things."""
+    parties = grouped(results, _party)
+    return [first for first, *others in parties if all(agree(first, other) for other in others)][:MOST_PARTIES]
+
+
+def _are_two_submissions(a: Result, b: Result) -> bool:
+    """A board that lists one name twice, on two days or without a paper, lists two systems."""
+    return a.source_id == b.source_id and (a.date != b.date or not (a.report_id and b.report_id))
+
+
+def _is_jitter(a: Result, b: Result) -> bool:
+    """Two runs of one program differ in digits that nobody would print."""
+    value = on_scale_of(a, b) or 0
+    return min(decimals(a), decimals(b)) >= _UNROUNDED and abs(value - b.value) <= _JITTER * max(1, abs(b.value))
+
+
+def _differ(a: Result, b: Result) -> bool:
+    is_explained = are_other_models(a, b) or _are_two_submissions(a, b) or _is_jitter(a, b)
+    return bool(factors(a, b)) and not agree(a, b, either_way=True) and not is_explained
+
+
+def _disputes(results: Sequence[Result]) -> Iterator[list[Result]]:
+    for same in grouped((each for each in results if not each.mixed_scales), _measurement):
+        claims = _claims(same) if len(same) > 1 and not is_only("kind of model", same[0].method) else []
+        involved = {each.id for pair in combinations(claims, 2) if _differ(*pair) for each in pair}
+        if involved:
+            yield [each for each in claims if each.id in involved]
+
+
+def _is_one_number(dispute: Sequence[Result]) -> bool:
+    return all(agree(dispute[0], each) or a_hundredfold(dispute[0], each) for each in dispute)
+
+
+def _values(dispute: Sequence[Result]) -> str:
+    several_papers = len({each.paper_id for each in dispute}) > 1
+    return some((cited(each, with_paper=several_papers) for each in dispute), " against ")
+
+
+def sources_disagree(results: Sequence[Result]) -> Iterator[Flag]:
+    """One flag for each method on each benchmark."""
+    for disputes in grouped(
+        _disputes(results), lambda own: (own[0].method_id, own[0].benchmark_id, _is_one_number(own))
+    ):
+        first = disputes[0][0]
+        told = some((f"{measure(own[0])} is {_values(own)}" for own in disputes), "; ", _MEASURES_NAMED)
+        about = [each for own in disputes for each in own]
+        if _is_one_number(disputes[0]):
+            yield flag("mixed_scales", f"{first.method} has one number on two scales under one unit: {told}.", about)
+        else:
+            yield flag(
+                "sources_disagree", f"Sources disagree on {first.method}: {told}. Nothing recorded explains it.", about
+            )

@@ -1,0 +1,94 @@
+"""`mixed_protocol`: rows that are ranked in one column were measured differently."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kg.ask.results import Result
+from kg.audit.draft.bold import competes
+from kg.audit.draft.evidence import Evidence
+from kg.audit.draft.reading import DraftTable
+from kg.audit.flags import Flag, cited, flag, measure, some
+from kg.audit.grid import conditions, grouped
+from kg.audit.numbers import agree
+from kg.audit.settings import are_other_models, value_key
+from kg.audit.words import listed
+
+_ROWS_NAMED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Measured:
+    """A cell, the value of one setting for it, and the result that says so: itself, or the one that it quotes."""
+
+    cell: Result
+    witness: Result
+    value: str
+
+    def __str__(self) -> str:
+        quoted = f", which is the number at {cited(self.witness)}" if self.witness is not self.cell else ""
+        return f"{self.cell.method} {cited(self.cell)}{quoted}"
+
+
+def _value(result: Result, key: str) -> str | None:
+    value = conditions(result).get(key)
+    return value and value_key(key, value)
+
+
+def _measured(cell: Result, key: str, table: DraftTable, evidence: Evidence) -> _Measured | None:
+    """The store overrules the draft only where every source of the number names one other value."""
+    stored = evidence.of_method(cell) if table.is_quoted(cell) else []
+    origins = [each for each in stored if agree(cell, each) and not are_other_models(cell, each)]
+    recorded = [each for each in origins if _value(each, key)]
+    values = {_value(each, key) for each in recorded}
+    witness = recorded[0] if len(values) == 1 and _value(cell, key) not in values else cell
+    return _Measured(cell, witness, value) if (value := _value(witness, key)) else None
+
+
+def _columns(table: DraftTable, key: str) -> Iterator[list[Result]]:
+    """A method that stands under several values is a study of the setting, and each value is then a column."""
+    for column in grouped(filter(competes, table.results), lambda each: (each.benchmark_id, each.metric_id)):
+        is_study = any(
+            len({_value(each, key) for each in own}) > 1 for own in grouped(column, lambda each: each.method_id)
+        )
+        yield from grouped(column, lambda each: _value(each, key)) if is_study else [column]
+
+
+def _is_ranked_apart(sides: Sequence[Sequence[_Measured]], table: DraftTable) -> bool:
+    """Each protocol has its own bold, or its own heading and no bold reaches across."""
+    if any(each.witness is not each.cell for side in sides for each in side):
+        return False
+    with_bold = sum(any(each.cell.is_bold for each in side) for side in sides)
+    headings = [{table.records[each.cell.id].method.group for each in side} for side in sides]
+    are_headed = sum(map(len, headings)) == len(set[str | None]().union(*headings))
+    return with_bold > 1 or (are_headed and not with_bold)
+
+
+def _mixtures(table: DraftTable, key: str, evidence: Evidence) -> Iterator[list[list[_Measured]]]:
+    """Each column that mixes values, as its rows by value: the fewest first."""
+    for column in _columns(table, key):
+        known = [found for cell in column if (found := _measured(cell, key, table, evidence))]
+        sides = sorted(grouped(known, lambda each: each.value), key=len)
+        if len(sides) > 1 and evidence.incomparable(sides[0][0].witness, sides[-1][0].witness):
+            if not _is_ranked_apart(sides, table):
+                yield sides
+        elif len(column) > 1 and (
+            belied := [each for each in known if _value(each.cell, key) not in (None, each.value)]
+        ):
+            yield [belied, [_Measured(each.cell, each.cell, "") for each in belied[:1]]]
+
+
+def mixed_protocols(table: DraftTable, evidence: Evidence) -> Iterator[Flag]:
+    """One flag for each setting and each set of rows that are out of line, however many columns they stand in."""
+    around = [each for cell in table.results for each in (cell, *evidence.of_method(cell))]
+    for key in sorted(listed("decisive setting") & {key for each in around for key in conditions(each)}):
+        mixtures = _mixtures(table, key, evidence)
+        for sides, *others in grouped(mixtures, lambda sides: frozenset(each.cell.method_id for each in sides[0])):
+            told = "; ".join(
+                f"{key}={conditions(side[0].witness)[key]} for {some(map(str, side), most=_ROWS_NAMED)}"
+                for side in sides
+            )
+            also = f" The same holds for {some(measure(each[0][0].cell) for each in others)}." if others else ""
+            about = [each for side in sides for row in side[:_ROWS_NAMED] for each in (row.cell, row.witness)]
+            yield flag(
+                "mixed_protocol", f"{measure(sides[0][0].cell)} ranks rows of different protocols: {told}.{also}", about
+            )

@@ -1,0 +1,88 @@
+"""What looks wrong in the graph."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from kg.ask.engine import Engine, Solution
+from kg.ask.listing import Listing
+from kg.ask.results import Result, place_order, results_of
+from kg.audit.aggregates import bad_aggregates
+from kg.audit.disagreements import sources_disagree
+from kg.audit.flags import Flag, cited, flag, line_of, measure, some, tally
+from kg.audit.grid import grouped
+from kg.audit.numbers import decimals
+from kg.names import metric_name
+from kg.rdf.individuals import word_for
+
+_EXAMPLES = 3
+
+
+def _tables(results: Sequence[Result]) -> Iterator[list[Result]]:
+    """A report is a table. A collection's rows, each of its own paper, are one table for each benchmark."""
+    for source in grouped(results, lambda each: each.source_id):
+        loose = []
+        for report in grouped(source, lambda each: each.report_id):
+            if len({each.method_id for each in report}) > 1:
+                yield report
+            else:
+                loose += report
+        yield from grouped(loose, lambda each: each.benchmark_id)
+
+
+def _named(results: Sequence[Result]) -> str:
+    return some((f"{each.method} {cited(each)}" for each in results), most=_EXAMPLES)
+
+
+def _are_just_low(small: Sequence[Result]) -> bool:
+    """A game's score of 0.2 beside 19.7 is no fraction: it is no known proportion, and has one decimal."""
+    facts = metric_name(small[0].metric).facts
+    return not (facts and facts.dimension) and max(map(decimals, small)) <= 1
+
+
+def _mixed_scales(results: Sequence[Result]) -> Iterator[Flag]:
+    for column in grouped(results, lambda each: (each.source_id, each.benchmark_id, each.metric_id)):
+        if not any(each.mixed_scales for each in column):
+            continue
+        small, large = ([each for each in column if (abs(each.value) <= 1) is side] for side in (True, False))
+        if small and large and not _are_just_low(small):
+            few, many = sorted((small, large), key=len)
+            message = f"{measure(column[0])} mixes fractions and percentages: {_named(few)} beside {_named(many)}."
+            yield flag("mixed_scales", f"{message} State each unit.", [*few, *many[:_EXAMPLES]])
+
+
+def _disputed_directions(results: Sequence[Result], claims: Sequence[Solution]) -> Iterator[Flag]:
+    declared: dict[tuple[str, str], dict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for claim in claims:
+        declared[claim["benchmark"], claim["metric"]][word_for(claim["direction"])].append(claim["sourceName"])
+    for column in grouped(results, lambda each: (each.benchmark_id, each.metric_id)):
+        sources = declared.get((column[0].benchmark_id, column[0].metric_id), {})
+        sides = {way: [each for each in column if each.direction == way] for way in ("higher", "lower")}
+        if all(own or way in sources for way, own in sides.items()):
+            told = "; ".join(f"{way} for {_named(own) or some(sources[way])}" for way, own in sides.items())
+            message = f"Sources dispute which way {column[0].metric} on {column[0].benchmark} is better: {told}."
+            yield flag(
+                "direction_conflict",
+                message,
+                [each for own in sides.values() for each in own[:_EXAMPLES]] or column[:1],
+            )
+
+
+def _refused_directions(entries: Sequence[Solution]) -> Iterator[Flag]:
+    in_order = sorted(entries, key=lambda each: (each["sourceName"], place_order(each["locator"])))
+    for own in grouped(in_order, lambda each: (each["source"], each["reason"])):
+        places = [f"{each['sourceName']}, {each['locator']}" for each in own]
+        told = some((f"{each['text']} ({at})" for each, at in zip(own, places, strict=True)), most=_EXAMPLES)
+        message = f"In quarantine: {told}. {own[0]['reason']}"
+        yield Flag("direction_conflict", message, line_of(own[0]["locator"]), tuple(dict.fromkeys(places)), ())
+
+
+def audit(engine: Engine) -> Listing[Flag]:
+    results, claims = results_of(engine), engine.select("directions")
+    found = [
+        *(each for table in _tables(results) for each in bad_aggregates(table)[0]),
+        *sources_disagree(results),
+        *_mixed_scales(results),
+        *_disputed_directions(results, [each for each in claims if each["direction"]]),
+        *_refused_directions([each for each in claims if each["reason"]]),
+    ]
+    return Listing(found, [tally(found, len(results))])

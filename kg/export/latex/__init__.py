@@ -1,0 +1,1 @@
+"""Tables for a paper, in LaTeX that needs only booktabs."""

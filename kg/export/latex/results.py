@@ -1,0 +1,213 @@
+"""Results as tables for a paper."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from string import ascii_lowercase
+
+from kg.ask.compare import Comparison
+from kg.ask.engine import Engine
+from kg.ask.leaderboard import standings
+from kg.ask.listing import Listing, flat
+from kg.ask.results import MODEL_NOTE, Result, board_of
+from kg.export.bibtex import citation_key
+from kg.export.latex.escaping import clipped, tex
+from kg.export.latex.floats import (
+    COLUMN_GAP,
+    PAGE_WIDTH,
+    Block,
+    LatexCell,
+    LatexTable,
+    document,
+    plain_tables,
+    text_cell,
+)
+from kg.export.latex.grid import Band, Column, Entry, Line, first_of, groups_of, lay_out, row_settings
+from kg.export.numbers import ARROWS, unit_text
+
+_ROOM_FOR_METHODS = 26
+_HEADER_WIDTH = 12
+_LONGEST_SETTING = 90
+_LONGEST_SPAN = 30
+_SHORT_ID = 8
+_MODEL = LatexCell(
+    r"$^\dagger$", 1, (r"$^\dagger$Model-written: from a language model's summary, not from the paper's table.",)
+)
+_CORRECTED = LatexCell(r"$^\ddagger$", 1, (r"$^\ddagger$Corrected: the source prints another value.",))
+_ALONE = "Not known to be comparable with each other"
+
+
+def _joined(*cells: LatexCell) -> LatexCell:
+    notes = tuple(note for cell in cells for note in cell.notes)
+    return LatexCell("".join(cell.code for cell in cells), sum(cell.width for cell in cells), notes)
+
+
+def _styled(command: str, cell: LatexCell) -> LatexCell:
+    return LatexCell(rf"\{command}{{{cell.code}}}", cell.width, cell.notes)
+
+
+def _settings_text(settings: Iterable[tuple[str, str]]) -> str:
+    return ", ".join(f"{key.replace('_', ' ')}: {clipped(value, _LONGEST_SETTING)}" for key, value in settings)
+
+
+class _Credits:
+    """A citation of a number's paper, or else a letter that points to its source."""
+
+    def __init__(self, results: Iterable[Result]) -> None:
+        self._namesakes = Counter({each.source_id: each.source for each in results}.values())
+        self._letters: dict[str, str] = {}
+
+    def of(self, result: Result) -> LatexCell:
+        if result.paper_id:
+            cell = LatexCell(rf"~\cite{{{citation_key(result.paper_id)}}}", 4)
+        else:
+            lap, place = divmod(len(self._letters), len(ascii_lowercase))
+            letter = self._letters.setdefault(result.source_id, f"{ascii_lowercase[place]}{lap or ''}")
+            mark = rf"\textsuperscript{{{letter}}}"
+            which = f" ({result.source_id.rpartition('/')[2][:_SHORT_ID]})" * (self._namesakes[result.source] > 1)
+            cell = LatexCell(mark, 1, (f"{mark}From {tex(result.source + which)}.",))
+        return _joined(cell, _MODEL) if result.written_by_model else cell
+
+
+def _value(entry: Entry | None) -> LatexCell:
+    if entry is None:
+        return LatexCell("--", 1)
+    cell = LatexCell(entry.value.replace("-", "$-$"), len(entry.value))
+    cell = _styled("textbf", cell) if entry.is_best else cell
+    if entry.spread:
+        cell = _joined(cell, LatexCell(rf"\,{{\scriptsize$\pm${entry.spread}}}", len(entry.spread) + 1))
+    return _joined(cell, _CORRECTED) if "value" in entry.result.set_by_user else cell
+
+
+def _header_lines(column: Column, *, with_metric: bool) -> list[str]:
+    """Words are stacked, since a header is wider than its numbers."""
+    words = [*column.part.split(), *column.metric.split() * with_metric, unit_text(column.unit)]
+    lines: list[str] = []
+    for word in filter(None, words):
+        if lines and len(lines[-1]) + len(word) < (_HEADER_WIDTH if word[0] != "(" else _HEADER_WIDTH // 2):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(clipped(word, 2 * _HEADER_WIDTH))
+    return [*lines[:-1][:5], f"{lines[-1] if lines else ''} {ARROWS.get(column.direction or '', '')}".strip()]
+
+
+def _header(column: Column, *, with_metric: bool = True) -> LatexCell:
+    lines = _header_lines(column, with_metric=with_metric)
+    code = r"\\".join(map(tex, lines))
+    stacked = rf"\begin{{tabular}}[b]{{@{{}}r@{{}}}}{code}\end{{tabular}}"
+    return LatexCell(stacked if len(lines) > 1 else code, max(map(len, lines)))
+
+
+def _method_cells(lines: Sequence[Line], band: Band) -> Iterator[LatexCell]:
+    """Each with the settings that its band's label leaves out, and that tell it from a row of the same name."""
+    results = [first_of(line) for line in lines]
+    names = Counter(each.method for each in results)
+    shared = Counter((each.method, setting) for each in results for setting in row_settings(each))
+    for result in results:
+        own = [
+            setting
+            for setting in row_settings(result)
+            if (band.protocol is None and setting[0] in result.protocol)
+            or shared[result.method, setting] < names[result.method]
+        ]
+        remarks = "; ".join(filter(None, ("reference" * result.is_reference, _settings_text(own))))
+        yield text_cell(f"{result.method} ({remarks})" if remarks else result.method)
+
+
+def _block(band: Band, lines: Sequence[Line], columns: Sequence[Column], name: str, credits: _Credits) -> Block:
+    """A citation that all rows share stands once, in the label."""
+    cited = [credits.of(first_of(line)) for line in lines]
+    is_shared = len(set(cited)) == 1 and band.protocol is not None
+    rows = [
+        [method if is_shared else _joined(method, credit), *(_value(line.get(column)) for column in columns)]
+        for method, credit, line in zip(_method_cells(lines, band), cited, lines, strict=True)
+    ]
+    if band.protocol is None:
+        return Block(rows, _styled("textit", text_cell(name)) if name else None)
+    said = _settings_text(band.protocol) or ("As reported in one source" if is_shared else "Comparable results")
+    label = _styled("textit", text_cell(f"{name}{said[0].upper()}{said[1:]}"))
+    return Block(rows, _joined(label, cited[0]) if is_shared else label)
+
+
+def _table(columns: Sequence[Column], bands: Sequence[Band], credits: _Credits) -> LatexTable:
+    filled = [(band, lines) for band in bands if (lines := band.within(columns))]
+    blocks = []
+    for number, (band, lines) in enumerate(filled, start=1):
+        if band.protocol is None:
+            name = "Not known to be comparable with any other row" if len(filled) > 1 else _ALONE * (len(lines) > 1)
+        else:
+            name = f"Group {number}. " * (len(filled) > 1)
+        blocks.append(_block(band, lines, columns, name, credits))
+    boards = [(name, len(list(own))) for name, own in groupby(column.board for column in columns)]
+    named = {each.board: f" ({_settings_text(each.protocol)})" * bool(each.protocol) for each in columns}
+    caption = f"Results on {', '.join(name + protocol for name, protocol in named.items())}."
+    if any(entry.is_best for _, lines in filled for line in lines for entry in line.values()):
+        caption += " Bold: the best in its column" + (" within its group." if len(filled) > 1 else ".")
+    if len(filled) > 1:
+        caption += " Groups are not known to be comparable with each other."
+    spans = [(LatexCell(), 1), *((text_cell(clipped(name, _LONGEST_SPAN)), count) for name, count in boards)]
+    header = [text_cell("Method"), *map(_header, columns)]
+    return LatexTable(tex(caption), header, [False] + [True] * len(columns), blocks, spans if len(boards) > 1 else ())
+
+
+def _side_by_side(columns: Sequence[Column], bands: Sequence[Band]) -> Iterator[list[Column]]:
+    """As many columns as fit the page. A column that shares no row with those before it starts a new table."""
+    widths = {column: _header(column).width for column in columns}
+    rows: dict[Column, set[int]] = defaultdict(set)
+    for line in (line for band in bands for same in band.lines.values() for line in same):
+        for column, entry in line.items():
+            widths[column] = max(widths[column], _value(entry).width)
+            rows[column].add(id(line))
+
+    def width(chosen: Sequence[Column]) -> int:
+        under = {
+            name: sum(widths[each] + COLUMN_GAP for each in own)
+            for name, own in groupby(chosen, lambda each: each.board)
+        }
+        return sum(max(need, min(len(name), _LONGEST_SPAN) * (len(under) > 1)) for name, need in under.items())
+
+    chosen: list[Column] = []
+    for column in columns:
+        is_related = any(not rows[column].isdisjoint(rows[each]) for each in chosen)
+        if chosen and (not is_related or width([*chosen, column]) > PAGE_WIDTH - _ROOM_FOR_METHODS):
+            yield chosen
+            chosen = []
+        chosen.append(column)
+    if chosen:
+        yield chosen
+
+
+def _noise_notes(rows: Iterable[object]) -> list[str]:
+    noisy = [f"{board_of(row.a)} {row.a.metric}" for row in rows if isinstance(row, Comparison) and row.within_noise]
+    return [f"The gap is within noise, at 95 percent, on: {', '.join(dict.fromkeys(noisy))}."] if noisy else []
+
+
+def _plain(listing: Listing[object]) -> list[LatexTable]:
+    """Each field that holds a word or a number, without the ids."""
+    rows = [
+        {
+            name: "" if value is None else "; ".join(value) if isinstance(value, list) else str(value)
+            for name, value in flat(row)
+            if not isinstance(value, list) or all(isinstance(each, str) for each in value)
+        }
+        for row in listing.to_dicts()
+    ]
+    names = [
+        name for name in rows[0] if name != "id" and not name.endswith("_id") and any(row.get(name) for row in rows)
+    ]
+    cells = [{name: row.get(name, "") for name in names or rows[0]} for row in rows]
+    return list(plain_tables("", dict.fromkeys(cells[0], False), cells))
+
+
+def latex(engine: Engine, listing: Listing[object]) -> str:
+    sides = [side for row in listing for side in ((row.a, row.b) if isinstance(row, Comparison) else (row,))]
+    results = {each.id: each for each in sides if isinstance(each, Result)}
+    if listing and not results:
+        return document(_plain(listing), listing.notes)
+    place = {iri: number for number, iri in enumerate(results)}
+    groups = groups_of(standings(engine, list(results.values())))
+    ordered = [sorted(group, key=lambda each: place[each.id]) for group in groups]
+    columns, bands = lay_out(sorted(ordered, key=lambda group: place[group[0].id]))
+    credits = _Credits(results.values())
+    tables = [_table(chosen, bands, credits) for chosen in _side_by_side(columns, bands)]
+    return document(tables, [*_noise_notes(listing), *(note for note in listing.notes if note != MODEL_NOTE)])

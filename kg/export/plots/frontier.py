@@ -1,0 +1,170 @@
+"""Score against size or against date, with the results that nothing smaller or earlier equals."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kg.ask.leaderboard import Standing
+from kg.ask.listing import Listing
+from kg.errors import ExportError
+from kg.export.latex.grid import groups_of
+from kg.export.numbers import on_scale, printed, scale_of, unit_text
+from kg.export.plots import panels
+from kg.export.plots.page import BLUE, GREY, INK, MUTED, PALE_BLUE, SMALL, Page, some
+from kg.export.plots.point_labels import PointLabels
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_MOST_TICKS = 8
+_MOST_REFERENCES = 2
+_MOST_ERROR_BARS = 40
+
+
+def _year(row: Standing) -> float | None:
+    """A year or a month alone stands at its middle."""
+    found = re.match(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", row.date or row.paper_date or "")
+    if not found:
+        return None
+    year, month, day = found.groups()
+    return int(year) + ((int(month) - 1 + ((int(day) - 1) / 31 if day else 0.5)) / 12 if month else 0.5)
+
+
+def _date_ticks(low: float, high: float) -> dict[float, str]:
+    months = range(math.ceil(low * 12), math.floor(high * 12) + 1)
+    step = next((each for each in (1, 2, 3, 6, 12, 24, 60, 120) if len(months) <= each * _MOST_TICKS), 12_000)
+    return {each / 12: f"{_MONTHS[each % 12]} " * (step < 12) + str(each // 12) for each in months if each % step == 0}
+
+
+def _size_text(count: float) -> str:
+    factor, suffix = next(
+        (each for each in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")) if count >= each[0]), (1, "")
+    )
+    return f"{count / factor:.3g}{suffix}"
+
+
+def _size_ticks(low: float, high: float) -> dict[float, str]:
+    powers = range(math.floor(low), math.ceil(high))
+    for steps in ((1, 1.5, 2, 3, 4, 5, 6, 7, 8), (1, 2, 5), (1, 3), (1,)):
+        counts = [step * 10.0**power for power in powers for step in steps if low <= power + math.log10(step) <= high]
+        if len(counts) <= _MOST_TICKS:
+            break
+    return {math.log10(count): _size_text(count) for count in counts}
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    what: str
+    label: str
+    place: Callable[[Standing], float | None]
+    ticks: Callable[[float, float], dict[float, str]]
+
+
+AXES = {
+    "size": Axis(
+        "size",
+        "parameters (log scale)",
+        lambda row: math.log10(row.parameters) if row.parameters else None,
+        _size_ticks,
+    ),
+    "date": Axis("date", "date of the result, or else of its paper", _year, _date_ticks),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    x: float
+    y: float
+    row: Standing
+
+
+def points_of(group: Sequence[Standing], axis: Axis) -> list[Point]:
+    scale = scale_of(group)
+    placed = ((axis.place(row), row) for row in group if not row.is_reference)
+    return [Point(x, on_scale(row.value, row, scale), row) for x, row in placed if x is not None]
+
+
+def frontier(points: Sequence[Point]) -> list[Point]:
+    """Of one comparable group. There is none without a direction."""
+    sign = {"higher": 1, "lower": -1}.get(points[0].row.direction or "", 0)
+    found: list[Point] = []
+    for point in sorted(points, key=lambda each: (each.x, -sign * each.y)) if sign else ():
+        if not found or sign * (point.y - found[-1].y) > 0 or (point.x, point.y) == (found[-1].x, found[-1].y):
+            found.append(point)
+    return found
+
+
+def _references(page: Page, axes: "Axes", group: Sequence[Standing]) -> None:
+    scale = scale_of(group)
+    for row in [row for row in group if row.is_reference][:_MOST_REFERENCES]:
+        value = on_scale(row.value, row, scale)
+        axes.axhline(value, color=GREY, linestyle="--", linewidth=0.9)
+        text = f"{page.label(row.method, 20)}{panels.MODEL_MARK * row.written_by_model}\n{printed(row, scale)}"
+        axes.text(1.01, value, text, transform=axes.get_yaxis_transform(), va="center", size=SMALL, color=MUTED)
+
+
+def _panel(page: Page, group: Sequence[Standing], axis: Axis, limit: int) -> None:
+    points, scale = points_of(group, axis), scale_of(group)
+    best = frontier(points)
+    axes = page.axes(3.3 if len(points) > 6 else 2.2, left=0.7, below=0.6)
+    low, high = min(each.x for each in points), max(each.x for each in points)
+    pad = max(0.1 * (high - low), 0.06)
+    for each in points if len(points) <= _MOST_ERROR_BARS else best:
+        if each.row.margin:
+            margin = abs(on_scale(each.row.margin, each.row, scale))
+            axes.errorbar(each.x, each.y, yerr=margin, color=GREY, linewidth=0.7, capsize=2)
+    axes.plot([each.x for each in points], [each.y for each in points], "o", color=PALE_BLUE, markersize=5)
+    if best:
+        xs, ys = [each.x for each in best], [each.y for each in best]
+        axes.step([*xs, high + pad], [*ys, ys[-1]], where="post", color=BLUE, linewidth=1.2)
+        axes.plot(xs, ys, "o", color=BLUE, markersize=6)
+    _references(page, axes, group)
+    ticks = axis.ticks(low - pad, high + pad)
+    axes.set_xticks(list(ticks), list(ticks.values()))
+    axes.set_xlim(low - pad, high + pad)
+    axes.margins(y=0.14)
+    axes.set_xlabel(axis.label)
+    # The label is turned, and an arrow in it would point sideways.
+    better = f"\n{scale.direction} is better" * bool(scale.direction)
+    axes.set_ylabel(f"{page.label(scale.metric, 28)} {unit_text(scale.unit)}".strip() + better)
+    axes.grid()
+    labels = PointLabels(page, axes, [(each.x, each.y) for each in points], [(each.x, each.y) for each in best])
+    names = dict(zip((row.id for row in group), panels.names_of(group), strict=True))
+    on_frontier = {each.row.id for each in best}
+    for each in [*reversed(best), *(each for each in points if each.row.id not in on_frontier)][:limit]:
+        name = page.label(names[each.row.id], 40) + panels.MODEL_MARK * each.row.written_by_model
+        labels.add(name, (each.x, each.y), INK if each.row.id in on_frontier else MUTED)
+
+
+def _why_not(rows: Sequence[Standing], axis: Axis) -> str:
+    known = sum(axis.place(row) is not None for row in rows if not row.is_reference)
+    about = f"results by {rows[0].metric} on {rows[0].benchmark}"
+    if not known:
+        return f"Nothing to plot. No {axis.what} is recorded for any of the {about}."
+    return f"Nothing to plot. Of the {about}, {known} have a {axis.what}, but no two comparable ones differ in it."
+
+
+def draw(page: Page, listing: Listing[Standing], axis: Axis, limit: int) -> None:
+    rows, notes = panels.on_one_metric(listing)
+    usable = [group for group in groups_of(rows) if len({each.x for each in points_of(group, axis)}) > 1]
+    if not usable:
+        raise ExportError(" ".join([_why_not(rows, axis), *notes]))
+    groups = usable[: panels.MOST_PANELS]
+    page.title(f"{rows[0].benchmark}: {rows[0].metric} against {axis.what}")
+    for group in groups:
+        panels.group_heading(page, group, is_numbered=len(groups) > 1)
+        _panel(page, group, axis, limit)
+    shown = [row for group in groups for row in group]
+    unplaced = [row.method for row in shown if axis.place(row) is None and not row.is_reference]
+    said = [
+        f"Line: the best score up to each {axis.what}." * any(row.direction for row in shown),
+        "No frontier where the direction is not known." * any(row.direction is None for row in shown),
+        "Error bars: 95 percent intervals." * any(row.margin for row in shown),
+        panels.GROUPS_APART * (len(groups) > 1),
+        f"Left out, since their {axis.what} is not recorded: {some(unplaced)}." * bool(unplaced),
+        f"Results in other groups, not shown: {len(rows) - len(shown)}." * (len(shown) < len(rows)),
+    ]
+    panels.close(page, shown, [*said, *notes], listing.notes)

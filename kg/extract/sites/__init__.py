@@ -1,0 +1,1 @@
+"""Leaderboard sites and research maps, as people save or copy them, and the Markdown twin of our own pages."""

@@ -1,0 +1,172 @@
+"""A collection's leaderboard copied from the browser, with name, settings and month run together in one cell."""
+
+import re
+from itertools import takewhile
+
+from kg.errors import DocumentError
+from kg.extract.cells import is_missing, read_quantity
+from kg.extract.notices import missing_values, quoted, refusal
+from kg.extract.sites.joined_board.headline import Headline, is_headline, read_headline
+from kg.extract.sites.joined_board.method_cells import CellSplitter, MethodCell
+from kg.extract.sites.titles import split_title
+from kg.read.document import Document
+from kg.read.lines import Line, filled_lines
+from kg.read.pipe_table import PipeRow, pipe_rows
+from kg.records import BenchmarkRecord, Extraction, MethodRecord, MetricRecord, Notice, ResultRecord, Written
+
+_CAPTION = "evaluation results"
+_GLUED_MONTH = re.compile(r"\S(?:19|20)\d\d\.[01]\d$")
+# Nothing was trained, or the cell only ticks that the method itself is a trained one.
+_NO_FURTHER_TRAINING = re.compile(
+    r"(?:no|not|w/o|without)\b.*|.*\bfree|false|true|yes|base(?:line)?|vanilla|original|frozen|untrained|"
+    r"off-the-shelf|(?:zero|few|\d+)[- ]shot|x|\W+",
+    re.IGNORECASE,
+)
+_CUT_SHORT = ("...", "…")
+_SEARCHED = 20_000
+_OPENING_LINES = 12
+_LONGEST_CELL = 1000
+
+
+def recognises(document: Document) -> bool:
+    lines = filled_lines((document.text or "")[:_SEARCHED])
+    opening, rows = _opening(lines), pipe_rows(lines)
+    if not rows or len(opening) > _OPENING_LINES or any(line.text.startswith("```") for line in opening):
+        return False
+    signs = (
+        any(line.text.casefold() == _CAPTION for line in opening),
+        _is_header(rows[0]) and "links" in map(str.casefold, rows[0].cells),
+        any(_GLUED_MONTH.search(row.cells[0]) for row in rows),
+        any(is_headline(line.text) for line in opening[1:]) and " on " in opening[0].text,
+    )
+    return sum(signs) >= 2
+
+
+def extract(document: Document) -> Extraction:
+    lines = filled_lines(document.text or "")
+    opening = [line for line in _opening(lines) if line.text.casefold() != _CAPTION]
+    notices: list[Notice] = []
+    title, benchmark = _subject(opening, notices)
+    table = pipe_rows(lines)
+    header = next(filter(_is_header, table), None)
+    rows = _split_rows([row for row in table if not _is_header(row)], notices)
+    if not rows:
+        return Extraction(title=title.text, notices=(*notices, Notice("the page holds no results")))
+    named = [(cell.name, row.cells) for row, cell in rows]
+    headlines = (read_headline(line.text, named) for line in opening if line != title and is_headline(line.text))
+    metrics = _metrics([row for row, _ in rows], header, next(filter(None, headlines), None), notices)
+    notices.extend(_cut_short(rows))
+    results, missing = [], []
+    for row, cell in rows:
+        for column, metric in metrics.items():
+            if not row.cells[column] or is_missing(row.cells[column]):
+                missing.append(row.line.number)
+            else:
+                results.append(_result(row, cell, benchmark, metric, row.cells[column]))
+    return Extraction(title=title.text, results=tuple(results), notices=(*notices, *missing_values(missing)))
+
+
+def _opening(lines: list[Line]) -> list[Line]:
+    return lines[: next((index for index, line in enumerate(lines) if line.text.startswith("|")), len(lines))]
+
+
+def _is_header(row: PipeRow) -> bool:
+    return row.cells[0].casefold() in ("method", "methods", "model", "models")
+
+
+def _subject(opening: list[Line], notices: list[Notice]) -> tuple[Line, BenchmarkRecord]:
+    above_headline = takewhile(lambda line: not is_headline(line.text), opening)
+    titles = [line for line in opening if " on " in line.text] or list(above_headline)
+    if not titles:
+        raise DocumentError("the page names no benchmark: its title, 'TASK on BENCHMARK', is missing")
+    subject = split_title(titles[0].text.lstrip("# "))
+    if not subject.is_certain:
+        message = f"the title has 'on' more than once; the benchmark is taken to be {quoted(subject.benchmark)}"
+        notices.append(Notice(message, titles[0].locator))
+    return titles[0], BenchmarkRecord(subject.benchmark, subject.task)
+
+
+def _split_rows(rows: list[PipeRow], notices: list[Notice]) -> list[tuple[PipeRow, MethodCell]]:
+    """The header has lost cells, so the rows are held to the width that most of them have."""
+    widths = [len(row.cells) for row in rows if row.is_closed]
+    width = max(sorted(set(widths), reverse=True), key=widths.count, default=0)
+    splitter = CellSplitter(row.cells[0] for row in rows if len(row.cells[0]) <= _LONGEST_CELL)
+    split = []
+    for row in rows:
+        if not row.is_closed:
+            notices.append(refusal("the row is cut off", row.line.locator))
+        elif len(row.cells) != width and not _has_lone_value(row, width):
+            message = f"the row has {len(row.cells)} cells where the others have {width}"
+            notices.append(refusal(message, row.line.locator))
+        elif len(row.cells[0]) <= _LONGEST_CELL and (cell := splitter.split(row.cells[0])):
+            split.append((PipeRow(row.line, (*row.cells, "")[:width], is_closed=True), cell))
+        else:
+            message = (
+                f"cannot tell the method's name from its settings in {quoted(row.cells[0])}; put ', ' before each key"
+            )
+            notices.append(refusal(message, row.line.locator))
+    return split
+
+
+def _cut_short(rows: list[tuple[PipeRow, MethodCell]]) -> list[Notice]:
+    """The site shortens long names and settings, so two that look alike may differ."""
+    places: dict[str, str] = {}
+    for row, cell in rows:
+        for text in (cell.name, *(value for _, value in cell.settings)):
+            if text.endswith(_CUT_SHORT):
+                places.setdefault(text, row.line.locator)
+    return [
+        Notice(f"the page cuts {quoted(text)} short; rows that share it may differ", locator)
+        for text, locator in places.items()
+    ]
+
+
+def _has_lone_value(row: PipeRow, width: int) -> bool:
+    """In a table of one value and an empty cell for links, that cell's absence shifts nothing."""
+    return width == 3 and len(row.cells) == 2 and bool(row.cells[1])
+
+
+def _metrics(
+    rows: list[PipeRow], header: PipeRow | None, headline: Headline | None, notices: list[Notice]
+) -> dict[int, str]:
+    """The metric of each column whose metric is known."""
+    columns = [i for i in range(1, len(rows[0].cells)) if any(read_quantity(row.cells[i], ".") for row in rows)]
+    headings = dict(enumerate(header.cells)) if header else {}
+    # Numbers under "Links" show that the headings have slipped.
+    has_slipped = any(headings.get(column, "").casefold() == "links" for column in columns)
+    metrics = {} if has_slipped else {column: headings[column] for column in columns if headings.get(column)}
+    if headline and (column := headline.column or (columns[0] if len(columns) == 1 else None)):
+        metrics.setdefault(column, headline.metric)
+    locator = (header or rows[0]).line.locator
+    if not metrics:
+        raise DocumentError("neither the header nor the line above it tells which metric a column holds", locator)
+    for column in columns:
+        if column not in metrics:
+            count = sum(read_quantity(row.cells[column], ".") is not None for row in rows)
+            message = f"column {column + 1} is not read ({count} of its cells hold values): the page omits its metric"
+            notices.append(refusal(message, locator))
+    return dict(sorted(metrics.items()))
+
+
+def _result(row: PipeRow, cell: MethodCell, benchmark: BenchmarkRecord, metric: str, value: str) -> ResultRecord:
+    number = read_quantity(value, ".")
+    return ResultRecord(
+        method=_method(cell),
+        benchmark=benchmark,
+        metric=MetricRecord(metric, unit=number.unit if number else None),
+        value=number.value if number else None,
+        written=Written(row.cells[0], benchmark.name, metric, value),
+        locator=row.line.locator,
+        settings=cell.settings,
+        stderr=number.spread if number else None,
+        date=cell.date,
+        mark=number.mark if number else None,
+    )
+
+
+def _method(cell: MethodCell) -> MethodRecord:
+    """Further training makes another method, derived from the one that the cell names."""
+    training = next((value for key, value in cell.settings if key.casefold() == "training"), "")
+    if not training or is_missing(training) or _NO_FURTHER_TRAINING.fullmatch(training):
+        return MethodRecord(cell.name)
+    return MethodRecord(f"{cell.name} + {training.lstrip('+ ')}", derived_from=(cell.name,))

@@ -1,1 +1,0 @@
-"""Papers and effects that are close in meaning."""
