@@ -56,7 +56,7 @@ def flat(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
         if isinstance(value, Mapping) and name not in _KEPT_WHOLE:
             yield from flat(value, f"{prefix}{name}_")
         else:
-            yield prefix + name, value
+            yield f"{prefix}{name}", value
 
 
 def columns_of(row_type: type[Row], prefix: str = "") -> dict[str, object]:
