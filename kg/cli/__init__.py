@@ -1,44 +1,18 @@
 """The command line. Each command calls the method of `kg.Graph` with its name, and prints the answer."""
 
 import io
+import logging
 import signal
 import sys
+import warnings
+from collections.abc import Callable
 
 from kg.cli import audit, corrections, export, ingest, papers, questions, serve, similarity, sparql
-from kg.cli.app import app
+from kg.cli.app import app, with_graph
 from kg.cli.output import say
 from kg.errors import KgError
 
-for _command in (
-    ingest.ingest,
-    questions.sources,
-    ingest.remove,
-    questions.results,
-    questions.leaderboard,
-    questions.compare,
-    questions.baselines,
-    questions.trace,
-    questions.lineage,
-    papers.papers,
-    papers.paper,
-    similarity.similar,
-    similarity.idea,
-    questions.findings,
-    questions.effects,
-    sparql.query,
-    serve.serve,
-    questions.validate,
-    audit.audit,
-    audit.check,
-    export.export,
-    export.push,
-    export.bibtex,
-    export.plot,
-    ingest.rebuild,
-):
-    app.command()(_command)
-for _correction in (
-    corrections.matches,
+_CORRECTIONS = (
     corrections.merge,
     corrections.separate,
     corrections.declare,
@@ -46,10 +20,36 @@ for _correction in (
     corrections.correct,
     corrections.annotate,
     corrections.withdraw,
-    corrections.corrections,
-    corrections.undo,
-):
-    app.command(rich_help_panel="Corrections")(_correction)
+)
+# These need the store's own folder. All others can ask a server too.
+_LOCAL = (ingest.ingest, ingest.remove, ingest.rebuild, export.push, *_CORRECTIONS, corrections.undo)
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Documents": (ingest.ingest, questions.sources, ingest.remove, ingest.rebuild),
+    "Results": (
+        questions.results,
+        questions.leaderboard,
+        questions.compare,
+        questions.baselines,
+        questions.trace,
+        questions.lineage,
+        sparql.query,
+    ),
+    "Papers": (papers.papers, papers.paper, questions.findings, questions.effects, similarity.similar, similarity.idea),
+    "Checks": (audit.audit, audit.check, audit.validate),
+    "Corrections": (corrections.matches, *_CORRECTIONS, corrections.corrections, corrections.undo),
+    "Sharing": (export.export, export.bibtex, export.plot, export.push),
+}
+for _panel, _commands in _COMMANDS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(with_graph(_command, asks=_command not in _LOCAL))
+app.command(rich_help_panel="Sharing")(serve.serve)
+
+
+class _LibraryMessages(logging.Handler):
+    """A parser's warning may quote the document."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage(), "yellow")
 
 
 def run(arguments: list[str] | None = None) -> None:
@@ -65,4 +65,6 @@ def main() -> None:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    logging.lastResort = _LibraryMessages(logging.WARNING)
+    warnings.showwarning = lambda message, *_: say(str(message), "yellow")
     run()

@@ -1,6 +1,9 @@
 """The application, and the options that its commands share."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated
 
@@ -74,9 +77,19 @@ def chosen(context: typer.Context, store: Path | None, endpoint: str | None) -> 
     return (store, endpoint) if store or endpoint is not None else context.obj
 
 
-def open_graph(context: typer.Context, store: Path | None, endpoint: str | None = None) -> Graph:
-    store, endpoint = chosen(context, store, endpoint)
-    return Graph(store, endpoint=endpoint)
+def with_graph(command: Callable[..., None], *, asks: bool) -> Callable[..., None]:
+    """Puts `--store` in the place of a command's first parameter, the graph. One that asks gets `--endpoint` too."""
+
+    @wraps(command)
+    def opened(context: typer.Context, store: Path | None, endpoint: str | None = None, **options: object) -> None:
+        store, endpoint = chosen(context, store, endpoint)
+        command(Graph(store, endpoint=endpoint), **options)
+
+    added = {"context": typer.Context, "store": StoreOption, **({"endpoint": EndpointOption} if asks else {})}
+    _, *own = signature(command).parameters.values()
+    more = (Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind) for name, kind in added.items())
+    vars(opened)["__signature__"] = Signature([*own, *more])
+    return opened
 
 
 def pairs(given: list[str] | None, flag: str) -> dict[str, str]:

@@ -1,29 +1,31 @@
 """Commands that look for faults."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
 from kg.ask.listing import Listing, limited
+from kg.ask.phrases import counted
 from kg.audit.flags import Flag
+from kg.cli import views
 from kg.cli.app import (
     BenchmarkHint,
     DirectionOption,
-    EndpointOption,
     Format,
     FormatOption,
     LimitOption,
     MetricHint,
     SetOption,
     SplitHint,
-    StoreOption,
     UnitOption,
-    open_graph,
     pairs,
 )
 from kg.cli.output import Section, emit
+from kg.graph import Graph
 from kg.ingest.inputs import Pasted
 
 
@@ -37,22 +39,16 @@ def _report(flags: Listing[Flag], output_format: Format, limit: int | None) -> N
     raise typer.Exit(1 if flags else 0)
 
 
-def audit(
-    context: typer.Context,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+def audit(graph: Graph, format: FormatOption = Format.TABLE, limit: LimitOption = None) -> None:
     """Find what looks wrong in the store: averages, disagreeing sources, scales and directions. Exit 1 on a finding.
 
     Example: `kg audit --format json`
     """
-    _report(open_graph(context, store, endpoint).audit(), format, limit)
+    _report(graph.audit(), format, limit)
 
 
 def check(
-    context: typer.Context,
+    graph: Graph,
     draft: Annotated[str, typer.Argument(metavar="DRAFT", help="A file or a LaTeX folder; - reads standard input.")],
     benchmark: BenchmarkHint = None,
     metric: MetricHint = None,
@@ -60,8 +56,6 @@ def check(
     unit: UnitOption = None,
     direction: DirectionOption = None,
     settings: SetOption = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -71,7 +65,7 @@ def check(
 
     Example: `kg check paper/main.tex --set shots=5`
     """
-    flags = open_graph(context, store, endpoint).check(
+    flags = graph.check(
         Pasted(sys.stdin.buffer.read(), "stdin") if draft == "-" else draft,
         benchmark=benchmark,
         metric=metric,
@@ -81,3 +75,24 @@ def check(
         settings=pairs(settings, "--set"),
     )
     _report(flags, format, limit)
+
+
+def validate(
+    graph: Graph,
+    file: Annotated[
+        Path | None, typer.Argument(help="An RDF file to check in place of the store.", show_default=False)
+    ] = None,
+    format: FormatOption = Format.TABLE,
+    limit: LimitOption = None,
+) -> None:
+    """Check the store, or an RDF file, against the shapes, and list the quarantine. Warnings alone exit 0.
+
+    Example: `kg validate graph.ttl`
+    """
+    problems = graph.validate(file)
+    counts = Counter("quarantined" if problem.quarantined else problem.severity for problem in problems)
+    tally = f"{counted(counts['violation'], 'violation')}, {counted(counts['warning'], 'warning')}."
+    verdict = f"{'Not valid' if counts['violation'] else 'Valid'}: {tally}"
+    verdict += f" In quarantine, and so not in the graph: {counts['quarantined']}." * bool(counts["quarantined"])
+    emit(limited(Listing(problems, [*problems.notes, verdict]), limit), format, views.problems)
+    raise typer.Exit(1 if counts["violation"] or counts["quarantined"] else 0)

@@ -8,18 +8,16 @@ import typer
 from kg.ask.matches import PossibleMatch
 from kg.cli.app import (
     DirectionOption,
-    EndpointOption,
     Format,
     FormatOption,
     LimitOption,
     SetOption,
-    StoreOption,
     UnitOption,
-    open_graph,
     pairs,
 )
 from kg.cli.output import Section, emit
 from kg.cli.views import short_id
+from kg.graph import Graph
 from kg.ingest.outcome import Correction
 
 KindOption = Annotated[str | None, typer.Option("--kind", help="method, benchmark or metric, if the name is several.")]
@@ -42,10 +40,8 @@ def _matches(rows: Sequence[PossibleMatch]) -> Iterator[Section]:
 
 
 def matches(
-    context: typer.Context,
+    graph: Graph,
     text: Annotated[str | None, typer.Argument(help="Only names with these words.", show_default=False)] = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -53,55 +49,51 @@ def matches(
 
     Example: `kg matches llama`
     """
-    emit(open_graph(context, store, endpoint).matches(text, limit=limit), format, _matches)
+    emit(graph.matches(text, limit=limit), format, _matches)
 
 
 def merge(
-    context: typer.Context,
+    graph: Graph,
     name: Annotated[str, typer.Argument(help="A method, benchmark or metric.")],
     into: Annotated[str, typer.Argument(help="The name that both go by. It may be new.")],
     kind: KindOption = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Say that two names mean one thing.
 
     Example: `kg merge Qwen3-VL-8B Qwen3-VL-8B-Instruct`
     """
-    emit(open_graph(context, store).merge(name, into, kind=kind), format, _made)
+    emit(graph.merge(name, into, kind=kind), format, _made)
 
 
 def separate(
-    context: typer.Context,
+    graph: Graph,
     name: Annotated[str, typer.Argument(help="A spelling, just as its source has it.")],
     other: Annotated[str, typer.Argument(help="The name that it is not.")],
     kind: KindOption = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Say that two names mean two things, whether they were merged or only offered as a match.
 
     Example: `kg separate SAM-Net SamNet`
     """
-    emit(open_graph(context, store).separate(name, other, kind=kind), format, _made)
+    emit(graph.separate(name, other, kind=kind), format, _made)
 
 
 def declare(
-    context: typer.Context,
+    graph: Graph,
     metric: Annotated[str, typer.Argument(help="The metric. It need not be in the store yet.")],
     direction: DirectionOption = None,
     unit: UnitOption = None,
     minimum: Annotated[str | None, typer.Option("--min", help="The lowest possible value, in the unit.")] = None,
     maximum: Annotated[str | None, typer.Option("--max", help="The highest.")] = None,
     benchmark: Annotated[str | None, typer.Option("--benchmark", help="Only on this benchmark.")] = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Declare a metric's direction, unit or range. The direction settles any dispute between sources.
 
     Example: `kg declare ASR --direction lower --benchmark AdvBench`
     """
-    graph = open_graph(context, store)
     emit(
         graph.declare(metric, direction=direction, unit=unit, minimum=minimum, maximum=maximum, benchmark=benchmark),
         format,
@@ -110,21 +102,20 @@ def declare(
 
 
 def derive(
-    context: typer.Context,
+    graph: Graph,
     method: Annotated[str, typer.Argument(help="A method.")],
     base: Annotated[str, typer.Argument(help="What it derives from. It need not be in the store yet.")],
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """State what a method derives from.
 
     Example: `kg derive distil-large-v3 "Whisper large-v3"`
     """
-    emit(open_graph(context, store).derive(method, base), format, _made)
+    emit(graph.derive(method, base), format, _made)
 
 
 def correct(
-    context: typer.Context,
+    graph: Graph,
     result: ResultArgument,
     value: Annotated[str | None, typer.Option("--value", help="The right number.")] = None,
     unit: UnitOption = None,
@@ -133,14 +124,13 @@ def correct(
     metric: Annotated[str | None, typer.Option("--metric", help="The right metric.")] = None,
     split: Annotated[str | None, typer.Option("--split", help="The right split.")] = None,
     settings: SetOption = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Correct one result, also a quarantined one. What its source prints is kept beside it.
 
     Example: `kg correct f33a4d9d --value 28.1 --set crops=1`
     """
-    made = open_graph(context, store).correct(
+    made = graph.correct(
         result,
         value=value,
         unit=unit,
@@ -154,51 +144,42 @@ def correct(
 
 
 def annotate(
-    context: typer.Context,
+    graph: Graph,
     result: ResultArgument,
     text: Annotated[str, typer.Argument(help="Your note.")],
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Add a note to one result.
 
     Example: `kg annotate f33a4d9d "We could not reproduce this"`
     """
-    emit(open_graph(context, store).annotate(result, text), format, _made)
+    emit(graph.annotate(result, text), format, _made)
 
 
 def withdraw(
-    context: typer.Context,
+    graph: Graph,
     result: ResultArgument,
     reason: Annotated[str | None, typer.Option("--reason", help="Why.")] = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Take one result out of all answers, or out of the quarantine.
 
     Example: `kg withdraw f33a4d9d --reason "Trained on the test set"`
     """
-    emit(open_graph(context, store).withdraw(result, reason=reason), format, _made)
+    emit(graph.withdraw(result, reason=reason), format, _made)
 
 
-def corrections(
-    context: typer.Context,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+def corrections(graph: Graph, format: FormatOption = Format.TABLE, limit: LimitOption = None) -> None:
     """List all that you have set, the oldest first.
 
     Example: `kg corrections`
     """
-    emit(open_graph(context, store, endpoint).corrections(limit=limit), format, _listed)
+    emit(graph.corrections(limit=limit), format, _listed)
 
 
 def undo(
-    context: typer.Context,
+    graph: Graph,
     correction: Annotated[str | None, typer.Argument(help="Its id. Else the newest.", show_default=False)] = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Take back a correction.
@@ -206,7 +187,7 @@ def undo(
     Example: `kg undo 3fa4c1d0`
     """
     emit(
-        open_graph(context, store).undo(correction),
+        graph.undo(correction),
         format,
         lambda rows: [Section(lines=[f"Taken back: {rows[0].text}."])],
     )

@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from kg.ask.phrases import counted
-from kg.cli.app import EndpointOption, Format, FormatOption, MetricOption, StoreOption, open_graph
-from kg.cli.output import Section, console, emit, say
+from kg.cli.app import Format, FormatOption, MetricOption
+from kg.cli.output import Section, console, emit, say, write
 from kg.cli.progress import progress_bar
 from kg.export.files import WRITERS
+from kg.graph import Graph
 from kg.ingest.outcome import Pushed
 
 
@@ -21,13 +22,12 @@ def _pushed(rows: Sequence[Pushed]) -> Iterator[Section]:
 
 
 def push(
-    context: typer.Context,
+    graph: Graph,
     url: Annotated[str, typer.Argument(metavar="URL", help="The server, such as http://localhost:7878.")],
     update_url: Annotated[
         str | None, typer.Option("--update-url", metavar="URL", help="Where it takes updates, if that is unusual.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Remove sources that another store pushed.")] = False,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Publish the graph to a SPARQL 1.1 server, and later only what changed. `--endpoint URL` then asks it.
@@ -37,29 +37,27 @@ def push(
     Example: `kg push http://localhost:7878`
     """
     with progress_bar("Asking the server") as progress:
-        pushed = open_graph(context, store).push(url, update_url=update_url, replace=replace, progress=progress)
+        pushed = graph.push(url, update_url=update_url, replace=replace, progress=progress)
     emit(pushed, format, _pushed)
 
 
 def bibtex(
-    context: typer.Context,
+    graph: Graph,
     papers: Annotated[list[str] | None, typer.Argument(help="Titles, short names or ids.", show_default=False)] = None,
     benchmark: Annotated[
         str | None, typer.Option("--benchmark", help="The papers of its results, and its own.")
     ] = None,
     method: Annotated[str | None, typer.Option("--method", help="The papers of its results, and its own.")] = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
 ) -> None:
     """Print BibTeX entries, under the keys that --format latex cites. With no name, for every paper.
 
     Example: `kg bibtex --benchmark MMLU > results.bib`
     """
-    print(open_graph(context, store, endpoint).bibtex(*papers or (), benchmark=benchmark, method=method), end="")
+    write(graph.bibtex(*papers or (), benchmark=benchmark, method=method))
 
 
 def plot(
-    context: typer.Context,
+    graph: Graph,
     kind: Annotated[str, typer.Argument(help="leaderboard, size, date, effect or lineage.")],
     name: Annotated[str, typer.Argument(help="A benchmark; for effect, words of the change; for lineage, a method.")],
     file: Annotated[Path, typer.Argument(help="Ends in .svg, .pdf or .png.")],
@@ -70,14 +68,12 @@ def plot(
     limit: Annotated[
         int | None, typer.Option("--limit", metavar="N", help="At most N rows or names in a panel. Else 25.")
     ] = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
 ) -> None:
     """Draw a leaderboard, score against size or date, an effect's before and after, or a lineage.
 
     Example: `kg plot size TruthfulQA size.pdf`
     """
-    open_graph(context, store, endpoint).plot(kind, name, file, metric=metric, group=group, limit=limit)
+    graph.plot(kind, name, file, metric=metric, group=group, limit=limit)
     say(f"Wrote {file}.")
 
 
@@ -85,7 +81,7 @@ _FILE_HELP = "Ends in .ttl, .nt, .nq, .trig, .jsonld, .graphml, .csv, .json or .
 
 
 def export(
-    context: typer.Context,
+    graph: Graph,
     file: Annotated[Path, typer.Argument(help=_FILE_HELP)],
     as_format: Annotated[
         str | None, typer.Option("--as", metavar="FORMAT", help=f"Whatever the extension: {', '.join(WRITERS)}.")
@@ -93,8 +89,6 @@ def export(
     method: Annotated[str | None, typer.Option("--method", help="Only this method.")] = None,
     benchmark: Annotated[str | None, typer.Option("--benchmark", help="Only this benchmark.")] = None,
     source: Annotated[str | None, typer.Option("--source", help="Only this path, folder, file name or id.")] = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
 ) -> None:
     """Write the graph, or a part of it, as RDF, GraphML, CSV, Every Eval Ever records or a model card's model-index.
 
@@ -103,9 +97,7 @@ def export(
     Example: `kg export mmlu.ttl --benchmark MMLU`
     """
     with console(stderr=True).status("Writing"):
-        listing = open_graph(context, store, endpoint).export(
-            file, as_format, method=method, benchmark=benchmark, source=source
-        )
+        listing = graph.export(file, as_format, method=method, benchmark=benchmark, source=source)
     (written,) = listing
     findings = f" and {counted(written.findings, 'finding')}" if written.findings else ""
     say(f"Wrote {counted(written.results, 'result')}{findings} to {file}.")

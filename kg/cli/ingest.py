@@ -1,4 +1,4 @@
-"""Commands that write: to the store, or to a file."""
+"""Commands that read documents into the store, and take them out."""
 
 import sys
 import textwrap
@@ -19,14 +19,13 @@ from kg.cli.app import (
     MetricHint,
     SetOption,
     SplitHint,
-    StoreOption,
     UnitOption,
-    open_graph,
     pairs,
 )
 from kg.cli.output import Section, emit, say
 from kg.cli.progress import progress_bar
 from kg.cli.views import grid
+from kg.graph import Graph
 from kg.ingest.inputs import Pasted
 from kg.ingest.outcome import Ingested, Removed, TablePreview
 
@@ -105,7 +104,7 @@ def _previews(rows: Sequence[TablePreview]) -> Iterator[Section]:
 
 
 def ingest(
-    context: typer.Context,
+    graph: Graph,
     paths: Annotated[
         list[str],
         typer.Argument(
@@ -129,7 +128,6 @@ def ingest(
     ] = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Read documents into the store. The same path again replaces what it held before.
@@ -138,7 +136,6 @@ def ingest(
 
     Example: `kg ingest README.md paper.pdf my-runs.csv --set shots=5`
     """
-    graph = open_graph(context, store)
     given = [Pasted(sys.stdin.buffer.read(), name) if path == "-" else path for path in dict.fromkeys(paths)]
     hints: dict[str, Any] = {
         "benchmark": benchmark,
@@ -172,10 +169,9 @@ def ingest(
 
 
 def rebuild(
-    context: typer.Context,
+    graph: Graph,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Make the graph again from the store's copies of the documents, after an upgrade or damage.
@@ -183,7 +179,7 @@ def rebuild(
     Example: `kg rebuild`
     """
     with progress_bar("Looking for files") as progress:
-        outcomes = open_graph(context, store).rebuild(jobs=jobs, scheduler=scheduler, progress=progress)
+        outcomes = graph.rebuild(jobs=jobs, scheduler=scheduler, progress=progress)
     _report(outcomes, format)
 
 
@@ -195,13 +191,12 @@ def _removed(rows: Sequence[Removed]) -> Iterator[Section]:
 
 
 def remove(
-    context: typer.Context,
+    graph: Graph,
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="A path, a file's name or an id.")],
-    store: StoreOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Take back all that only this source said. The file itself is not touched.
 
     Example: `kg remove my-runs.csv`
     """
-    emit(open_graph(context, store).remove(sources), format, _removed)
+    emit(graph.remove(sources), format, _removed)

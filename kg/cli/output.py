@@ -16,7 +16,7 @@ from rich.text import Text
 
 from kg.ask.listing import Listing
 from kg.cli.app import Format
-from kg.export.csv_file import write_csv
+from kg.export.csv_file import csv_lines
 from kg.export.latex.floats import LatexTable, document, plain_tables
 
 T = TypeVar("T")
@@ -28,6 +28,8 @@ _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]\d+)?%?( [\w/]{1,12})?( Â± [\d.]+)?|[-â€
 # A longer word may be broken, so that one address or file name does not cost the table its shape.
 _LONGEST_WORD = 28
 _GAP = 2
+# Control characters but for tab and line feed, and Unicode's bidirectional controls and line separators.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,28 @@ def console(*, stderr: bool = False) -> Console:
     return Console(file=stream, width=None if fits_terminal else _UNLIMITED, highlight=False, markup=False, emoji=False)
 
 
+def escaped(text: str) -> str:
+    """Shows what could steer a terminal or reorder a line. JSON and Turtle read these escapes back as they were."""
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def one_line(text: str) -> str:
+    return escaped(re.sub(r"[\t\r\n]", " ", text))
+
+
+def write(text: str) -> None:
+    """Every answer that is no table goes through here, to a pipe as well, which may end in a terminal."""
+    sys.stdout.write(escaped(text))
+
+
 def say(message: str, style: str = "") -> None:
-    """One line on standard error. A document's control characters do not reach the terminal."""
-    console(stderr=True).print(Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", message), style), soft_wrap=True)
+    """One line on standard error."""
+    console(stderr=True).print(Text(one_line(message), style), soft_wrap=True)
+
+
+def _escaped_section(section: Section) -> Section:
+    rows = [{escaped(name): escaped(text) for name, text in row.items()} for row in section.rows]
+    return Section(rows, section.title and escaped(section.title), [escaped(line) for line in section.lines])
 
 
 def _print_plainly(section: Section) -> None:
@@ -162,17 +183,18 @@ def emit(
     """JSON and CSV hold every field, with the notes on standard error. The others hold what `view` picks."""
     if output_format is Format.LATEX:
         tables = [] if latex or not listing else list(_latex_tables(view(listing)))
-        print(latex(listing) if latex else document(tables, listing.notes), end="")
+        write(latex(listing) if latex else document(tables, listing.notes))
         for note in () if listing else listing.notes:
             say(note, "yellow")
         return
     if output_format in (Format.TABLE, Format.MARKDOWN):
         sections = [*(view(listing) if listing else ()), *([Section(lines=listing.notes)] if listing.notes else [])]
-        (_print_sections if output_format is Format.TABLE else _print_markdown)(sections)
+        (_print_sections if output_format is Format.TABLE else _print_markdown)([*map(_escaped_section, sections)])
         return
     if output_format is Format.JSON:
-        print(json.dumps(listing.to_dicts(), indent=2, ensure_ascii=False))
+        write(json.dumps(listing.to_dicts(), indent=2, ensure_ascii=False) + "\n")
     else:
-        write_csv(listing.to_dicts(), sys.stdout)
+        for line in csv_lines(listing.to_dicts()):
+            write(line)
     for note in listing.notes:
         say(note, "yellow")

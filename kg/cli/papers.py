@@ -11,19 +11,20 @@ from kg.ask.findings import Finding
 from kg.ask.paper import PaperMap, Passage
 from kg.ask.papers import Paper
 from kg.cli import views
-from kg.cli.app import EndpointOption, Format, FormatOption, LimitOption, StoreOption, open_graph
+from kg.cli.app import Format, FormatOption, LimitOption
 from kg.cli.output import Section, emit
 from kg.cli.questions import TextArgument
+from kg.graph import Graph
 
 _RESULTS_SHOWN = 20
 
 
-def _marked(text: str, by_model: bool) -> str:
+def marked(text: str, by_model: bool) -> str:
     return f"{text} (model-written)" if by_model else text
 
 
 def _topic(row: Paper) -> str:
-    return _marked(" / ".join(row.topic), row.topic_written_by_model)
+    return marked(" / ".join(row.topic), row.topic_written_by_model)
 
 
 def _listed(rows: Sequence[Paper]) -> Iterator[Section]:
@@ -60,13 +61,13 @@ def _front(found: PaperMap) -> Section:
 def _title(heading: str, parts: Sequence[Passage | Finding]) -> tuple[str, bool]:
     """The mark stands in the heading if it holds for all below, and else on each part: then this gives True."""
     is_all = all(part.written_by_model for part in parts)
-    return _marked(heading, is_all), not is_all
+    return marked(heading, is_all), not is_all
 
 
 def _passages(heading: str, *given: Passage | None) -> Section:
     parts = list(filter(None, given))
     title, marks_each = _title(heading, parts)
-    return Section(title=title, lines=[_marked(part.text, marks_each and part.written_by_model) for part in parts])
+    return Section(title=title, lines=[marked(part.text, marks_each and part.written_by_model) for part in parts])
 
 
 def _findings(heading: str, parts: Sequence[Finding]) -> Section:
@@ -74,7 +75,7 @@ def _findings(heading: str, parts: Sequence[Finding]) -> Section:
     has_one_source = len({part.source_id for part in parts}) == 1
     rows = [
         {
-            "finding": _marked(part.text, marks_each and part.written_by_model),
+            "finding": marked(part.text, marks_each and part.written_by_model),
             "verdict": (part.verdict or "") + (", inferred" if part.verdict and part.basis == "inferred" else ""),
             "quotation": part.quotation or "",
             "place": part.locator if has_one_source else f"{part.source}, {part.locator}",
@@ -90,7 +91,7 @@ def _closest(found: PaperMap) -> Section:
             "paper": each.title,
             "venue": " ".join(filter(None, (each.venue, each.date))),
             "similarity": views.number(None if each.similarity is None else round(each.similarity, 3)),
-            "source": _marked(each.source or "by meaning", each.written_by_model),
+            "source": marked(each.source or "by meaning", each.written_by_model),
         }
         for each in found.closest
     ]
@@ -126,11 +127,9 @@ def _map(rows: Sequence[PaperMap], limit: int) -> Iterator[Section]:
 
 
 def papers(
-    context: typer.Context,
+    graph: Graph,
     text: TextArgument = None,
     topic: Annotated[str | None, typer.Option("--topic", help="Words that the topic path must hold.")] = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -138,14 +137,12 @@ def papers(
 
     Example: `kg papers --topic reasoning`
     """
-    emit(open_graph(context, store, endpoint).papers(text, topic, limit), format, _listed)
+    emit(graph.papers(text, topic, limit), format, _listed)
 
 
 def paper(
-    context: typer.Context,
+    graph: Graph,
     name: Annotated[str, typer.Argument(help="A title, its short name, an id, or what the paper introduces.")],
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: Annotated[
         int, typer.Option("--limit", min=0, metavar="N", help="Print the first N results only. JSON and CSV hold all.")
@@ -155,4 +152,4 @@ def paper(
 
     Example: `kg paper Zero-shot-CoT`
     """
-    emit(open_graph(context, store, endpoint).paper(name), format, partial(_map, limit=limit))
+    emit(graph.paper(name), format, partial(_map, limit=limit))

@@ -1,18 +1,33 @@
 """How far a long command has come."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kg.cli.output import console, say
+from kg.cli.output import console, one_line, say
 from kg.progress import Progress
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+def _log(counts_too: bool) -> Progress:
+    last_line = 0.0
+
+    def log(doing: str, done: int, total: int) -> None:
+        nonlocal last_line
+        if not total or (counts_too and (not done or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES)):
+            say(f"{doing}: {done:,} of {total:,}" if total else doing)
+            last_line = time.monotonic()
+
+    return log
 
 
 @contextmanager
-def progress_bar(first: str) -> Iterator[Progress]:
-    """A bar on a terminal. Elsewhere only a wait is worth a line."""
+def progress_bar(first: str, *, logged: bool = False) -> Iterator[Progress]:
+    """A bar on a terminal. Elsewhere a wait gets a line, and work that is `logged` one now and then."""
     if not sys.stderr.isatty():
-        yield lambda doing, done, total: None if total else say(doing)
+        yield _log(logged)
         return
     from rich import progress
 
@@ -21,12 +36,12 @@ def progress_bar(first: str) -> Iterator[Progress]:
         progress.SpinnerColumn(),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn() if logged else progress.TimeElapsedColumn(),
         text,
     )
     with progress.Progress(*columns, console=console(stderr=True), transient=True) as bar:
         task = bar.add_task(first, total=None)
         # The last step, writing the graph, is not done when every file is read.
         yield lambda doing, done, total: bar.update(
-            task, description=doing, completed=min(done, total - 0.01), total=total
+            task, description=one_line(doing), completed=max(0, min(done, total - 0.01)), total=total or None
         )

@@ -1,21 +1,18 @@
 """The commands that rank by meaning."""
 
-import sys
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from kg.ask.similarity.model_files import DEFAULT_MODEL
 from kg.ask.similarity.rows import PaperNearIdea, SimilarPaper
-from kg.cli.app import EndpointOption, Format, FormatOption, StoreOption, open_graph
-from kg.cli.output import Section, console, emit, say
+from kg.cli.app import Format, FormatOption
+from kg.cli.output import Section, emit
+from kg.cli.papers import marked
+from kg.cli.progress import progress_bar
 from kg.cli.views import number
-from kg.progress import Progress
-
-_SECONDS_BETWEEN_LINES = 10
+from kg.graph import Graph
 
 NearestOption = Annotated[
     int | None, typer.Option("--limit", min=0, metavar="N", help="Print the nearest N papers. Else ten.")
@@ -30,32 +27,6 @@ ModelOption = Annotated[
 ]
 
 
-@contextmanager
-def _progress() -> Iterator[Progress]:
-    """A bar on a terminal. The first question can take an hour, so a log gets a line now and then."""
-    if sys.stderr.isatty():
-        from rich import progress
-
-        columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
-        with progress.Progress(*columns, console=console(stderr=True), transient=True) as bar:
-            task = bar.add_task("Ranking", total=None)
-            yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total or None)
-        return
-    last_line = 0.0
-
-    def log(doing: str, done: int, total: int) -> None:
-        nonlocal last_line
-        if not done or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
-            say(f"{doing}: {done:,} of {total:,}" if total else doing)
-            last_line = time.monotonic()
-
-    yield log
-
-
-def _marked(source: str, written_by_model: bool) -> str:
-    return f"{source} (model-written)" if written_by_model else source
-
-
 def _papers(rows: Sequence[SimilarPaper]) -> Iterator[Section]:
     cells = [
         {
@@ -64,7 +35,7 @@ def _papers(rows: Sequence[SimilarPaper]) -> Iterator[Section]:
             "venue": row.venue or "",
             "date": row.date or "",
             "matched on": row.matched_on,
-            "source": _marked(row.source, row.written_by_model),
+            "source": marked(row.source, row.written_by_model),
         }
         for row in rows
     ]
@@ -82,7 +53,7 @@ def _papers_and_effects(rows: Sequence[PaperNearIdea]) -> Iterator[Section]:
                 "on": ", ".join(filter(None, (effect.subject, effect.scope, effect.metric))),
                 "before": number(effect.before),
                 "after": number(effect.after),
-                "place": _marked(
+                "place": marked(
                     f"{effect.source}, {effect.locator}" + " (inferred)" * (effect.basis == "inferred"),
                     effect.written_by_model,
                 ),
@@ -94,11 +65,9 @@ def _papers_and_effects(rows: Sequence[PaperNearIdea]) -> Iterator[Section]:
 
 
 def similar(
-    context: typer.Context,
+    graph: Graph,
     paper: Annotated[str, typer.Argument(help="A paper's title, short name or id.", show_default=False)],
     embedding_model: ModelOption = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: NearestOption = None,
 ) -> None:
@@ -106,18 +75,15 @@ def similar(
 
     Example: `kg similar "Large Language Models are Zero-Shot Reasoners"`
     """
-    graph = open_graph(context, store, endpoint)
-    with _progress() as progress:
+    with progress_bar("Ranking", logged=True) as progress:
         rows = graph.similar(paper, limit=limit, embedding_model=embedding_model, progress=progress)
     emit(rows, format, _papers)
 
 
 def idea(
-    context: typer.Context,
+    graph: Graph,
     text: Annotated[str, typer.Argument(help="The idea, in a sentence or a paragraph.", show_default=False)],
     embedding_model: ModelOption = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: NearestOption = None,
 ) -> None:
@@ -125,7 +91,6 @@ def idea(
 
     Example: `kg idea "ask the model to reason step by step"`
     """
-    graph = open_graph(context, store, endpoint)
-    with _progress() as progress:
+    with progress_bar("Ranking", logged=True) as progress:
         rows = graph.idea(text, limit=limit, embedding_model=embedding_model, progress=progress)
     emit(rows, format, _papers_and_effects)

@@ -10,8 +10,9 @@ import typer
 from kg.ask.listing import Listing, limited
 from kg.ask.named_queries import NamedQuery
 from kg.ask.sparql import KNOWN_PREFIXES
-from kg.cli.app import EndpointOption, Format, FormatOption, LimitOption, StoreOption, open_graph, pairs
-from kg.cli.output import Section, emit
+from kg.cli.app import Format, FormatOption, LimitOption, pairs
+from kg.cli.output import Section, emit, write
+from kg.graph import Graph
 
 if TYPE_CHECKING:
     import rdflib
@@ -33,7 +34,7 @@ def _solutions(rows: Sequence[dict[str, Any]]) -> Iterator[Section]:
 
 def _print_graph(graph: "rdflib.Graph", output_format: Format, limit: int | None) -> None:
     if output_format is Format.TABLE and limit is None:
-        print(graph.serialize(format="turtle").rstrip())
+        write(graph.serialize(format="turtle").rstrip() + "\n")
         return
     triples = sorted(tuple(map(str, triple)) for triple in graph)
     rows = Listing(dict(zip(("subject", "predicate", "object"), triple, strict=True)) for triple in triples)
@@ -41,7 +42,7 @@ def _print_graph(graph: "rdflib.Graph", output_format: Format, limit: int | None
 
 
 def query(
-    context: typer.Context,
+    graph: Graph,
     query: Annotated[
         str | None,
         typer.Argument(metavar="[NAME|FILE|SPARQL]", help="What to run; - reads standard input.", show_default=False),
@@ -49,8 +50,6 @@ def query(
     parameters: Annotated[
         list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="Bind a parameter.")
     ] = None,
-    store: StoreOption = None,
-    endpoint: EndpointOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -60,7 +59,6 @@ def query(
 
     Example: `kg query "SELECT (COUNT(*) AS ?n) { ?r a kg:Result }"`
     """
-    graph = open_graph(context, store, endpoint)
     if query is None:
         emit(limited(graph.queries(), limit), format, _named)
         return

@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import IO, Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from kg.ask.listing import flat
 
@@ -32,13 +32,13 @@ def _line(cells: Iterable[object]) -> str:
     return line.getvalue().removesuffix("\r\n") + "\n"
 
 
-def write_csv(rows: Iterable[Mapping[str, Any]], file: IO[str], columns_if_empty: Sequence[str] = ()) -> None:
+def csv_lines(rows: Iterable[Mapping[str, Any]], columns_if_empty: Sequence[str] = ()) -> Iterator[str]:
     header: list[str] = []
     for row in rows:
         cells = dict(flat(row))
         if not header:
             header = list(cells)
-            file.write(_line(header))
-        file.write(_line(map(cells.get, header)))
+            yield _line(header)
+        yield _line(map(cells.get, header))
     if not header and columns_if_empty:
-        file.write(_line(columns_if_empty))
+        yield _line(columns_if_empty)

@@ -1,6 +1,5 @@
 """Write a selection to a file, in the format that is asked for or that the extension names."""
 
-import io
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,7 +17,7 @@ from kg.ask.phrases import first_few
 from kg.ask.results import Result, caveats
 from kg.errors import ExportError
 from kg.export import every_eval_ever
-from kg.export.csv_file import write_csv
+from kg.export.csv_file import csv_lines
 from kg.export.graphml import write_graphml
 from kg.export.model_index import model_index
 from kg.export.rdf import FORMATS, write_rdf
@@ -94,9 +93,8 @@ def _only_results(selection: Selection, written: list[Result], notes: Iterable[s
 
 def _csv(selection: Selection, path: Path) -> _Written:
     with _replacing(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-        write_csv((each.to_dict() for each in selection.results), text, list(columns_of(Result)))
-        text.detach()
+        lines = csv_lines((each.to_dict() for each in selection.results), list(columns_of(Result)))
+        file.writelines(line.encode() for line in lines)
     return _only_results(selection, selection.results)
 
 

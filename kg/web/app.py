@@ -1,4 +1,4 @@
-"""The web application: the endpoint and the pages, behind the guard."""
+"""The web application: the endpoint and the pages, behind the checks of security.py."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -12,12 +12,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp
 
-from kg.arguments import StrPath
 from kg.errors import EndpointError, KgError, StoreError, StoreNotFoundError, UnknownNameError
-from kg.web import endpoint, pages
-from kg.web.guard import Guard
-from kg.web.limits import DEFAULT_LIMITS, MOST_WAITING_QUERIES, Limits
+from kg.web import pages
+from kg.web.limits import MOST_WAITING_QUERIES
+from kg.web.security import SecurityMiddleware
 from kg.web.site import Site
+from kg.web.sparql import endpoint
 
 _PAGE_THREADS = 40
 _CATCH_UP_SECONDS = 5
@@ -67,15 +67,11 @@ async def _lifespan(app: Starlette) -> AsyncIterator[None]:
 
 
 def app_for(site: Site, *, local_only: bool = True) -> ASGIApp:
+    """With `local_only`, a request must name this machine in its Host header."""
     app = Starlette(
         routes=[endpoint.route(site), *pages.routes(site)],
         exception_handlers=dict.fromkeys((HTTPException, KgError, ClientDisconnect, Exception), _error_response),
         lifespan=_lifespan,
     )
     app.state.site = site
-    return Guard(app, local_only=local_only, request_mb=site.limits.request_mb)
-
-
-def create_app(store: StrPath | None = None, limits: Limits = DEFAULT_LIMITS, *, local_only: bool = True) -> ASGIApp:
-    """With `local_only`, a request must name this machine: a test client needs `base_url="http://localhost"`."""
-    return app_for(Site(store, limits), local_only=local_only)
+    return SecurityMiddleware(app, local_only=local_only, request_mb=site.limits.request_mb)

@@ -34,7 +34,7 @@ def _names_this_machine(headers: Headers) -> bool:
     return found is not None and is_loopback(found[1] or found[2])
 
 
-class Guard:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, *, local_only: bool, request_mb: float) -> None:
         self._app = app
         self._local_only = local_only

@@ -10,8 +10,8 @@ import uvicorn
 
 from kg.errors import InvalidArgumentError
 from kg.web.app import app_for
-from kg.web.guard import is_loopback
 from kg.web.limits import MEGABYTE
+from kg.web.security import is_loopback
 from kg.web.site import Site
 
 _SHUTDOWN_SECONDS = 5

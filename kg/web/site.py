@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from kg.arguments import StrPath
 from kg.errors import StoreError
 from kg.graph import Graph, open_store
-from kg.web.answers import Answer, Question
 from kg.web.limits import DEFAULT_LIMITS, Limits
-from kg.web.query_pool import QueryPool
+from kg.web.sparql.messages import Answer, Question
+from kg.web.sparql.pool import QueryPool
 
 
 class Site:

@@ -1,15 +1,12 @@
 import csv
-import io
 
 import pytest
 
-from kg.export.csv_file import write_csv
+from kg.export.csv_file import csv_lines
 
 
 def read_back(text):
-    file = io.StringIO(newline="")
-    write_csv([{"text": text, "n": -1}], file)
-    (_, (cell, number)) = csv.reader(io.StringIO(file.getvalue(), newline=""))
+    (_, (cell, number)) = csv.reader(csv_lines([{"text": text, "n": -1}]))
     assert number == "-1"
     return cell
 

@@ -13,7 +13,7 @@ import kg
 from kg.ask.verdicts import judge
 from kg.extract.sites import markdown_twin
 from kg.read.document import Document
-from kg.web.twin import benchmark_markdown
+from kg.web.markdown_twin import benchmark_markdown
 
 MARKUP = st.text(alphabet="\\`*_[]()#~$&<>|;=!-:. \n\tamp10é", max_size=12)
 ROWS = st.fixed_dictionaries(

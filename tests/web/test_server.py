@@ -7,9 +7,9 @@ from itertools import count
 
 import pytest
 
-from kg.web.answers import NotAnsweredError
 from kg.web.limits import Limits
 from kg.web.site import Site
+from kg.web.sparql.messages import NotAnsweredError
 
 PRODUCT = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
 RUNAWAY = f"SELECT (COUNT(*) AS ?n) {PRODUCT}"

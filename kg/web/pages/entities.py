@@ -1,20 +1,18 @@
 """The views of one benchmark, method, result, paper or source."""
 
-import io
-
 from kg.ask.leaderboard import Standing
 from kg.ask.lineage import Relative
 from kg.ask.listing import Listing, columns_of
 from kg.ask.lookup import Match
 from kg.errors import UnknownNameError
-from kg.export.csv_file import write_csv
+from kg.export.csv_file import csv_lines
 from kg.web.browse.filters import Filters
 from kg.web.browse.paging import paged
 from kg.web.browse.table import Arrangement
+from kg.web.markdown_twin import benchmark_markdown
 from kg.web.pages.responses import MEDIA_TYPES
 from kg.web.pages.visit import PAGE_SIZE, File, Page, Visit
 from kg.web.pages.wording import brief, unit_sign
-from kg.web.twin import benchmark_markdown
 
 _RELATIVES = 100
 
@@ -41,9 +39,7 @@ def _lineage(visit: Visit, node: Match) -> Listing[Relative]:
 
 def _download(visit: Visit, node: Match, rows: Listing[Standing]) -> str | bytes:
     if visit.format == "csv":
-        text = io.StringIO()
-        write_csv((row.to_dict() for row in rows), text, list(columns_of(Standing)))
-        return text.getvalue()
+        return "".join(csv_lines((row.to_dict() for row in rows), list(columns_of(Standing))))
     if visit.format == "ttl":
         return visit.browse.turtle([node.iri], rows)
     return visit.graph.latex(rows) if visit.format == "tex" else benchmark_markdown(rows)

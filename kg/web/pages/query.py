@@ -1,14 +1,12 @@
 """The view of the query editor."""
 
-import io
-
 from kg.ask.named_queries import query_text
 from kg.errors import InvalidArgumentError, UnknownNameError
-from kg.export.csv_file import write_csv
-from kg.web.answers import Answer, NotAnsweredError
+from kg.export.csv_file import csv_lines
 from kg.web.browse.paging import paged
 from kg.web.pages.responses import MEDIA_TYPES
 from kg.web.pages.visit import PAGE_SIZE, File, Page, Visit
+from kg.web.sparql.messages import Answer, NotAnsweredError
 
 _STARTER = """SELECT ?method ?benchmark ?metric ?value WHERE {
   ?result kg:method/rdfs:label ?method ;
@@ -40,9 +38,9 @@ def _download(answer: Answer, form: str) -> File:
     if form != "csv":
         return File(answer.body, answer.media_type)
     # Unlike the endpoint's CSV, this one is for spreadsheets, which would run a cell that starts like a formula.
-    text, columns = io.StringIO(), answer.columns
-    write_csv(({name: row.get(name, {}).get("value") for name in columns} for row in answer.rows), text, columns)
-    return File(text.getvalue(), MEDIA_TYPES["csv"])
+    columns = answer.columns
+    rows = ({name: row.get(name, {}).get("value") for name in columns} for row in answer.rows)
+    return File("".join(csv_lines(rows, columns)), MEDIA_TYPES["csv"])
 
 
 def editor(visit: Visit) -> Page | File:

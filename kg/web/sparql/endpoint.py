@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from kg.web.answers import NotAnsweredError
 from kg.web.site import Site
+from kg.web.sparql.messages import NotAnsweredError
 
 PATH = "/sparql"
 

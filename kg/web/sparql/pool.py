@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
-from kg.web import query_process
-from kg.web.answers import Answer, NotAnsweredError, Question
 from kg.web.limits import MOST_WAITING_QUERIES, Limits
+from kg.web.sparql import process
+from kg.web.sparql.messages import Answer, NotAnsweredError, Question
 
 # A process stops itself at the time limit. This much later, which allows for its start, it is stopped from here.
 _GRACE_SECONDS = 20
@@ -26,7 +26,7 @@ class _Child:
         with theirs:
             # Not `multiprocessing`: a fork copies other threads' locks, and a spawn runs the user's script again.
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", query_process.__name__, str(theirs.fileno())],
+                [sys.executable, "-P", "-m", process.__name__, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 start_new_session=True,
@@ -48,7 +48,7 @@ class _Child:
     def _stopped_by(self, exit_code: int) -> NotAnsweredError:
         if exit_code == -signal.SIGALRM:
             why = f"it ran longer than the limit of {self._limits.seconds:g} s (--timeout)"
-        elif exit_code in (-signal.SIGABRT, query_process.OUT_OF_MEMORY):
+        elif exit_code in (-signal.SIGABRT, process.OUT_OF_MEMORY):
             why = f"it needed more than the limit of {self._limits.memory_mb} MB of memory (--max-memory)"
         elif exit_code in (-signal.SIGSEGV, -signal.SIGBUS):
             why = "the engine crashed, as it does on a query that is nested too deeply"

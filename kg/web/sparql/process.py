@@ -19,9 +19,9 @@ from kg.graph import open_store
 from kg.rdf.terms import INSTANCES
 from kg.store.generations import LocalGraph
 from kg.store.protocols import GraphState, StoreReader
-from kg.web.answers import JSON_RESULTS, Answer, NotAnsweredError, Question
 from kg.web.limits import MEGABYTE, Limits
 from kg.web.negotiation import preferred
+from kg.web.sparql.messages import JSON_RESULTS, Answer, NotAnsweredError, Question
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -2,7 +2,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from starlette.testclient import TestClient
 
-from kg.web.app import create_app
+from kg.web.app import app_for
+from kg.web.site import Site
 
 
 class Reader(TestClient):
@@ -31,7 +32,7 @@ def _waits_for_every_answer(monkeypatch):
 
 @pytest.fixture
 def reader(graph):
-    app = Reader(create_app(graph.path), base_url="http://localhost")
+    app = Reader(app_for(Site(graph.path)), base_url="http://localhost")
     yield app
     app.close()
 
@@ -39,5 +40,5 @@ def reader(graph):
 @pytest.fixture(scope="module")
 def shelf(examples):
     """A reader of the examples."""
-    with Reader(create_app(examples.path), base_url="http://localhost") as app:
+    with Reader(app_for(Site(examples.path)), base_url="http://localhost") as app:
         yield app
