@@ -181,7 +181,7 @@ class Client:
             raise _PassingError(self._scrubbed(str(getattr(cause, "strerror", None) or cause))) from None
         if response.headers.get_content_type() == "text/html" and form != "INSERT" and _is_page(pieces):
             raise RefusedError(f"{self.shown} answered with a web page.", is_no_service=True)
-        if state := response.headers.get("X-SQL-Ledger"):
+        if state := response.headers.get("X-SQL-State"):
             raise EndpointError(f"{self.shown} gave only a part of an answer (SQL state {self._scrubbed(state)}).")
         return Reply(b"".join(pieces), response.headers)
 

@@ -71,7 +71,7 @@ def test_a_silent_server_is_asked_once(scripted, monkeypatch):
         ((200, {"Content-Type": "text/html"}, b"<html>Sign in</html>"), "web page"),
         ((302, {"Location": "/elsewhere?key=1"}, b""), "redirects to /elsewhere. Give"),
         ((401, {}, b""), "wants a login"),
-        ((200, {"X-SQL-Ledger": "S1TAT"}, YES[2]), "only a part of an answer"),
+        ((200, {"X-SQL-State": "S1TAT"}, YES[2]), "only a part of an answer"),
     ],
 )
 def test_what_is_no_answer_is_named(scripted, reply, said):
