@@ -431,7 +431,7 @@ class Graph:
     # SPARQL and other libraries
 
     def queries(self) -> Listing[NamedQuery]:
-        """The named queries."""
+        """The named queries. `is_internal` marks the lookups that `kg` makes for itself."""
         return Listing(named_queries().values()).of(NamedQuery)
 
     @_question

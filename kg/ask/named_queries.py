@@ -1,5 +1,6 @@
 """The named queries in `queries/`, and how their parameters are bound.
 
+`queries/internal/` holds the lookups that `kg` makes for itself. They run by name too, but people are not shown them.
 A file is standard SPARQL that runs as it is. A parameter is a VALUES line, which holds UNDEF if it is optional.
 """
 
@@ -7,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from kg import resources
 from kg.ask.listing import Row
@@ -23,20 +25,31 @@ class NamedQuery(Row):
     name: str
     summary: str
     parameters: Mapping[str, str]
+    is_internal: bool = False
+
+
+@cache
+def _files() -> dict[str, Path]:
+    return dict(sorted((path.stem, path) for path in resources.QUERIES.rglob("*.rq")))
 
 
 @cache
 def query_text(name: str) -> str:
-    return (resources.QUERIES / f"{name}.rq").read_text(encoding="utf-8")
+    return _files()[name].read_text(encoding="utf-8")
 
 
 @cache
 def named_queries() -> dict[str, NamedQuery]:
-    texts = {path.stem: query_text(path.stem) for path in sorted(resources.QUERIES.glob("*.rq"))}
-    return {
-        name: NamedQuery(name, " ".join(_SUMMARY.findall(text)), dict(_PARAMETER.findall(text)))
-        for name, text in texts.items()
-    }
+    queries = {}
+    for name, path in _files().items():
+        summary, parameters = _SUMMARY.findall(query_text(name)), _PARAMETER.findall(query_text(name))
+        queries[name] = NamedQuery(name, " ".join(summary), dict(parameters), path.parent != resources.QUERIES)
+    return queries
+
+
+def questions() -> list[NamedQuery]:
+    """The named queries that people are shown."""
+    return [query for query in named_queries().values() if not query.is_internal]
 
 
 def bind(name: str, arguments: Mapping[str, Sequence[Term]]) -> str:

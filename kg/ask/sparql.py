@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTr
 
 from kg.ask import lookup
 from kg.ask.engine import Engine, Solution, solutions
-from kg.ask.named_queries import named_queries
+from kg.ask.named_queries import named_queries, questions
 from kg.errors import QueryError, UnknownNameError
 from kg.rdf.terms import ONTOLOGY, PREFIXES
 from kg.store.protocols import GraphState, Term
@@ -141,7 +141,7 @@ def _own_text(query: str | os.PathLike[str]) -> str:
     """The query itself, or the content of the file that it names."""
     if isinstance(query, str) and not os.path.isfile(query):  # noqa: PTH113 (Path.is_file raises for a long query)
         if re.fullmatch(r"[\w./~-]*", query.strip()):
-            near = difflib.get_close_matches(query, named_queries(), cutoff=0.5)
+            near = difflib.get_close_matches(query, [each.name for each in questions()], cutoff=0.5)
             raise UnknownNameError("named query or file", query, near)
         return query.encode(errors="replace").decode()
     try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kg.ask.listing import Listing, limited
-from kg.ask.named_queries import NamedQuery
+from kg.ask.named_queries import NamedQuery, questions
 from kg.ask.sparql import KNOWN_PREFIXES
 from kg.cli.app import Format, FormatOption, LimitOption, pairs
 from kg.cli.output import Section, emit, write
@@ -60,7 +60,8 @@ def query(
     Example: `kg query "SELECT (COUNT(*) AS ?n) { ?r a kg:Result }"`
     """
     if query is None:
-        emit(limited(graph.queries(), limit), format, _named)
+        named = graph.queries() if format in (Format.JSON, Format.CSV) else Listing(questions())
+        emit(limited(named, limit), format, _named)
         return
     if sys.stderr.isatty():
         # Python never gets to see Ctrl-C while the engine works on a query.

@@ -5,6 +5,7 @@ import rdflib
 from pyoxigraph import NamedNode
 
 import kg
+from kg import resources
 from kg.ask.named_queries import bind, named_queries
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?r a kg:Result }"
@@ -59,6 +60,19 @@ def test_every_query_form_runs_with_the_prefixes_known(examples):
     assert examples.query("ASK { ?m kg:size 3 }") is False
     assert len(examples.query("CONSTRUCT { ?r a kg:Result } { ?r a kg:Result }")) == len(examples.results())
     assert rdflib.Literal("accuracy") in set(examples.query("DESCRIBE metric:accuracy").objects())
+
+
+def test_an_internal_query_runs_by_name_and_is_not_suggested(examples):
+    assert {row.name: row.is_internal for row in examples.queries()}.items() >= {("labels", True), ("results", False)}
+    assert "VGG-16" in {row["name"] for row in examples.query("labels")}
+    with pytest.raises(kg.UnknownNameError) as refused:
+        examples.query("benchmark_name")
+    assert "benchmarks" in str(refused.value)
+    assert "benchmark_names" not in str(refused.value)
+
+
+def test_no_two_query_files_share_a_name():
+    assert len(list(resources.QUERIES.rglob("*.rq"))) == len(named_queries())
 
 
 def test_a_query_may_stand_in_a_file(examples, tmp_path):

@@ -139,3 +139,9 @@ def test_a_question_imports_no_heavy_library(examples):
     script = "import sys, kg; kg.open(sys.argv[1]).leaderboard('MMLU');"
     script += "print({'rdflib', 'pyshacl', 'networkx'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script, examples.path], text=True) == "set()\n"
+
+
+def test_internal_queries_are_listed_for_programs_alone(ask):
+    assert "ancestors" in ask("query").out
+    assert "benchmark_names" not in ask("query").out
+    assert "benchmark_names" in {row["name"] for row in ask("query", "--format", "json").rows}

@@ -36,7 +36,7 @@ def test_every_class_is_aligned_with_another_vocabulary(ontology):
 
 
 def test_every_term_in_use_is_defined(ontology, examples):
-    files = [*resources.QUERIES.glob("*.rq"), *resources.SHAPES.glob("*.ttl")]
+    files = [*resources.QUERIES.rglob("*.rq"), *resources.SHAPES.glob("*.ttl")]
     written = {KG[name] for path in files for name in re.findall(r"\bkg:(\w+)", path.read_text())}
     stored = own(term for triple in examples.to_rdflib() for term in triple)
     assert (written | stored) - own(ontology.subjects()) == set()

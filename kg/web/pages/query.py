@@ -1,6 +1,6 @@
 """The view of the query editor."""
 
-from kg.ask.named_queries import query_text
+from kg.ask.named_queries import named_queries, query_text, questions
 from kg.errors import InvalidArgumentError, UnknownNameError
 from kg.export.csv_file import csv_lines
 from kg.web.browse.paging import paged
@@ -47,8 +47,7 @@ def editor(visit: Visit) -> Page | File:
     text, example = visit.parameters.get("query", "").replace("\r\n", "\n"), visit.text("example")
     if visit.format in ("csv", "ttl") or (visit.format == "json" and text.strip()):
         return _download(visit.site.run_query(text), visit.format)
-    examples = visit.graph.queries()
-    if example and example not in (each.name for each in examples):
+    if example and example not in named_queries():
         raise UnknownNameError("named query", example)
     answer, error = None, None
     if text.strip():
@@ -56,5 +55,5 @@ def editor(visit: Visit) -> Page | File:
             answer = _shown(visit.site.run_query(text), visit.page)
         except NotAnsweredError as failure:
             error = failure
-    data = {"query": text or (query_text(example) if example else _STARTER), "examples": examples}
+    data = {"query": text or (query_text(example) if example else _STARTER), "examples": questions()}
     return Page("query", "Query", data, {"answer": answer, "error": error}, error.status if error else 200)

@@ -113,6 +113,7 @@ def test_the_query_page_runs_marks_errors_and_downloads(shelf):
     assert shelf.texts("/query", "mark", 400, query="SELECT ?s {\r\n?s ?p }") == ["?s ?p }"]
     assert shelf.texts("/query", ".figure", query="ASK {}") == ["true"]
     assert shelf.texts("/query", "textarea", example="counts")[0].startswith("#+ summary: How many results")
+    assert {"counts", "labels"} & set(shelf.texts("/query", ".examples a")) == {"counts"}
 
 
 def test_every_link_of_a_missing_stores_home_page_answers(reader):
