@@ -41,7 +41,8 @@ def test_every_listing_takes_every_format_and_a_limit(ask, listing):
     assert len(rows) > 1
     assert len(list(csv.DictReader(ask(*listing, "--format", "csv").out.splitlines()))) == len(rows)
     assert ask(*listing, "--format", "json", "--limit", "1").rows == rows[:1]
-    assert f"Showing 1 of {len(rows)} rows." in ask(*listing, "--limit", "1").out
+    shown = [row for row in rows if not row.get("is_internal")]
+    assert f"Showing 1 of {len(shown)} rows." in ask(*listing, "--limit", "1").out
     assert ask(*listing, "--format", "markdown").out.startswith(("|", "**"))
 
 
