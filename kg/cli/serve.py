@@ -10,7 +10,7 @@ from kg.cli.output import say
 from kg.errors import KgError, StoreNotFoundError
 from kg.web.limits import DEFAULT_LIMITS, Limits
 
-_WEB_MODULES = ("jinja2", "python_multipart", "starlette", "uvicorn")
+_WEB_MODULES = ("jinja2", "starlette", "uvicorn")
 _LIMITS = "Limits of a SPARQL query"
 
 
