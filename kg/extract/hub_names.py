@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from kg.names import plain_key
-from kg.names.registry import items, rows
+from kg.names.registry import spellings_of
 from kg.read.document import Document
 from kg.records import Notice
 
@@ -16,9 +16,7 @@ _OWNER_AND_NAME = re.compile(r"models--(.+?)--(.+)|(.+?)__(.+)")
 
 @cache
 def _words(role: str) -> frozenset[str]:
-    return frozenset(
-        plain_key(word) for row in rows("hub_words") if row["role"] == role for word in items(row["words"])
-    )
+    return frozenset(map(plain_key, spellings_of(role, "hub_words")))
 
 
 def has_role(text: str, role: str) -> bool:

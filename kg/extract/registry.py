@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import entry_points
+from types import ModuleType
 
 from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.extract import Extractor, results_file, text_board
-from kg.extract.archives import code_links, evaluations, methods, papers
-from kg.extract.bibliography import anthology, bibtex
-from kg.extract.bibliography import rows as paper_rows
+from kg.extract.archives import pwc_code_links, pwc_evaluations, pwc_methods, pwc_papers
+from kg.extract.bibliography import anthology, bibtex, paper_list
 from kg.extract.cards import eval_results, metafile, model_card
 from kg.extract.harnesses import every_eval_ever, helm, inspect_log, lm_eval, mteb
 from kg.extract.paper import with_findings, with_front_matter
@@ -24,6 +24,7 @@ from kg.records import Extraction, Notice
 
 ENTRY_POINT_GROUP = "kg.extractors"
 
+
 _TABLE_MARKUP = re.compile(
     r"<table\b|\\begin\{(?:tabular|longtable)|^ ?:?-{3,}:? ?\| ?:?-{3}", re.IGNORECASE | re.MULTILINE
 )
@@ -34,30 +35,31 @@ def _is_text_board(document: Document) -> bool:
     return text_board.recognises(document) and not _TABLE_MARKUP.search(document.text or "")
 
 
-# The first that recognises a document reads it, so those with the most telling marks come first.
-BUILT_IN = (
-    Extractor("benchmark-page", markdown_twin.recognises, markdown_twin.extract),
-    Extractor("every-eval-ever", every_eval_ever.recognises, every_eval_ever.extract),
-    Extractor("inspect", inspect_log.recognises, inspect_log.extract),
-    Extractor("lm-eval", lm_eval.recognises, lm_eval.extract),
-    Extractor("helm", helm.recognises, helm.extract),
-    Extractor("model-card", model_card.recognises, model_card.extract),
-    Extractor("eval-results", eval_results.recognises, eval_results.extract),
-    Extractor("mteb", mteb.recognises, mteb.extract),
-    Extractor("pwc-evaluations", evaluations.recognises, evaluations.extract),
-    Extractor("pwc-methods", methods.recognises, methods.extract),
-    Extractor("pwc-code-links", code_links.recognises, code_links.extract),
-    Extractor("pwc-papers", papers.recognises, papers.extract),
-    Extractor("metafile", metafile.recognises, metafile.extract),
-    Extractor("bibtex", bibtex.recognises, bibtex.extract),
-    Extractor("acl-anthology", anthology.recognises, anthology.extract),
-    Extractor("paper-list", paper_rows.recognises, paper_rows.extract),
-    Extractor("results-file", results_file.recognises, results_file.extract),
-    Extractor("collection-page", collection_page.recognises, collection_page.extract),
-    Extractor("research-map", research_map.recognises, research_map.extract),
-    Extractor("joined-board", joined_board.recognises, joined_board.extract),
-    Extractor("text-board", _is_text_board, text_board.extract),
-)
+# Each module has the two functions of an `Extractor`. The first that recognises a document reads it, so those with
+# the most distinctive marks come first.
+BUILT_IN: dict[str, ModuleType | Extractor] = {
+    "benchmark-page": markdown_twin,
+    "every-eval-ever": every_eval_ever,
+    "inspect": inspect_log,
+    "lm-eval": lm_eval,
+    "helm": helm,
+    "model-card": model_card,
+    "eval-results": eval_results,
+    "mteb": mteb,
+    "pwc-evaluations": pwc_evaluations,
+    "pwc-methods": pwc_methods,
+    "pwc-code-links": pwc_code_links,
+    "pwc-papers": pwc_papers,
+    "metafile": metafile,
+    "bibtex": bibtex,
+    "acl-anthology": anthology,
+    "paper-list": paper_list,
+    "results-file": results_file,
+    "collection-page": collection_page,
+    "research-map": research_map,
+    "joined-board": joined_board,
+    "text-board": Extractor("text-board", _is_text_board, text_board.extract),
+}
 
 
 @collector_paused()
@@ -68,9 +70,9 @@ def extract(document: Document) -> tuple[str, Extraction]:
     """
     if not document.content or (document.text is not None and not document.text.strip()):
         raise UnrecognisedDocumentError("the file is empty")
-    for extractor in BUILT_IN:
-        if extractor.recognises(document):
-            return extractor.kind, extractor.extract(document)
+    for kind, module in BUILT_IN.items():
+        if module.recognises(document):
+            return kind, module.extract(document)
     faults: list[str] = []
     for extractor in _plug_ins_for(document, faults):
         found = _run_plug_in(extractor, document)

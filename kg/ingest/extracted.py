@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from kg.errors import DocumentError, KgError, UnrecognisedDocumentError
-from kg.extract.llm.saved import ModelMap
+from kg.extract.llm.paper_map import PaperMap
 from kg.ingest import hints as options
 from kg.ingest.inputs import Input
 from kg.rdf.dump import Dump, read_dump
@@ -54,7 +54,7 @@ class Extracted:
             self,
             place=replace(self.place, options=options.to_json(self.hints, hashlib.sha256(saved).hexdigest())),
             companions={**self.companions, _MODEL_MAP: saved},
-            extraction=ModelMap.from_json(saved).added_to(self.extraction),
+            extraction=PaperMap.from_json(saved).added_to(self.extraction),
         )
 
     def has_files(self, sha256: str, companions: Mapping[str, str]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kg.errors import DocumentError, StoreNotFoundError
-from kg.extract.llm.saved import ModelMap
+from kg.extract.llm.paper_map import PaperMap
 from kg.ingest import hints as options
 from kg.ingest.extracted import Extracted, saved_map
 from kg.store.catalogue import Location, read_catalogue
@@ -68,7 +68,7 @@ def _asked(server: "ChatServer", extracted: Extracted, kept: bytes | None, tell:
     mapped = map_paper(server, extracted.extraction.full_text, tell)
     causes = "; ".join(mapped.faults)
     if mapped.map is None or (causes and kept):
-        stays = f", and what {ModelMap.from_json(kept).model} wrote before stays" if kept else ""
+        stays = f", and what {PaperMap.from_json(kept).model} wrote before stays" if kept else ""
         message = f"no findings from {server.model}: {causes}. The tables have landed{stays}"
         return extracted.with_map(kept).with_notice(message, refused=True)
     extracted = extracted.with_map(mapped.map.to_json()).with_notice(mapped.tally)

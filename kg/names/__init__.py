@@ -1,14 +1,12 @@
 """What a name means: general spelling rules first, then the registries in `ontology/`."""
 
-from kg.names.benchmarks import benchmark_name
+from kg.names.benchmarks import benchmark_name, split_name
 from kg.names.directions import direction_named
 from kg.names.identity import BenchmarkName, MethodName, MetricFacts, MetricName, Name, Setting, Unit
-from kg.names.matches import could_match, match_stem
-from kg.names.methods import method_name
+from kg.names.methods import could_match, match_stem, method_name
 from kg.names.metrics import metric_name
 from kg.names.settings import setting, setting_key
 from kg.names.spelling import plain_key
-from kg.names.splits import split_name
 from kg.names.units import unit, unit_named
 
 __all__ = [

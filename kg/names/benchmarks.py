@@ -5,20 +5,30 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from kg.names.identity import BenchmarkName, Name
-from kg.names.markup import without_markup
-from kg.names.owners import without_publisher
+from kg.names.owners_and_versions import with_plain_versions, without_publisher
 from kg.names.registry import aliases, index, items, rows, words_of
-from kg.names.spelling import CACHE_SIZE, Tokens, bare_key, fold, is_number, join, longest_prefix, tokens
-from kg.names.splits import known_split
-from kg.names.versions import with_plain_versions
+from kg.names.spelling import (
+    CACHE_SIZE,
+    Tokens,
+    bare_key,
+    compact,
+    fold,
+    is_number,
+    join,
+    longest_prefix,
+    tokens,
+    without_markup,
+)
 
 _VERSION = re.compile(r"[0-9]+(?:\.[0-9]+)+|199[0-9]|20[0-3][0-9]")
 _WRITTEN_VERSION = re.compile(r"[-_ ('’]*(?:version ?|v\.?)?[0-9]+(?:[._][0-9]+)*\)?$", re.IGNORECASE)
 _BOUNDARY = re.compile(r"[-_ /:,(\[]+|(?<=[0-9+])(?=[A-Za-z])")
 
+_YEAR = re.compile(r"20[0-3][0-9]")
+
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class _Registered:
     name: str
     parts: Tokens
     editions: str
@@ -83,10 +93,10 @@ def _canonical(parts: Tokens) -> Tokens:
 
 
 @cache
-def _entries() -> dict[str, _Entry]:
-    claims: list[tuple[str, _Entry]] = []
+def _entries() -> dict[str, _Registered]:
+    claims: list[tuple[str, _Registered]] = []
     for row in rows("benchmarks"):
-        entry = _Entry(row["name"], _read(row["name"]), row["editions"], tuple(items(row["required_settings"])))
+        entry = _Registered(row["name"], _read(row["name"]), row["editions"], tuple(items(row["required_settings"])))
         claims += [(join(parts), entry) for parts in (entry.parts, *map(_read, items(row["aliases"])))]
     return index("benchmarks", claims)
 
@@ -94,3 +104,26 @@ def _entries() -> dict[str, _Entry]:
 @cache
 def _whole_aliases() -> dict[str, str]:
     return index("aliases", ((join(_read(alias)), name) for alias, name in aliases("benchmark", "whole")))
+
+
+@cache
+def _splits() -> dict[str, str]:
+    claims = ((name, row["split"]) for row in rows("splits") for name in (row["split"], *items(row["aliases"])))
+    return index("splits", ((compact(name), split) for name, split in claims))
+
+
+def known_split(text: str) -> str | None:
+    """The registry's spelling, with the year that may follow it."""
+    parts = tokens(text)
+    if len(parts) > 1 and parts[-1] in words_of("after a split"):
+        parts = parts[:-1]
+    year = parts[-1] if parts and _YEAR.fullmatch(parts[-1]) else ""
+    split = _splits().get(join(parts[:-1] if year else parts))
+    return split and split + year
+
+
+@lru_cache(CACHE_SIZE)
+def split_name(text: str) -> str:
+    """One spelling for each split: "Validation set" is "val"."""
+    spelling = without_markup(text)
+    return known_split(spelling) or "-".join(tokens(spelling)) or bare_key(spelling)

@@ -3,9 +3,8 @@
 import re
 from functools import lru_cache
 
-from kg.names.markup import without_markup
 from kg.names.registry import words_of
-from kg.names.spelling import CACHE_SIZE, compact
+from kg.names.spelling import CACHE_SIZE, compact, without_markup
 from kg.records import Direction
 
 _UP = "↑⬆▲⇑↗🔼⇧"

@@ -68,7 +68,7 @@ class MetricName:
     stated_unit: str | None = None
     """The local name of a `kg:Unit` that the name holds, as in "Latency (ms)"."""
     likely_direction: Direction | None = None
-    """From a telling word such as "error". A source may overrule it."""
+    """From a word such as "error". A source may overrule it."""
 
 
 @dataclass(frozen=True, slots=True)

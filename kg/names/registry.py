@@ -43,15 +43,16 @@ def index(registry: str, claims: Iterable[tuple[str, Entry]]) -> dict[str, Entry
     return table
 
 
-def spellings_of(role: str) -> list[str]:
-    """The words that `name_words.tsv` lists for a role, as written there."""
-    return [word for row in rows("name_words") if row["role"] == role for word in items(row["words"])]
+@cache
+def spellings_of(role: str, registry: str = "name_words") -> tuple[str, ...]:
+    """The words that a registry of roles and words lists for a role, as written there."""
+    return tuple(word for row in rows(registry) if row["role"] == role for word in items(row["words"]))
 
 
 @cache
-def words_of(role: str) -> frozenset[str]:
+def words_of(role: str, registry: str = "name_words") -> frozenset[str]:
     """The keys of the words that have a role."""
-    return frozenset(map(compact, spellings_of(role)))
+    return frozenset(map(compact, spellings_of(role, registry)))
 
 
 @cache

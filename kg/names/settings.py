@@ -6,11 +6,10 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 from kg.names.identity import Name, Setting
-from kg.names.markup import without_markup
 from kg.names.methods import method_name
+from kg.names.owners_and_versions import with_plain_versions
 from kg.names.registry import Row, index, items, rows, words_of
-from kg.names.spelling import CACHE_SIZE, bare_key, compact, fold, words
-from kg.names.versions import with_plain_versions
+from kg.names.spelling import CACHE_SIZE, bare_key, compact, fold, without_markup, words
 from kg.records import SettingKind
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e(?:[-+][0-9]{1,2}|[0-9]))?|[1-9][0-9]{0,2}(?:,[0-9]{3})+")

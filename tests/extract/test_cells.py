@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from kg.extract.cells import DecimalMark, Number, decimal_mark_of, is_missing, read_number, read_quantity
 from kg.extract.dates import read_date
 from kg.extract.paper_ids import paper_named
-from kg.extract.sites.titles import Subject, split_title
+from kg.extract.sites.titles import BoardTitle, split_title
 from kg.records import PaperRecord
 
 
@@ -88,11 +88,11 @@ def test_a_paper_is_known_by_id_address_or_title(text: str, paper: PaperRecord) 
 @pytest.mark.parametrize(
     ("title", "subject"),
     [
-        ("Parsing on Reed (trained on Moss)", Subject("Parsing", "Reed (trained on Moss)")),
-        ("Parsing on noisy text on Reed", Subject("Parsing on noisy text", "Reed")),
-        ("Reasoning on Graphs on Reed", Subject("Reasoning on Graphs", "Reed", is_certain=False)),
-        ("Reed", Subject(None, "Reed")),
+        ("Parsing on Reed (trained on Moss)", BoardTitle("Parsing", "Reed (trained on Moss)")),
+        ("Parsing on noisy text on Reed", BoardTitle("Parsing on noisy text", "Reed")),
+        ("Reasoning on Graphs on Reed", BoardTitle("Reasoning on Graphs", "Reed", is_certain=False)),
+        ("Reed", BoardTitle(None, "Reed")),
     ],
 )
-def test_a_title_gives_task_and_benchmark(title: str, subject: Subject) -> None:
+def test_a_title_gives_task_and_benchmark(title: str, subject: BoardTitle) -> None:
     assert split_title(title) == subject

@@ -1,1 +1,1 @@
-"""The dumps of Papers with Code."""
+"""The archive of Papers with Code (`pwc`): one module for each of its files."""

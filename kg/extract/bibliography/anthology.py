@@ -6,8 +6,9 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
 from kg.errors import DocumentError
-from kg.extract.archives.fields import Account, text_of, texts_of
 from kg.extract.dates import read_date
+from kg.extract.fields import text_of, texts_of
+from kg.extract.notices import CappedLog
 from kg.extract.paper_ids import with_ids_from
 from kg.read.data import head, whole_content
 from kg.read.document import Document
@@ -28,8 +29,8 @@ def recognises(document: Document) -> bool:
 
 
 def extract(document: Document) -> Extraction:
-    account = Account()
-    root, finished = _parsed(document, account)
+    log = CappedLog()
+    root, finished = _parsed(document, log)
     profiles = []
     for volume in [root] if root.tag == "volume" else root.findall("volume"):
         shared = _volume_facts(volume)
@@ -37,13 +38,11 @@ def extract(document: Document) -> Extraction:
             if profile := _profile(paper, shared):
                 profiles.append(profile)
             else:
-                account.refuse(
-                    "the paper has no title", f"volume[@id='{volume.get('id')}']/paper[@id='{paper.get('id')}']"
-                )
-    return Extraction(title=root.get("id"), profiles=tuple(profiles), notices=account.notices())
+                log.refuse("the paper has no title", f"volume[@id='{volume.get('id')}']/paper[@id='{paper.get('id')}']")
+    return Extraction(title=root.get("id"), profiles=tuple(profiles), notices=log.notices())
 
 
-def _parsed(document: Document, account: Account) -> tuple[Element, set[Element]]:
+def _parsed(document: Document, log: CappedLog) -> tuple[Element, set[Element]]:
     """The tree as far as it is sound, and the papers in it that reach their end."""
     from defusedxml import DefusedXmlException, ElementTree
 
@@ -64,7 +63,7 @@ def _parsed(document: Document, account: Account) -> tuple[Element, set[Element]
         cause, place = f"the XML is cut off or broken ({str(error).partition(':')[0]})", f"line {error.position[0]}"
         if not finished:
             raise DocumentError(cause, place) from error
-        account.stop(cause, place)
+        log.stop(cause, place)
     if root is None:
         raise DocumentError("the XML holds no element")
     return root, finished

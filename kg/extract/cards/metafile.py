@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kg.errors import DocumentError
-from kg.extract.archives.fields import Account, mapping_of, metric_and_split, text_of, texts_of
 from kg.extract.cells import read_number
-from kg.extract.notices import quoted
+from kg.extract.fields import Settings, entries_in, mapping, metric_and_split, text_of, texts_of
+from kg.extract.notices import CappedLog, quoted
 from kg.extract.paper_ids import cited
 from kg.extract.tables.labels import is_metric
 from kg.extract.tables.words import BRACKETS, mentions, unbracketed
@@ -25,8 +25,6 @@ from kg.records import (
     ResultRecord,
     Written,
 )
-
-Settings = dict[str, str]
 
 _OPENING = re.compile(r"(?:[ \t]*+(?:#.*+|---)?\n)*+[A-Z][\w ]{0,30}:")
 _LIST = re.compile(r"^(?:Models|Collections):[ \t]*+\n(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+-?\s*+[A-Z][\w ]{0,30}:", re.M)
@@ -52,32 +50,32 @@ def extract(document: Document) -> Extraction:
     data = load_yaml(whole_text(document))
     if not isinstance(data, dict):
         raise DocumentError("the metafile is no mapping of Collections and Models")
-    account = Account()
-    collections = {text_of(entry.get("Name")): entry for _, entry in _entries(data, "Collections", account)}
+    log = CappedLog()
+    collections = {text_of(entry.get("Name")): entry for _, entry in _entries(data, "Collections", log)}
     methods = [_method(name, entry, {}) for name, entry in collections.items() if name]
     results: list[ResultRecord] = []
-    for place, entry in _entries(data, "Models", account):
+    for place, entry in _entries(data, "Models", log):
         name, group = text_of(entry.get("Name")), _group(entry)
         if not name:
-            account.refuse("the model has no name", place)
+            log.refuse("the model has no name", place)
             continue
         collection = collections.get(group, {}) if group else {}
         model = _Model(_method(name, entry, collection), _settings(name, entry, collection))
         methods.append(model.method)
         if group and not collection and not model.method.origin:
-            account.count("models whose paper is not known, since their collection is in another file", place)
-        evaluations = _entries(entry, "Results", account, f"{place}.")
+            log.count("models whose paper is not known, since their collection is in another file", place)
+        evaluations = _entries(entry, "Results", log, f"{place}.")
         if not evaluations:
-            account.count("models without results", place)
+            log.count("models without results", place)
         for path, evaluation in evaluations:
-            results += _results(model, evaluation, path, account)
-    return Extraction(results=tuple(results), methods=tuple(methods), notices=account.notices())
+            results += _results(model, evaluation, path, log)
+    return Extraction(results=tuple(results), methods=tuple(methods), notices=log.notices())
 
 
-def _entries(parent: dict[str, Any], key: str, account: Account, path: str = "") -> list[tuple[str, dict[str, Any]]]:
+def _entries(parent: dict[str, Any], key: str, log: CappedLog, path: str = "") -> list[tuple[str, dict[str, Any]]]:
     """A lone entry may stand without its list."""
     value = parent.get(key)
-    return [(path + key, value)] if isinstance(value, dict) else account.mappings(value, path + key)
+    return [(path + key, value)] if isinstance(value, dict) else entries_in(value, path + key, log)
 
 
 def _group(entry: dict[str, Any]) -> str | None:
@@ -107,7 +105,7 @@ def _method(name: str, entry: dict[str, Any], collection: dict[str, Any]) -> Met
 def _settings(name: str, entry: dict[str, Any], collection: dict[str, Any]) -> Settings:
     """Batch size and hardware are those of training, so they say nothing of the evaluation."""
     settings = {"resolution": found[1]} if (found := _PIXELS.search(name)) else {}
-    for label, value in (mapping_of(collection.get("Metadata")) | mapping_of(entry.get("Metadata"))).items():
+    for label, value in (mapping(collection.get("Metadata")) | mapping(entry.get("Metadata"))).items():
         if (key := setting_key(label)) and key in _KEPT_METADATA and (texts := texts_of(value)):
             settings[key] = ", ".join(texts)
     return settings
@@ -135,17 +133,17 @@ def _is_set_up(label: str) -> bool:
     return not is_metric(name) and bool(setting_key(name) or mentions("set-up among metrics", name))
 
 
-def _results(model: _Model, evaluation: dict[str, Any], place: str, account: Account) -> list[ResultRecord]:
+def _results(model: _Model, evaluation: dict[str, Any], place: str, log: CappedLog) -> list[ResultRecord]:
     dataset, task = ", ".join(texts_of(evaluation.get("Dataset"))), ", ".join(texts_of(evaluation.get("Task")))
     metrics = evaluation.get("Metrics")
     if not isinstance(metrics, dict) or not metrics:
         if isinstance(metrics, list) or text_of(metrics):
-            account.refuse("metrics with their values should stand here", f"{place}.Metrics")
+            log.refuse("metrics with their values should stand here", f"{place}.Metrics")
         else:
-            account.count("values that are missing and give no result", place)
+            log.count("values that are missing and give no result", place)
         return []
     if not dataset:
-        account.refuse("the result names no data set", place)
+        log.refuse("the result names no data set", place)
         return []
     benchmark = BenchmarkRecord(dataset, task or None)
     # One data set serves several tasks with one metric, such as retrieval in each direction.
@@ -154,11 +152,11 @@ def _results(model: _Model, evaluation: dict[str, Any], place: str, account: Acc
     for path, label, cell in _cells(metrics, f"{place}.Metrics"):
         text = text_of(cell)
         if _is_set_up(label):
-            account.count("entries among the metrics that describe the set-up and give no result", path)
+            log.count("entries among the metrics that describe the set-up and give no result", path)
         elif text is None and isinstance(cell, str):
-            account.count("values that are missing and give no result", path)
+            log.count("values that are missing and give no result", path)
         elif text is None or not label.strip() or (number := read_number(text)) is None:
-            account.refuse(f"{quoted(text) if text else 'the value'} is not one number under a metric's name", path)
+            log.refuse(f"{quoted(text) if text else 'the value'} is not one number under a metric's name", path)
         else:
             name, split = metric_and_split(label)
             written = Written(model.method.name, dataset, label, text)

@@ -3,10 +3,9 @@
 import re
 
 from kg.errors import DocumentError
-from kg.extract.harnesses.fields import Fields, Settings, count, mapping, name, sequence, settings_of
-from kg.extract.harnesses.harvest import Harvest
-from kg.extract.harnesses.models import identified
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, task_named
+from kg.extract.fields import Fields, Settings, count, mapping, name, sequence, settings_of
+from kg.extract.harnesses.collector import ResultCollector
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, task_named
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.read.text import decode
@@ -32,7 +31,55 @@ def recognises(document: Document) -> bool:
     return bool(_FIRST_STAT.match(start)) and '"sum_squared"' in start
 
 
-def _specification(document: Document, harvest: Harvest) -> tuple[Fields, tuple[str, ...]]:
+def extract(document: Document) -> Extraction:
+    stats, collector = sequence(load_json(whole_text(document))), ResultCollector()
+    specification, context = _specification(document, collector)
+    adapter = mapping(specification, "adapter_spec")
+    model, run = name(adapter.get("model")), name(specification.get("name"))
+    method, notices = method_for(model, document)
+    collector.notices += notices
+    benchmark, given = _scenario(specification)
+    settings = given | _adapter_settings(adapter)
+    if context:
+        # Arguments alone are no protocol, so they only keep runs apart.
+        settings = settings_of({"notes": given})
+    # HELM lists worst cases over perturbations even where it applied none. Those are copies.
+    is_perturbed = bool(mapping(specification, "data_augmenter_spec").get("perturbation_specs"))
+    labels = [mapping(stat, "name") for stat in stats]
+    sizes = {
+        _scope(label): count(stat.get("mean"))
+        for stat, label in zip(stats, labels, strict=True)
+        if label.get("name") == "num_instances"
+    }
+    passed_over = 0
+    for index, (stat, label) in enumerate(zip(stats, labels, strict=True)):
+        metric, locator = name(label.get("name")), f"[{index}].mean"
+        if not metric:
+            collector.refuse("the statistic has no name", f"[{index}]")
+        elif _is_bookkeeping(metric, adapter) or (label.get("perturbation") and not is_perturbed):
+            passed_over += 1
+        elif (value := collector.score(stat.get("mean"), locator)) is not None:
+            is_fraction = (is_proportion(metric) or "exact_match" in metric) and value <= 1
+            collector.results.append(
+                ResultRecord(
+                    method=MethodRecord(method),
+                    benchmark=BenchmarkRecord(benchmark),
+                    metric=MetricRecord(metric, unit="fraction" if is_fraction else None),
+                    value=value,
+                    written=Written(model, run, metric, str(stat["mean"])),
+                    locator=locator,
+                    split=name(label.get("split")) or None,
+                    settings=tuple((settings | _condition(label)).items()),
+                    report=ReportRecord("run"),
+                    sample_size=sizes.get(_scope(label)) or None,
+                )
+            )
+    if passed_over:
+        collector.notices.append(Notice(f"statistics that are bookkeeping or copies give no result: {passed_over}"))
+    return collector.extraction(f"HELM run {run}", context=context)
+
+
+def _specification(document: Document, collector: ResultCollector) -> tuple[Fields, tuple[str, ...]]:
     """The run's specification, and the folder's name if it had to stand in."""
     cause = "is not beside it"
     if content := document.consult("run_spec.json"):
@@ -47,7 +94,7 @@ def _specification(document: Document, harvest: Harvest) -> tuple[Fields, tuple[
     folder = _FOLDER.fullmatch(document.folders[-1]) if document.folders else None
     if not folder:
         raise DocumentError(f"these HELM statistics name no model or scenario, and run_spec.json {cause}")
-    harvest.notices.append(Notice(f"run_spec.json {cause}: names come from the folder, and the settings are unknown"))
+    collector.notices.append(Notice(f"run_spec.json {cause}: names come from the folder, and the settings are unknown"))
     model = _run_arguments(folder[2])["model"].replace("_", "/", 1)
     return {"name": f"{folder[1]}:{folder[2]}", "adapter_spec": {"model": model}}, (folder[0],)
 
@@ -97,51 +144,3 @@ def _condition(label: Fields) -> Settings:
 
 def _scope(label: Fields) -> tuple[str, ...]:
     return name(label.get("split")), *_condition(label).values()
-
-
-def extract(document: Document) -> Extraction:
-    stats, harvest = sequence(load_json(whole_text(document))), Harvest()
-    specification, context = _specification(document, harvest)
-    adapter = mapping(specification, "adapter_spec")
-    model, run = name(adapter.get("model")), name(specification.get("name"))
-    method, notices = identified(model, document)
-    harvest.notices += notices
-    benchmark, given = _scenario(specification)
-    settings = given | _adapter_settings(adapter)
-    if context:
-        # Arguments alone are no protocol, so they only keep runs apart.
-        settings = settings_of({"notes": given})
-    # HELM lists worst cases over perturbations even where it applied none. Those are copies.
-    is_perturbed = bool(mapping(specification, "data_augmenter_spec").get("perturbation_specs"))
-    labels = [mapping(stat, "name") for stat in stats]
-    sizes = {
-        _scope(label): count(stat.get("mean"))
-        for stat, label in zip(stats, labels, strict=True)
-        if label.get("name") == "num_instances"
-    }
-    passed_over = 0
-    for index, (stat, label) in enumerate(zip(stats, labels, strict=True)):
-        metric, locator = name(label.get("name")), f"[{index}].mean"
-        if not metric:
-            harvest.refuse("the statistic has no name", f"[{index}]")
-        elif _is_bookkeeping(metric, adapter) or (label.get("perturbation") and not is_perturbed):
-            passed_over += 1
-        elif (value := harvest.score(stat.get("mean"), locator)) is not None:
-            is_fraction = (is_proportion(metric) or "exact_match" in metric) and value <= 1
-            harvest.results.append(
-                ResultRecord(
-                    method=MethodRecord(method),
-                    benchmark=BenchmarkRecord(benchmark),
-                    metric=MetricRecord(metric, unit="fraction" if is_fraction else None),
-                    value=value,
-                    written=Written(model, run, metric, str(stat["mean"])),
-                    locator=locator,
-                    split=name(label.get("split")) or None,
-                    settings=tuple((settings | _condition(label)).items()),
-                    report=ReportRecord("run"),
-                    sample_size=sizes.get(_scope(label)) or None,
-                )
-            )
-    if passed_over:
-        harvest.notices.append(Notice(f"statistics that are bookkeeping or copies give no result: {passed_over}"))
-    return harvest.extraction(f"HELM run {run}", context=context)

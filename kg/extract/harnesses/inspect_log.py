@@ -1,29 +1,19 @@
-"""A log of Inspect, as JSON or as a zipped `.eval` file."""
+"""A log of Inspect, as JSON or as a zipped `.eval` file, whose samples are never unpacked."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from kg.errors import DocumentError
-from kg.extract.harnesses.fields import (
-    Fields,
-    Settings,
-    count,
-    day,
-    digest,
-    mapping,
-    name,
-    sequence,
-    settings_of,
-    spelled,
-)
-from kg.extract.harnesses.harvest import Harvest, standard_error
-from kg.extract.harnesses.inspect_archive import header_text, is_archive
-from kg.extract.harnesses.models import identified
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, task_named, without_bookkeeping
+from kg.extract.fields import Fields, Settings, count, day, digest, mapping, name, sequence, settings_of, spelled
+from kg.extract.harnesses.collector import ResultCollector, standard_error
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, task_named, without_bookkeeping
 from kg.extract.notices import quoted
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
+from kg.read.limits import LOG_HEADER, LOG_MEMBERS
+from kg.read.packed import ZIP, ZIP_DAMAGE, member_content, members_of
+from kg.read.text import decode
 from kg.records import (
     BenchmarkRecord,
     Extraction,
@@ -35,18 +25,79 @@ from kg.records import (
     Written,
 )
 
-NEWEST_VERSION = 2
+_NEWEST_VERSION = 2
 _EVAL = re.compile(r'"eval"\s*:\s*\{')
 _OWN_MARK = re.compile(r'"(?:task_id|task_version|run_id)"\s*:')
 _SPREAD = re.compile(r"(?:^|_)(?:stderr|std|var)$")
 _LIMITS = ("limit", "sample_id", "message_limit", "token_limit", "time_limit", "working_limit")
 
+# The header of an archive. A run that is still going has only the second.
+_HEADERS = ("header.json", "_journal/start.json")
+_FIRST_MEMBER = re.compile(rb"_journal/|header\.json|summaries\.json|reductions\.json|samples/[^/]{1,200}_epoch_\d")
+_NAME_OFFSET = 30
+
 
 def recognises(document: Document) -> bool:
-    if is_archive(document.content):
+    if _is_archive(document.content):
         return True
     start = head(document)
     return start.lstrip().startswith("{") and bool(_EVAL.search(start) and _OWN_MARK.search(start))
+
+
+def extract(document: Document) -> Extraction:
+    log = mapping(load_json(_header_text(document.content) if _is_archive(document.content) else whole_text(document)))
+    evaluation, results, collector = mapping(log, "eval"), mapping(log, "results"), ResultCollector()
+    task = name(evaluation.get("task"))
+    if not task.rpartition("/")[2]:
+        raise DocumentError("the Inspect log names no task", "eval.task")
+    if (count(log.get("version")) or 0) > _NEWEST_VERSION:
+        collector.notices.append(
+            Notice(f"the log is newer than version {_NEWEST_VERSION}, and is read as that", "version")
+        )
+    method, notices = method_for(_model(evaluation), document)
+    collector.notices += notices
+    meaning, shortfall = task_named(task.rpartition("/")[2]), _shortfall(log)
+    if shortfall and not any(_scores(results)):
+        collector.refuse(f"{shortfall}, and has no scores", "status")
+    elif shortfall:
+        collector.notices.append(Notice(f"{shortfall}: any scores are kept apart from those of whole runs", "status"))
+    # Two runs that stopped early need not have stopped at the same sample.
+    incomplete = shortfall and f"{shortfall}; run {digest(document.content)}"
+    blank = ResultRecord(
+        method=MethodRecord(method),
+        benchmark=BenchmarkRecord(meaning.benchmark),
+        metric=MetricRecord(""),
+        value=None,
+        written=Written(name(evaluation.get("model")) or method, task, "", ""),
+        locator="",
+        settings=tuple((_settings(log) | settings_of({"task": meaning.variant, "incomplete": incomplete})).items()),
+        report=ReportRecord("run"),
+        sample_size=count(results.get("completed_samples")) or None,
+        date=day(evaluation.get("created")),
+    )
+    for place, score in _scores(results):
+        if isinstance(score, dict) and isinstance(score.get("metrics"), dict):
+            _read_score(score, place, blank, collector)
+        else:
+            collector.refuse("the score has no metrics", place)
+    return collector.extraction(f"Inspect run of {method} on {task}", blank.date)
+
+
+def _is_archive(content: bytes) -> bool:
+    """By the name of its first member, which a cut-off archive still has."""
+    return content.startswith(ZIP) and bool(_FIRST_MEMBER.match(content, _NAME_OFFSET))
+
+
+def _header_text(content: bytes) -> str:
+    try:
+        members = {member.filename: member for member in members_of(content, LOG_MEMBERS)}
+        header = next((members[name] for name in _HEADERS if name in members), None)
+        if header is None:
+            raise DocumentError("the Inspect log has no header.json")
+        LOG_HEADER.check(header.file_size, header.filename)
+        return decode(member_content(content, header)) or ""
+    except ZIP_DAMAGE as error:
+        raise DocumentError(f"the Inspect log's archive is cut off or damaged ({error})") from error
 
 
 def _model(evaluation: Fields) -> str:
@@ -111,7 +162,7 @@ def _scores(results: Fields) -> Iterator[tuple[str, object]]:
         yield f"results.scores[{index}]", score
 
 
-def _read_score(score: Fields, place: str, blank: ResultRecord, harvest: Harvest) -> None:
+def _read_score(score: Fields, place: str, blank: ResultRecord, collector: ResultCollector) -> None:
     entries = mapping(score, "metrics")
     metrics = {name(key).rpartition("/")[2]: key for key in entries}
     values = {metric: mapping(entries, key).get("value") for metric, key in metrics.items()}
@@ -125,7 +176,7 @@ def _read_score(score: Fields, place: str, blank: ResultRecord, harvest: Harvest
     }
     for metric in measures:
         locator = f"{place}.metrics.{name(metrics[metric])}"
-        if (value := harvest.score(values[metric], locator)) is None:
+        if (value := collector.score(values[metric], locator)) is None:
             continue
         # A bare `stderr` is that of the mean score, whatever other metrics stand beside it.
         is_mean = metric in ("accuracy", "mean")
@@ -133,7 +184,7 @@ def _read_score(score: Fields, place: str, blank: ResultRecord, harvest: Harvest
             f"{metric}_stderr", values.get("stderr", values.get("bootstrap_stderr")) if is_mean else None
         )
         measured = f"mean {name(score.get('name'))}".strip() if metric == "mean" else metric
-        harvest.results.append(
+        collector.results.append(
             replace(
                 blank,
                 metric=MetricRecord(measured, unit="fraction" if is_proportion(measured) and value <= 1 else None),
@@ -145,42 +196,3 @@ def _read_score(score: Fields, place: str, blank: ResultRecord, harvest: Harvest
                 sample_size=count(score.get("scored_samples")) or blank.sample_size,
             )
         )
-
-
-def extract(document: Document) -> Extraction:
-    log = mapping(load_json(header_text(document.content) if is_archive(document.content) else whole_text(document)))
-    evaluation, results, harvest = mapping(log, "eval"), mapping(log, "results"), Harvest()
-    task = name(evaluation.get("task"))
-    if not task.rpartition("/")[2]:
-        raise DocumentError("the Inspect log names no task", "eval.task")
-    if (count(log.get("version")) or 0) > NEWEST_VERSION:
-        harvest.notices.append(
-            Notice(f"the log is newer than version {NEWEST_VERSION}, and is read as that", "version")
-        )
-    method, notices = identified(_model(evaluation), document)
-    harvest.notices += notices
-    meaning, shortfall = task_named(task.rpartition("/")[2]), _shortfall(log)
-    if shortfall and not any(_scores(results)):
-        harvest.refuse(f"{shortfall}, and has no scores", "status")
-    elif shortfall:
-        harvest.notices.append(Notice(f"{shortfall}: any scores are kept apart from those of whole runs", "status"))
-    # Two runs that stopped early need not have stopped at the same sample.
-    incomplete = shortfall and f"{shortfall}; run {digest(document.content)}"
-    blank = ResultRecord(
-        method=MethodRecord(method),
-        benchmark=BenchmarkRecord(meaning.benchmark),
-        metric=MetricRecord(""),
-        value=None,
-        written=Written(name(evaluation.get("model")) or method, task, "", ""),
-        locator="",
-        settings=tuple((_settings(log) | settings_of({"task": meaning.variant, "incomplete": incomplete})).items()),
-        report=ReportRecord("run"),
-        sample_size=count(results.get("completed_samples")) or None,
-        date=day(evaluation.get("created")),
-    )
-    for place, score in _scores(results):
-        if isinstance(score, dict) and isinstance(score.get("metrics"), dict):
-            _read_score(score, place, blank, harvest)
-        else:
-            harvest.refuse("the score has no metrics", place)
-    return harvest.extraction(f"Inspect run of {method} on {task}", blank.date)

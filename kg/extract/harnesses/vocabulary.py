@@ -1,29 +1,28 @@
-"""What the harnesses' names for tasks, metrics and settings mean."""
+"""What the harnesses' names for tasks, metrics, settings and models mean."""
 
 import re
 from dataclasses import dataclass
 from functools import cache
 
-from kg.extract.harnesses.fields import Fields, Settings, settings_of
+from kg.extract.fields import Fields, Settings, digest, settings_of
 from kg.names import metric_name, setting_key
-from kg.names.registry import Row, items, rows
+from kg.names.registry import Row, rows, spellings_of, words_of
 from kg.names.spelling import compact
+from kg.read.document import Document
+from kg.records import Notice
 
 _MMLU_SUBJECT = re.compile(r"(?:hendrycksTest|mmlu)[-_:]([a-z_]+)")
 
+_HUB_CACHE = re.compile(r"models--([\w.-]{1,96}?)--([\w.-]{1,96})/snapshots/[0-9a-f]{7,40}/?$")
+_HUB_ID = re.compile(r"(?:(\w[\w.-]*)/)?\w[^/\\]*")
 
-@cache
+
 def listed(role: str) -> tuple[str, ...]:
-    return tuple(word for row in rows("harness_words") if row["role"] == role for word in items(row["words"]))
-
-
-@cache
-def _keys(role: str) -> frozenset[str]:
-    return frozenset(map(compact, listed(role)))
+    return spellings_of(role, "harness_words")
 
 
 def is_listed(role: str, text: str) -> bool:
-    return compact(text) in _keys(role)
+    return compact(text) in words_of(role, "harness_words")
 
 
 def words_in(text: str) -> list[str]:
@@ -31,7 +30,7 @@ def words_in(text: str) -> list[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class _HarnessTask:
     benchmark: str
     variant: str | None = None
     """The harness's name, where it has several ways to run the benchmark."""
@@ -44,13 +43,13 @@ def _tasks() -> dict[str, Row]:
     return {compact(row["task"]): row for row in rows("harness_tasks")}
 
 
-def task_named(text: str) -> Task:
+def task_named(text: str) -> _HarnessTask:
     """A part, such as a subject of MMLU, is a benchmark of its own, so that it is never pooled with the whole."""
     if row := _tasks().get(compact(text)):
-        return Task(row["benchmark"], row["task"] if row["variant"] else None, row["accuracy"] or None)
+        return _HarnessTask(row["benchmark"], row["task"] if row["variant"] else None, row["accuracy"] or None)
     if found := _MMLU_SUBJECT.fullmatch(text):
-        return Task(f"MMLU {found[1].replace('_', ' ')}")
-    return Task(text)
+        return _HarnessTask(f"MMLU {found[1].replace('_', ' ')}")
+    return _HarnessTask(text)
 
 
 def is_proportion(metric: str) -> bool:
@@ -66,3 +65,27 @@ def without_bookkeeping(values: Fields) -> Settings:
         for key, text in settings_of(values).items()
         if setting_key(key) or not any(is_listed("bookkeeping", word) for word in words_in(key))
     }
+
+
+def _is_generic(path: str) -> bool:
+    """As `./output/checkpoint-500`, which is another model on every machine."""
+    return all(is_listed("any folder", word) for word in words_in(path))
+
+
+def _is_folder(text: str) -> bool:
+    found = _HUB_ID.fullmatch(text)
+    return not found or bool(found[1] and words_in(found[1]) and _is_generic(found[1]))
+
+
+def method_for(written: str, document: Document) -> tuple[str, list[Notice]]:
+    """The method for a run's model, with a notice where it is kept apart since its name does not identify it."""
+    if found := _HUB_CACHE.search(written):
+        return f"{found[1]}/{found[2]}", []
+    if _is_generic(written):
+        method = f"{written or 'Unnamed model'} (run {digest(document.content)})"
+        cause = f"'{written}' could be any model" if written else "the run does not name its model"
+    elif _is_folder(written):
+        method, cause = f"{written.rstrip('/')} (local)", "the model is a local folder"
+    else:
+        return written, []
+    return method, [Notice(f"{cause}, so it is kept apart as '{method}'; `kg merge` can say which model it is")]

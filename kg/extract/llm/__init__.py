@@ -1,1 +1,1 @@
-"""A paper's map, written by a language model and checked against the paper."""
+"""A paper's map, written by an LLM and checked against the paper."""

@@ -1,4 +1,4 @@
-"""Does the paper bear out what a model wrote?"""
+"""Does the paper bear out what an LLM wrote?"""
 
 import re
 import unicodedata

@@ -1,15 +1,15 @@
-"""Ask a model about a paper, piece by piece, and keep what the paper bears out."""
+"""Ask an LLM about a paper, piece by piece, and keep what the paper bears out."""
 
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
 
+from kg.extract.fields import sequence
 from kg.extract.llm import questions
 from kg.extract.llm.grounding import PaperText, signed_numbers, without_names
-from kg.extract.llm.saved import ModelMap
+from kg.extract.llm.paper_map import PaperMap
 from kg.extract.llm.server import AnswerError, ChatServer, ServerError
 from kg.records import FindingKind, FindingRecord, Paragraph
 
@@ -25,8 +25,8 @@ _UNFOUNDED = "with a number that the quotation does not hold"
 
 
 @dataclass(frozen=True, slots=True)
-class Mapped:
-    map: ModelMap | None
+class MappingResult:
+    map: PaperMap | None
     """None where no question was answered."""
     faults: tuple[str, ...]
     tally: str
@@ -47,10 +47,6 @@ def _text(value: object) -> str:
     """Whatever the schema says, a server may send anything."""
     is_text = isinstance(value, str | int | float) and not isinstance(value, bool) and len(str(value)) <= LONGEST_TEXT
     return " ".join(str(value).encode(errors="replace").decode().split()) if is_text else ""
-
-
-def _items(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def _value(text: str) -> Decimal | None:
@@ -88,11 +84,11 @@ def grounded(item: object, paper: PaperText) -> FindingRecord | str:
     return finding if paper.holds_numbers(" ; ".join([finding.text, *effect.values()]), quotation.text) else _UNFOUNDED
 
 
-class _Gathering:
+class _MapBuilder:
     """The map so far, and what was left out of it."""
 
     def __init__(self, model: str, paper: PaperText) -> None:
-        self.map = ModelMap(model)
+        self.map = PaperMap(model)
         self._paper = paper
         self._dropped: Counter[str] = Counter()
         self._parts_dropped = 0
@@ -108,7 +104,7 @@ class _Gathering:
         return name
 
     def _works(self, value: object) -> dict[str, str]:
-        works = (each for each in _items(value)[:MOST_ITEMS] if isinstance(each, dict))
+        works = (each for each in sequence(value)[:MOST_ITEMS] if isinstance(each, dict))
         return {name: _text(each.get("kind")) for each in works if (name := self._name(each.get("name")))}
 
     def add_overview(self, answer: Mapping[str, object]) -> None:
@@ -117,7 +113,7 @@ class _Gathering:
         introduces = self._works(answer.get("introduces"))
         self.map = replace(
             self.map,
-            topics=tuple(filter(None, (_text(each).replace(" / ", "/") for each in _items(answer.get("topic"))[:3]))),
+            topics=tuple(filter(None, (_text(each).replace(" / ", "/") for each in sequence(answer.get("topic"))[:3]))),
             summary=self._sentence(answer.get("summary")),
             problem=self._sentence(answer.get("problem")),
             approach=self._sentence(answer.get("approach")),
@@ -130,7 +126,7 @@ class _Gathering:
     def add_findings(self, answer: Mapping[str, object]) -> None:
         if not isinstance(answer.get("findings"), list):
             raise AnswerError("the model's answer is not the JSON asked for")
-        items = _items(answer["findings"])
+        items = sequence(answer["findings"])
         checked = [grounded(item, self._paper) for item in items[:MOST_ITEMS]]
         self._dropped.update(
             [each for each in checked if isinstance(each, str)] + [_MALFORMED] * len(items[MOST_ITEMS:])
@@ -138,7 +134,7 @@ class _Gathering:
         kept = (each for each in checked if isinstance(each, FindingRecord))
         setup = {}
         for heading in questions.SETUP_LISTS:
-            names = filter(None, map(self._name, _items(answer.get(heading))[:MOST_ITEMS]))
+            names = filter(None, map(self._name, sequence(answer.get(heading))[:MOST_ITEMS]))
             setup[heading] = list(dict.fromkeys([*self.map.setup.get(heading, ()), *names]))
         self.map = replace(self.map, findings=tuple(dict.fromkeys([*self.map.findings, *kept])), setup=setup)
 
@@ -152,18 +148,18 @@ class _Gathering:
 _Step = tuple[str, questions.Question, Callable[[Mapping[str, object]], None]]
 
 
-def _steps(parts: Sequence[str], gathering: _Gathering) -> Iterator[_Step]:
-    yield "the overview", questions.overview(parts[0]), gathering.add_overview
+def _steps(parts: Sequence[str], builder: _MapBuilder) -> Iterator[_Step]:
+    yield "the overview", questions.overview(parts[0]), builder.add_overview
     for number, part in enumerate(parts[:MOST_PIECES], 1):
-        yield f"piece {number} of {len(parts)}", questions.findings(part), gathering.add_findings
+        yield f"piece {number} of {len(parts)}", questions.findings(part), builder.add_findings
 
 
-def map_paper(server: ChatServer, paragraphs: Sequence[Paragraph], tell: Callable[[str], None]) -> Mapped:
+def map_paper(server: ChatServer, paragraphs: Sequence[Paragraph], tell: Callable[[str], None]) -> MappingResult:
     """`tell` is called with each thing that is asked about. A question that fails costs only its own answer."""
-    gathering, parts = _Gathering(server.model, PaperText(paragraphs)), pieces(paragraphs)
+    builder, parts = _MapBuilder(server.model, PaperText(paragraphs)), pieces(paragraphs)
     faults = [f"the paper has {len(parts)} pieces, and the limit is {MOST_PIECES}"] * (len(parts) > MOST_PIECES)
     answered = failures = 0
-    for what, question, add in _steps(parts, gathering):
+    for what, question, add in _steps(parts, builder):
         tell(what)
         try:
             add(server.ask(question))
@@ -175,4 +171,4 @@ def map_paper(server: ChatServer, paragraphs: Sequence[Paragraph], tell: Callabl
                 break
         else:
             answered, failures = answered + 1, 0
-    return Mapped(gathering.map if answered else None, tuple(dict.fromkeys(faults)), gathering.tally())
+    return MappingResult(builder.map if answered else None, tuple(dict.fromkeys(faults)), builder.tally())

@@ -1,4 +1,4 @@
-"""What a model is asked, and the JSON schemas of its answers."""
+"""What an LLM is asked, and the JSON schemas of its answers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,10 +1,9 @@
-"""What can be read from a paper without a model: its abstract, its limitations, and its ablations."""
+"""What can be read from a paper without an LLM: its abstract, its limitations, and its ablations."""
 
 from dataclasses import replace
 
 from kg.extract.paper.ablations import ablations
-from kg.extract.paper.limitations import limitations
-from kg.extract.paper.sections import full_text, with_front_matter
+from kg.extract.paper.prose import full_text, limitations, with_front_matter
 from kg.read.table import Reading
 from kg.records import Extraction
 

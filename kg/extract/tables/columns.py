@@ -12,7 +12,7 @@ from kg.extract.tables.roles import Role, role_of_numbers, share
 from kg.extract.tables.values import has_decimals, has_value, is_amount, is_blank
 from kg.extract.tables.words import is_a, mentioned_setting, mentions, unbracketed, words_in
 from kg.names import setting_key
-from kg.names.splits import known_split
+from kg.names.benchmarks import known_split
 from kg.read.table import Cell
 
 TICKS = frozenset("✓✔✅☑√●•")

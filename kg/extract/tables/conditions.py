@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from kg.extract.tables.words import tidy
+from kg.names.benchmarks import known_split
 from kg.names.spelling import CACHE_SIZE
-from kg.names.splits import known_split
 
 Settings = tuple[tuple[str, str], ...]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kg.extract.results_file.header import REQUIRED
+from kg.extract.results_file import REQUIRED
 from kg.extract.tables.columns import Column
 from kg.extract.tables.roles import Role
 from kg.extract.tables.words import is_a

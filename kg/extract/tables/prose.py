@@ -15,7 +15,7 @@ from kg.extract.tables.labels import (
 )
 from kg.extract.tables.words import is_a, mentions, only, tidy
 from kg.names import benchmark_name, metric_name
-from kg.names.splits import known_split
+from kg.names.benchmarks import known_split
 from kg.records import Direction
 
 _LONGEST_NAME = 4

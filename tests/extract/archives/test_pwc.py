@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg.extract.archives.evaluations import without_shots
+from kg.extract.archives.pwc_evaluations import without_shots
 from kg.extract.registry import extract
 from kg.read.document import Document
 from kg.records import Extraction, MethodRecord, PaperRecord, ReportRecord

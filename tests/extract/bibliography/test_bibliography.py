@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.errors import DocumentError
-from kg.extract.bibliography import bibtex, rows
+from kg.extract.bibliography import bibtex, paper_list
 from kg.extract.registry import extract
 from kg.read.document import Document
 from kg.records import BenchmarkRecord, Extraction, PaperRecord
@@ -148,4 +148,4 @@ def test_a_reference_managers_csv_is_read() -> None:
 
 
 def test_a_results_file_with_abstracts_stays_a_results_file() -> None:
-    assert not rows.recognises(Document("r.csv", b"method,benchmark,metric,value,title,abstract\nA,B,F1,1,T,U\n"))
+    assert not paper_list.recognises(Document("r.csv", b"method,benchmark,metric,value,title,abstract\nA,B,F1,1,T,U\n"))

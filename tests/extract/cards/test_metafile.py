@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.errors import DocumentError
-from kg.extract.archives.fields import metric_and_split
 from kg.extract.cards import metafile
+from kg.extract.fields import metric_and_split
 from kg.extract.registry import extract
 from kg.read.document import Document
 from kg.records import Extraction, MethodRecord, PaperRecord

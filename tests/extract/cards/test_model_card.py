@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from kg.errors import DocumentError
 from kg.extract.cards import eval_results, model_card
-from kg.extract.cards.datasets import read_dataset
-from kg.extract.cards.metrics import read_measure
+from kg.extract.cards.entries import read_dataset, read_measure
 from kg.read.document import Document
 from kg.records import Extraction, RunBy
 

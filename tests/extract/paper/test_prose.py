@@ -1,8 +1,8 @@
 import pytest
 
 from kg.extract import extract
-from kg.extract.paper.limitations import limitations
-from kg.extract.paper.variants import variants
+from kg.extract.paper.ablations import variants
+from kg.extract.paper.prose import limitations
 from kg.read.document import Document
 from kg.records import PaperRecord
 

@@ -7,8 +7,7 @@ from kg.extract.cells import is_missing, read_quantity
 from kg.extract.dates import read_date
 from kg.extract.notices import missing_values, quoted, refusal
 from kg.extract.paper_ids import paper_named
-from kg.extract.sites.collection_page.entries import Entry, section_entries, table_entries
-from kg.extract.sites.collection_page.pairing import paired, paper_id
+from kg.extract.sites.collection_page.entries import ListedResult, paired, paper_id, section_entries, table_entries
 from kg.extract.sites.collection_page.scope import Scope, read_coverage, read_scope
 from kg.read.document import Document
 from kg.read.inline import plain
@@ -73,7 +72,7 @@ def extract(document: Document) -> Extraction:
 class _Papers:
     """Gives one record for a paper, whether the page names it by id or by address."""
 
-    def __init__(self, entries: list[Entry], page_url: str | None) -> None:
+    def __init__(self, entries: list[ListedResult], page_url: str | None) -> None:
         references = [reference for entry in entries for reference in (entry.paper, entry.origin) if reference]
         self._urls = {paper_id(url): url for url in reversed(references) if self._is_own_page(url)}
         self._folder = next((url.rpartition("/")[0] for url in self._urls.values()), None)
@@ -99,7 +98,7 @@ class _Papers:
             return False
 
 
-def _result(entry: Entry, scope: Scope, papers: _Papers, notices: list[Notice]) -> ResultRecord:
+def _result(entry: ListedResult, scope: Scope, papers: _Papers, notices: list[Notice]) -> ResultRecord:
     number = read_quantity(plain(entry.value), ".")
     metric = scope.metric_named(entry.metric)
     if number and number.unit and not metric.unit:

@@ -1,9 +1,12 @@
-"""The two forms in which a collection's page gives a result: a row of its table, and a section below it."""
+"""A collection's page gives a result as a row of its table and as a section below it. This reads and pairs them."""
 
 import json
 import re
-from dataclasses import dataclass, field
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 
+from kg.extract.cells import read_number
 from kg.extract.notices import quoted, refusal
 from kg.extract.sites.collection_page.scope import stated
 from kg.read.inline import links, plain
@@ -19,7 +22,7 @@ _RESULT_DATE = re.compile(r"Result date: ?([^ ]{4,40}?)\.?(?: |$)")
 
 
 @dataclass(slots=True)
-class Entry:
+class ListedResult:
     line: Line
     method: str
     written_method: str
@@ -35,8 +38,8 @@ class Entry:
     is_independent: bool = False
 
 
-def table_entries(lines: list[Line], notices: list[Notice]) -> list[Entry]:
-    entries: list[Entry] = []
+def table_entries(lines: list[Line], notices: list[Notice]) -> list[ListedResult]:
+    entries: list[ListedResult] = []
     header: PipeRow | None = None
     for row in pipe_rows(lines):
         if row.cells[0].casefold() == "method" and (header is None or row.cells == header.cells):
@@ -50,12 +53,12 @@ def table_entries(lines: list[Line], notices: list[Notice]) -> list[Entry]:
     return entries
 
 
-def section_entries(lines: list[Line], notices: list[Notice]) -> list[Entry]:
-    entries: list[Entry] = []
-    entry: Entry | None = None
+def section_entries(lines: list[Line], notices: list[Notice]) -> list[ListedResult]:
+    entries: list[ListedResult] = []
+    entry: ListedResult | None = None
     for line in lines:
         if line.text.startswith("### "):
-            entry = Entry(line, plain(line.text[4:]), line.text[4:])
+            entry = ListedResult(line, plain(line.text[4:]), line.text[4:])
             entries.append(entry)
         elif line.text.startswith("#"):
             entry = None
@@ -64,7 +67,7 @@ def section_entries(lines: list[Line], notices: list[Notice]) -> list[Entry]:
     return entries
 
 
-def _row_entries(row: PipeRow, header: PipeRow) -> list[Entry]:
+def _row_entries(row: PipeRow, header: PipeRow) -> list[ListedResult]:
     date = paper = None
     values: list[tuple[str, str]] = []
     for heading, cell in zip(map(plain, header.cells[1:]), row.cells[1:], strict=False):
@@ -74,10 +77,10 @@ def _row_entries(row: PipeRow, header: PipeRow) -> list[Entry]:
             paper = linked[0].url if (linked := links(cell)) else stated(plain(cell))
         elif heading and heading.casefold() not in ("links", "code", "rank"):
             values.append((heading, cell))
-    return [Entry(row.line, plain(row.cells[0]), row.cells[0], *value, date, paper) for value in values]
+    return [ListedResult(row.line, plain(row.cells[0]), row.cells[0], *value, date, paper) for value in values]
 
 
-def _read_into(entry: Entry, line: Line, notices: list[Notice]) -> None:
+def _read_into(entry: ListedResult, line: Line, notices: list[Notice]) -> None:
     text = line.text
     if text.startswith(_CONFIGURATION):
         entry.settings, text = _configuration(line, notices)
@@ -94,7 +97,7 @@ def _read_into(entry: Entry, line: Line, notices: list[Notice]) -> None:
     entry.is_independent |= any(_INDEPENDENT.search(part) and not _DENIAL.search(part) for part in text.split(". "))
 
 
-def _read_links(entry: Entry, text: str) -> None:
+def _read_links(entry: ListedResult, text: str) -> None:
     for link in links(text):
         label = link.label.casefold()
         if label.startswith("report"):
@@ -141,3 +144,68 @@ def _setting_text(value: object) -> str:
     if value is None:
         return ""
     return squeeze(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def paper_id(reference: str) -> str:
+    """The collection's id of a paper, from the id itself or from the address of the paper's page."""
+    return reference.partition("?")[0].rstrip("/").rpartition("/")[2].removesuffix(".md")
+
+
+def paired(rows: list[ListedResult], sections: list[ListedResult], notices: list[Notice]) -> list[ListedResult]:
+    """One entry for each result. A method may stand many times, so its value and then its order tell which."""
+    partners: dict[int, int] = {}
+    keys: tuple[Callable[[ListedResult], Hashable], ...] = (
+        lambda entry: (entry.method, _value(entry), paper_id(entry.paper or "")),
+        lambda entry: (entry.method, _value(entry)),
+        lambda entry: entry.method,
+    )
+    for key in keys:
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        for index in sorted(set(range(len(sections))) - set(partners.values())):
+            waiting[key(sections[index])].append(index)
+        for index, row in enumerate(rows):
+            if index not in partners and waiting[key(row)]:
+                partners[index] = waiting[key(row)].popleft()
+    entries = [_joined(row, sections[partners[i]], notices) if i in partners else row for i, row in enumerate(rows)]
+    if sections and (alone := [row for index, row in enumerate(rows) if index not in partners]):
+        message = f"{len(alone)} of the table's rows have no section, so their configuration is not known"
+        notices.append(Notice(message, alone[0].line.locator))
+    for index in sorted(set(range(len(sections))) - set(partners.values())):
+        section = sections[index]
+        if not section.metric or not section.method:
+            notices.append(refusal(f"the section {quoted(section.method)} gives no result", section.line.locator))
+            continue
+        if rows:
+            notices.append(Notice(f"{quoted(section.method)} has a section, but no row", section.line.locator))
+        entries.append(section)
+    return entries
+
+
+def _value(entry: ListedResult) -> Hashable:
+    number = read_number(plain(entry.value), ".")
+    return number.value if number else entry.value
+
+
+def _joined(row: ListedResult, section: ListedResult, notices: list[Notice]) -> ListedResult:
+    disputes = []
+    if section.metric and _value(row) != _value(section):
+        disputes.append(("value", row.value, section.value))
+    if section.metric and row.metric.casefold() != section.metric.casefold():
+        disputes.append(("metric", row.metric, section.metric))
+    if row.paper and section.paper and paper_id(row.paper) != paper_id(section.paper):
+        disputes.append(("paper", row.paper, paper_id(section.paper)))
+    for what, in_row, in_section in disputes:
+        message = (
+            f"the {what} of {quoted(row.method)} is {quoted(in_row)} in the table and {quoted(in_section)} "
+            f"in its section ({section.line.locator}); the table's is kept"
+        )
+        notices.append(refusal(message, row.line.locator))
+    return replace(
+        section,
+        line=row.line,
+        written_method=row.written_method,
+        metric=row.metric,
+        value=row.value,
+        date=row.date or section.date,
+        paper=row.paper or section.paper,
+    )

@@ -1,14 +1,16 @@
 """A collection's leaderboard copied from the browser, with name, settings and month run together in one cell."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import takewhile
 
 from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_quantity
 from kg.extract.notices import missing_values, quoted, refusal
-from kg.extract.sites.joined_board.headline import Headline, is_headline, read_headline
 from kg.extract.sites.joined_board.method_cells import CellSplitter, MethodCell
 from kg.extract.sites.titles import split_title
+from kg.names import metric_name
 from kg.read.document import Document
 from kg.read.lines import Line, filled_lines
 from kg.read.pipe_table import PipeRow, pipe_rows
@@ -27,6 +29,18 @@ _SEARCHED = 20_000
 _OPENING_LINES = 12
 _LONGEST_CELL = 1000
 
+_VALUE = re.compile(r"[-−+]?(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?%?")
+_LONGEST_HEADLINE = 300
+
+
+@dataclass(frozen=True, slots=True)
+class _Headline:
+    """The line above the table, which runs the best value, its metric and its method together."""
+
+    metric: str
+    column: int | None = None
+    """The column that holds its value, where the table has that row."""
+
 
 def recognises(document: Document) -> bool:
     lines = filled_lines((document.text or "")[:_SEARCHED])
@@ -37,7 +51,7 @@ def recognises(document: Document) -> bool:
         any(line.text.casefold() == _CAPTION for line in opening),
         _is_header(rows[0]) and "links" in map(str.casefold, rows[0].cells),
         any(_GLUED_MONTH.search(row.cells[0]) for row in rows),
-        any(is_headline(line.text) for line in opening[1:]) and " on " in opening[0].text,
+        any(_is_headline(line.text) for line in opening[1:]) and " on " in opening[0].text,
     )
     return sum(signs) >= 2
 
@@ -46,14 +60,14 @@ def extract(document: Document) -> Extraction:
     lines = filled_lines(document.text or "")
     opening = [line for line in _opening(lines) if line.text.casefold() != _CAPTION]
     notices: list[Notice] = []
-    title, benchmark = _subject(opening, notices)
+    title, benchmark = _title(opening, notices)
     table = pipe_rows(lines)
     header = next(filter(_is_header, table), None)
     rows = _split_rows([row for row in table if not _is_header(row)], notices)
     if not rows:
         return Extraction(title=title.text, notices=(*notices, Notice("the page holds no results")))
     named = [(cell.name, row.cells) for row, cell in rows]
-    headlines = (read_headline(line.text, named) for line in opening if line != title and is_headline(line.text))
+    headlines = (_read_headline(line.text, named) for line in opening if line != title and _is_headline(line.text))
     metrics = _metrics([row for row, _ in rows], header, next(filter(None, headlines), None), notices)
     notices.extend(_cut_short(rows))
     results, missing = [], []
@@ -74,16 +88,16 @@ def _is_header(row: PipeRow) -> bool:
     return row.cells[0].casefold() in ("method", "methods", "model", "models")
 
 
-def _subject(opening: list[Line], notices: list[Notice]) -> tuple[Line, BenchmarkRecord]:
-    above_headline = takewhile(lambda line: not is_headline(line.text), opening)
+def _title(opening: list[Line], notices: list[Notice]) -> tuple[Line, BenchmarkRecord]:
+    above_headline = takewhile(lambda line: not _is_headline(line.text), opening)
     titles = [line for line in opening if " on " in line.text] or list(above_headline)
     if not titles:
         raise DocumentError("the page names no benchmark: its title, 'TASK on BENCHMARK', is missing")
-    subject = split_title(titles[0].text.lstrip("# "))
-    if not subject.is_certain:
-        message = f"the title has 'on' more than once; the benchmark is taken to be {quoted(subject.benchmark)}"
+    parts = split_title(titles[0].text.lstrip("# "))
+    if not parts.is_certain:
+        message = f"the title has 'on' more than once; the benchmark is taken to be {quoted(parts.benchmark)}"
         notices.append(Notice(message, titles[0].locator))
-    return titles[0], BenchmarkRecord(subject.benchmark, subject.task)
+    return titles[0], BenchmarkRecord(parts.benchmark, parts.task)
 
 
 def _split_rows(rows: list[PipeRow], notices: list[Notice]) -> list[tuple[PipeRow, MethodCell]]:
@@ -127,7 +141,7 @@ def _has_lone_value(row: PipeRow, width: int) -> bool:
 
 
 def _metrics(
-    rows: list[PipeRow], header: PipeRow | None, headline: Headline | None, notices: list[Notice]
+    rows: list[PipeRow], header: PipeRow | None, headline: _Headline | None, notices: list[Notice]
 ) -> dict[int, str]:
     """The metric of each column whose metric is known."""
     columns = [i for i in range(1, len(rows[0].cells)) if any(read_quantity(row.cells[i], ".") for row in rows)]
@@ -170,3 +184,39 @@ def _method(cell: MethodCell) -> MethodRecord:
     if not training or is_missing(training) or _NO_FURTHER_TRAINING.fullmatch(training):
         return MethodRecord(cell.name)
     return MethodRecord(f"{cell.name} + {training.lstrip('+ ')}", derived_from=(cell.name,))
+
+
+def _is_headline(text: str) -> bool:
+    found = _VALUE.match(text)
+    return found is not None and len(text) <= _LONGEST_HEADLINE and any(map(str.isalpha, text[found.end() :]))
+
+
+def _read_headline(text: str, rows: Iterable[tuple[str, tuple[str, ...]]]) -> _Headline | None:
+    """`rows` gives each method's name and its cells, which tell where the metric begins and ends."""
+    named = sorted((row for row in rows if text.endswith(row[0])), key=lambda row: -len(row[0]))
+    number = _VALUE.match(text)
+    after_number = number.end() if number else 0
+    for name, cells in named:
+        for column, cell in sorted(enumerate(cells), key=lambda pair: -len(pair[1])):
+            if column and _opens_with(text, cell, after_number) and (metric := text[len(cell) : -len(name)].strip()):
+                return _Headline(metric, column if cells.count(cell) == 1 else cells.index(cell))
+    rest = text[after_number:].strip()
+    metric = rest.removesuffix(named[0][0]).strip() if named else _leading_metric(rest)
+    return _Headline(metric) if metric else None
+
+
+def _opens_with(text: str, cell: str, after_number: int) -> bool:
+    """A metric such as "3D IoU" or "5-shot accuracy" lends the value its first digits."""
+    if not cell or not text.startswith(cell):
+        return False
+    return len(cell) >= after_number or re.match(r"\d{1,3}(?:[-a-z]|[DK]\b)", text[len(cell) :]) is not None
+
+
+def _leading_metric(text: str) -> str:
+    """The best method is on another page, so only the registry or a lone change of case ends the metric."""
+    ends = [found.start() for found in re.finditer(r"(?<=[^\s(-])(?=[A-Z])|$", text)]
+    registered = [end for end in ends if metric_name(text[:end]).facts is not None]
+    if registered:
+        return text[: registered[-1]]
+    changes = [found.start() for found in re.finditer(r"(?<=[a-z]{2}|.[)%])(?=[A-Z])", text)]
+    return text[: changes[0]] if len(changes) == 1 else ""

@@ -44,7 +44,7 @@ _LONGEST_NAME = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Effect:
+class EffectRow:
     """One row, as written."""
 
     line: Line
@@ -61,7 +61,7 @@ class Effect:
         return re.sub(r" ?\(ablation\)", "", self.change, flags=re.IGNORECASE).strip() or self.change
 
 
-def read_effects(lines: list[Line], notices: list[Notice]) -> list[Effect]:
+def read_effects(lines: list[Line], notices: list[Notice]) -> list[EffectRow]:
     effects = []
     columns: tuple[str, ...] = _COLUMNS
     for row in pipe_rows(lines):
@@ -82,7 +82,7 @@ def read_effects(lines: list[Line], notices: list[Notice]) -> list[Effect]:
     return effects
 
 
-def _effect(line: Line, change: str, where: str, measured: str, verdict: str) -> Effect:
+def _effect(line: Line, change: str, where: str, measured: str, verdict: str) -> EffectRow:
     subject, _, scope = (part.strip() for part in where.partition("·"))
     metric, colon, figures = measured.rpartition(": ")
     if not colon:
@@ -92,7 +92,7 @@ def _effect(line: Line, change: str, where: str, measured: str, verdict: str) ->
         metric, figures = "", ""
     sides = [side.strip() for side in _ARROW.split(figures)]
     values = (sides[0], sides[1]) if len(sides) == 2 and all(map(_number, sides)) else None
-    return Effect(
+    return EffectRow(
         line, change, subject or None, scope or None, measured, metric or None, verdict.lower() or None, values
     )
 
@@ -113,7 +113,7 @@ def names_one_method(subject: str, methods: Collection[str], benchmarks: Collect
 
 
 def effect_findings(
-    effects: list[Effect], paper: PaperRecord, methods: Collection[str], benchmarks: Collection[str]
+    effects: list[EffectRow], paper: PaperRecord, methods: Collection[str], benchmarks: Collection[str]
 ) -> tuple[list[FindingRecord], list[ResultRecord]]:
     measured = [effect for effect in effects if _gives_results(effect, methods, benchmarks)]
     befores = _befores(measured, paper)
@@ -129,7 +129,7 @@ def effect_findings(
     return findings, list(results)
 
 
-def _gives_results(effect: Effect, methods: Collection[str], benchmarks: Collection[str]) -> bool:
+def _gives_results(effect: EffectRow, methods: Collection[str], benchmarks: Collection[str]) -> bool:
     if not (effect.values and effect.subject and effect.scope and effect.metric):
         return False
     is_one_benchmark = effect.scope in benchmarks or not re.search(r"\b(?:vs|versus)\b|->|→", effect.scope)
@@ -152,9 +152,9 @@ def _swaps(change: str, subject: str) -> bool:
     return re.search(rf"{opening}{name}(?:$| \(| (?:instead|rather|in place|with|by|to)\b)", change) is not None
 
 
-def _befores(effects: list[Effect], paper: PaperRecord) -> dict[Effect, ResultRecord]:
+def _befores(effects: list[EffectRow], paper: PaperRecord) -> dict[EffectRow, ResultRecord]:
     """Rows that start from the same number share one result."""
-    starts: dict[object, dict[object, list[Effect]]] = defaultdict(lambda: defaultdict(list))
+    starts: dict[object, dict[object, list[EffectRow]]] = defaultdict(lambda: defaultdict(list))
     for effect in effects:
         number = _number(effect.values[0]) if effect.values else None
         starts[effect.subject, effect.scope, effect.metric][number.value if number else None].append(effect)
@@ -167,7 +167,7 @@ def _befores(effects: list[Effect], paper: PaperRecord) -> dict[Effect, ResultRe
     return befores
 
 
-def _result(effect: Effect, side: int, intervention: str, paper: PaperRecord) -> ResultRecord:
+def _result(effect: EffectRow, side: int, intervention: str, paper: PaperRecord) -> ResultRecord:
     values = effect.values or ("", "")
     written = Written(effect.subject or "", effect.scope or "", effect.metric or "", values[side])
     number, other = _number(values[side]), _number(values[1 - side])
@@ -192,7 +192,7 @@ def _unit(number: Number, other: Number) -> str | None:
     return number.unit or (None if may_be_fraction and number.value != round(number.value, 1) else other.unit)
 
 
-def _finding(effect: Effect, paper: PaperRecord) -> FindingRecord:
+def _finding(effect: EffectRow, paper: PaperRecord) -> FindingRecord:
     before, after = map(_number, effect.values or ("", ""))
     return FindingRecord(
         kind=FindingKind.EFFECT,
@@ -209,7 +209,7 @@ def _finding(effect: Effect, paper: PaperRecord) -> FindingRecord:
     )
 
 
-def _sentence(effect: Effect) -> str:
+def _sentence(effect: EffectRow) -> str:
     subject = f" for {effect.subject}" if effect.subject else ""
     scope = f", measured on {effect.scope}" if effect.scope else ""
     measured = f" ({effect.measured})" if effect.measured else ""

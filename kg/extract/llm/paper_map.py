@@ -1,4 +1,4 @@
-"""What a model wrote of one paper, in the form in which the store keeps it."""
+"""What an LLM wrote of one paper, in the form in which the store keeps it."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -28,8 +28,9 @@ def _finding(saved: dict[str, Any]) -> FindingRecord:
 
 
 @dataclass(frozen=True, slots=True)
-class ModelMap:
+class PaperMap:
     model: str
+    """The name of the LLM."""
     topics: Sequence[str] = ()
     summary: str | None = None
     problem: str | None = None

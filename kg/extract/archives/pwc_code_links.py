@@ -1,9 +1,10 @@
-"""The dump of links between papers and code: one entry for each pair."""
+"""Papers with Code's links between papers and code: one entry for each pair."""
 
 from dataclasses import replace
 
-from kg.extract.archives.fields import Account, text_of
-from kg.extract.archives.json_list import entries_of, first_entry
+from kg.extract.fields import text_of
+from kg.extract.json_stream import entries_of, first_entry
+from kg.extract.notices import CappedLog
 from kg.extract.paper_ids import cited
 from kg.read.document import Document
 from kg.records import Extraction, PaperProfile, PaperRecord
@@ -17,17 +18,17 @@ def recognises(document: Document) -> bool:
 
 
 def extract(document: Document) -> Extraction:
-    account = Account()
+    log = CappedLog()
     is_official: dict[PaperRecord, dict[str, bool]] = {}
-    for place, entry in entries_of(document, account):
+    for place, entry in entries_of(document, log):
         paper = cited(text_of(entry.get("paper_title")), *(text_of(entry.get(key)) for key in _LINKS))
         repository = text_of(entry.get("repo_url"))
         if paper and repository:
             is_official.setdefault(paper, {})[repository] = entry.get("is_official") is True
         else:
-            account.count("links that lack their paper or their repository", place)
+            log.count("links that lack their paper or their repository", place)
     profiles = (PaperProfile(replace(paper, code_urls=_official_first(urls))) for paper, urls in is_official.items())
-    return Extraction(profiles=tuple(profiles), notices=account.notices())
+    return Extraction(profiles=tuple(profiles), notices=log.notices())
 
 
 def _official_first(is_official: dict[str, bool]) -> tuple[str, ...]:

@@ -1,49 +1,170 @@
-"""One row of a plain results file as a result."""
+"""The plain results file: one result in each row, under the columns method, benchmark, metric and value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import product
 from operator import itemgetter
 
+from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.extract.cells import Number, ambiguity, decimal_mark_of, is_missing, read_number, read_quantity
 from kg.extract.dates import day_comes_first, read_date
 from kg.extract.notices import missing_values, quoted, refusal
 from kg.extract.paper_ids import paper_named
-from kg.extract.results_file.header import OPTIONAL, REQUIRED, Header, column_name
 from kg.names import direction_named, unit_named
 from kg.read.bulk import maker_of
-from kg.read.delimited import DelimitedRow
+from kg.read.delimited import DelimitedRow, delimited_rows, delimiters_of
+from kg.read.document import Document
+from kg.read.limits import RESULT_ROWS
 from kg.read.lines import squeeze
-from kg.records import BenchmarkRecord, MethodRecord, MetricRecord, Notice, ReportRecord, ResultRecord, Written
+from kg.records import (
+    BenchmarkRecord,
+    Extraction,
+    MethodRecord,
+    MetricRecord,
+    Notice,
+    ReportRecord,
+    ResultRecord,
+    Written,
+)
+
+_LONGEST_HELD = 1 << 20
+_LISTING_COLUMNS = {"method_id", "source_id", "locator", "written_value"}
+
+REQUIRED = ("method", "benchmark", "metric", "value")
+_OPTIONAL = ("split", "unit", "direction", "stderr", "n", "date", "paper")
+_SEARCHED_CHARACTERS = 65536
+_SEARCHED_LINES = 30
 
 _GROUPED_COUNT = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
 _METRIC_HEADINGS = frozenset(map("".join, product(*zip("metric", "METRIC", strict=True))))
 _NUMBERS_SHARED = 1 << 17
 _new_result, _new_written = maker_of(ResultRecord), maker_of(Written)
 
-Fault = str | None
+_Fault = str | None
 """Why a cell is left out of its result."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Header:
+    line: int
+    delimiter: str
+    names: tuple[str, ...]
+    """The format's own columns in lower case, and the settings as written."""
+
+    @property
+    def lacking(self) -> list[str]:
+        return [name for name in REQUIRED if name not in self.names]
+
+
+def recognises(document: Document) -> bool:
+    header = _closest_header(document.text or "")
+    return header is not None and set(header.lacking) <= _supplied(document).keys()
+
+
+def _supplied(document: Document) -> dict[str, str]:
+    """The columns that the user gives one value for."""
+    given = {"benchmark": document.hints.benchmark, "metric": document.hints.metric}
+    return {name: value for name, value in given.items() if value}
+
+
+def near_miss(text: str) -> str | None:
+    """What a delimited file lacks to be a results file, where it comes close."""
+    header = _closest_header(text)
+    if header is None or len(header.lacking) > len(REQUIRED) - 2:
+        return None
+    lacking = " and ".join(f"'{name}'" for name in header.lacking)
+    noun = "column" if len(header.lacking) == 1 else "columns"
+    return f"the header on line {header.line} lacks the {noun} {lacking} (a results file needs {', '.join(REQUIRED)})"
+
+
+def extract(document: Document) -> Extraction:
+    text = document.text or ""
+    header = _closest_header(text)
+    if header is None or not recognises(document):
+        raise DocumentError(f"no row names the columns {', '.join(REQUIRED)}")
+    if set(header.names) >= _LISTING_COLUMNS:
+        # As one report, with its ids for settings, it would say what its rows' own sources do not.
+        raise UnrecognisedDocumentError("a listing that kg wrote; to move results between stores, export them as .ttl")
+    RESULT_ROWS.check(text.count("\n"))
+    above: list[DelimitedRow] = []
+    for row in delimited_rows(text, header.delimiter):
+        if row.line >= header.line:
+            break
+        above.append(row)
+    # The rows of a long file are read twice, as holding them all would double its memory.
+    held = list(_body(text, header)) if len(text) <= _LONGEST_HELD else None
+    reader = _RowReader(header, held or _body(text, header), _supplied(document))
+    results = tuple(filter(None, map(reader.read, held or _body(text, header))))
+    notices = (*map(_above_header, above), *reader.notices())
+    if not results and not notices:
+        raise DocumentError("the file has a header and no rows", f"line {header.line}")
+    return Extraction(results=results, notices=notices)
+
+
+def _body(text: str, header: _Header) -> Iterator[DelimitedRow]:
+    """The rows below the header, less its repeats in files that were joined together."""
+    first = header.names.index("method")
+    for row in delimited_rows(text, header.delimiter):
+        may_repeat = len(row.cells) > first and row.cells[first].strip().casefold() == "method"
+        if row.line > header.line and not (may_repeat and tuple(map(_column_name, row.cells)) == header.names):
+            yield row
+
+
+def _above_header(row: DelimitedRow) -> Notice:
+    text = squeeze(" ".join(row.cells))
+    return Notice(f"{quoted(text)} stands above the header and is not read", f"line {row.line}")
+
+
+def _column_name(cell: str) -> str:
+    name = squeeze(cell)
+    return name.casefold() if name.casefold() in REQUIRED + _OPTIONAL else name
+
+
+def _closest_header(text: str) -> _Header | None:
+    """Of the first rows, the one that names most of the required columns."""
+    return _closest(text[:_SEARCHED_CHARACTERS])
+
+
+@lru_cache(maxsize=1)
+def _closest(start: str) -> _Header | None:
+    return min(_candidates(start), key=lambda header: (len(header.lacking), header.line), default=None)
+
+
+def _candidates(start: str) -> Iterator[_Header]:
+    for delimiter in delimiters_of(start):
+        for count, row in enumerate(delimited_rows(start, delimiter)):
+            # Below a code fence, a header is a README's example of the format.
+            if count >= _SEARCHED_LINES or (row.cells and row.cells[0].startswith(("```", "~~~"))):
+                break
+            if len(row.cells) > 1:
+                header = _Header(row.line, delimiter, tuple(map(_column_name, row.cells)))
+                yield header
+                if not header.lacking:
+                    if row.line == 1:
+                        return
+                    break
 
 
 class _UnfitRowError(Exception):
     """The row gives no result, for the reason in the message."""
 
 
-class RowReader:
+class _RowReader:
     """Reads the rows of one file. Equal cells are read once and share their records, which keeps it small."""
 
-    def __init__(self, header: Header, rows: Iterable[DelimitedRow], supplied: dict[str, str]) -> None:
+    def __init__(self, header: _Header, rows: Iterable[DelimitedRow], supplied: dict[str, str]) -> None:
         self._names = header.names
         self._supplied_benchmark, self._supplied_metric = supplied.get("benchmark", ""), supplied.get("metric", "")
         named = [(index, name) for index, name in enumerate(header.names) if name]
         self._width = named[-1][0] + 1
         places: dict[str, int] = {}
         self._repeated = [(index, first) for index, name in named if (first := places.setdefault(name, index)) != index]
-        self._setting_names = tuple(name for name in places if name not in REQUIRED + OPTIONAL)
+        self._setting_names = tuple(name for name in places if name not in REQUIRED + _OPTIONAL)
         # A column that the file lacks is read from the empty cell that ends each row.
-        self._own_cells = itemgetter(*(places.get(name, -1) for name in REQUIRED + OPTIONAL))
+        self._own_cells = itemgetter(*(places.get(name, -1) for name in REQUIRED + _OPTIONAL))
         self._setting_cells = itemgetter(*(places[name] for name in self._setting_names), -1)
         self._notices: list[Notice] = []
         self._missing: list[int] = []
@@ -110,7 +231,7 @@ class RowReader:
 
     def _check_header_holds(self, cells: list[str]) -> None:
         """Below a second header in another order, every cell would stand under the wrong name."""
-        if self._has_lost_header or set(REQUIRED) <= set(map(column_name, cells)):
+        if self._has_lost_header or set(REQUIRED) <= set(map(_column_name, cells)):
             self._has_lost_header = True
             raise _UnfitRowError("the columns differ from those of the first header; put these rows in another file")
 
@@ -166,7 +287,7 @@ class RowReader:
     def _settings_of(self, cells: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
         return tuple(self._setting(name, cell) for name, cell in zip(self._setting_names, cells, strict=False) if cell)
 
-    def _stderr_of(self, text: str) -> tuple[Decimal | None, Fault]:
+    def _stderr_of(self, text: str) -> tuple[Decimal | None, _Fault]:
         if not _given(text):
             return None, None
         number = read_quantity(text.removeprefix("±").strip(), self._stderr_mark)
@@ -175,13 +296,13 @@ class RowReader:
             return None, f"the stderr {doubt}"
         return number.value, None
 
-    def _date_of(self, text: str) -> tuple[str | None, Fault]:
+    def _date_of(self, text: str) -> tuple[str | None, _Fault]:
         date = read_date(text, self._day_first)
         is_unclear = date is None and _given(text)
         return date, f"the date {quoted(text)} is unclear (write it as YYYY-MM-DD)" if is_unclear else None
 
 
-def _sample_size(text: str) -> tuple[int | None, Fault]:
+def _sample_size(text: str) -> tuple[int | None, _Fault]:
     if not _given(text):
         return None, None
     # A count has no decimals, so a separator before three digits groups thousands.

@@ -1,10 +1,10 @@
-"""The results of one file, and an account of the entries that gave none."""
+"""The results of one file, and the notices on the entries that gave none."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from kg.extract.cells import is_missing
-from kg.extract.harnesses.fields import number, spelled
+from kg.extract.fields import number, spelled
 from kg.extract.notices import quoted, refusal
 from kg.records import Extraction, Notice, ResultRecord
 
@@ -16,7 +16,7 @@ def _is_marked_missing(value: object) -> bool:
 
 
 @dataclass
-class Harvest:
+class ResultCollector:
     results: list[ResultRecord] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)

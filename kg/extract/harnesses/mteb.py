@@ -8,22 +8,25 @@ from typing import Any
 
 from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_number
-from kg.extract.harnesses.mteb.model import identify, text_at
-from kg.extract.harnesses.mteb.scores import Run, Score, is_score, results_of
-from kg.extract.hub_names import has_role
-from kg.extract.notices import quoted, refusal
-from kg.names.splits import known_split
+from kg.extract.fields import text_at
+from kg.extract.hub_names import has_role, is_revision, model_in_folders, unnamed_model
+from kg.extract.mteb_scores import Score, ScoreContext, is_score, results_of
+from kg.extract.notices import NoticeLog, quoted
+from kg.names.benchmarks import known_split
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
-from kg.records import Extraction, Notice, ReportRecord, ResultRecord
+from kg.read.text import decode
+from kg.records import Extraction, MethodRecord, Notice, ReportRecord, ResultRecord
 
-NEWEST_RELEASE = 2
+_NEWEST_RELEASE = 2
 _OWN_KEY = re.compile(r'"(?:mteb_dataset_name|mteb_version|hf_subset)"\s*:')
 _MAIN_SCORE = re.compile(r'"main_score"\s*:\s*[-0-9]')
 _FIRST_KEY = re.compile(r'\s*\{\s*"([^"]{1,80})"\s*:')
 _OLD_TIME = re.compile(r'"evaluation_time"\s*:\s*[0-9]')
 _TOP_KEYS = ("dataset_revision", "task_name", "mteb_dataset_name", "mteb_version", "scores", "evaluation_time")
 _LARGEST_SCORE = Decimal("1e100")
+
+_COMPANION = "model_meta.json"
 
 
 def recognises(document: Document) -> bool:
@@ -39,6 +42,39 @@ def recognises(document: Document) -> bool:
     return bool(_OWN_KEY.search(start)) and _names_a_task(document)
 
 
+def extract(document: Document) -> Extraction:
+    data = load_json(whole_text(document))
+    log = NoticeLog()
+    model = _model_of(document, data, log)
+    stated_task = text_at(data, "task_name") or text_at(data, "mteb_dataset_name")
+    task = stated_task or document.hints.benchmark or document.name.removesuffix(".gz").removesuffix(".json")
+    release = text_at(data, "mteb_version")
+    shared = ScoreContext(
+        method=model.method,
+        written_method=model.method.name,
+        task=task,
+        written_task=task,
+        unit="fraction",
+        split=None,
+        subset=None,
+        revision=text_at(data, "dataset_revision"),
+        report=ReportRecord(f"mteb {release}" if release else "mteb"),
+        model_revision=model.revision,
+    )
+    log.listed += _newer_release(release)
+    reader = _Reader(log)
+    for split, content, place in _splits(data):
+        reader.read_split(replace(shared, split=split), content, place)
+    reader.settle_scale()
+    no_score = [] if reader.results else [Notice("the file holds no score")]
+    return Extraction(
+        title=f"{model.method.name} on {task}",
+        results=tuple(reader.results),
+        notices=(*log.notices(), *no_score),
+        context=(*model.context, *([] if stated_task else [task])),
+    )
+
+
 def _names_a_task(document: Document) -> bool:
     """Other files quote MTEB's keys further down."""
     try:
@@ -50,21 +86,20 @@ def _names_a_task(document: Document) -> bool:
 
 @dataclass(slots=True)
 class _Reader:
+    log: NoticeLog
     results: list[ResultRecord] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
 
-    def read_split(self, run: Run, content: object, place: str) -> None:
+    def read_split(self, shared: ScoreContext, content: object, place: str) -> None:
         if isinstance(content, list):
             for index, entry in enumerate(content):
-                self._read_subset(run, entry, f"{place}[{index}]")
+                self._read_subset(shared, entry, f"{place}[{index}]")
         elif isinstance(content, dict):
             subsets = {key: each for key, each in content.items() if _is_subset(key, each)}
-            self._read_subset(run, {key: each for key, each in content.items() if key not in subsets}, place)
+            self._read_subset(shared, {key: each for key, each in content.items() if key not in subsets}, place)
             for subset, entry in subsets.items():
-                self._read_subset(replace(run, subset=subset), entry, f"{place}.{subset}")
+                self._read_subset(replace(shared, subset=subset), entry, f"{place}.{subset}")
         else:
-            self.notices.append(refusal("a split should hold scores, and does not", place))
+            self.log.refuse("a split should hold scores, and does not", place)
 
     def settle_scale(self) -> None:
         """Some files were rebuilt from a card's percentages. A stray value above 1 stays out of range."""
@@ -78,16 +113,16 @@ class _Reader:
                 replace(each, metric=replace(each.metric, unit=unit)) if each.metric.unit else each
                 for each in self.results
             ]
-            outcome = "they are read as percentages" if unit else "the unit is not known"
-            self.notices.append(Notice(f"the scores are not on MTEB's scale of 0 to 1: {outcome}"))
+            reading = "they are read as percentages" if unit else "the unit is not known"
+            self.log.listed.append(Notice(f"the scores are not on MTEB's scale of 0 to 1: {reading}"))
 
-    def _read_subset(self, run: Run, entry: object, place: str) -> None:
+    def _read_subset(self, shared: ScoreContext, entry: object, place: str) -> None:
         if not isinstance(entry, dict):
-            self.notices.append(refusal("the entry is not a mapping of metrics to scores", place))
+            self.log.refuse("the entry is not a mapping of metrics to scores", place)
             return
-        run = replace(run, subset=text_at(entry, "hf_subset") or run.subset)
+        shared = replace(shared, subset=text_at(entry, "hf_subset") or shared.subset)
         scores = (self._score(key, value, f"{place}.{key}") for key, value in _flattened(entry) if is_score(key))
-        self.results += results_of(run, [score for score in scores if score])
+        self.results += results_of(shared, [score for score in scores if score])
 
     def _score(self, key: str, value: object, place: str) -> Score | None:
         # Lists hold repeated experiments, or a correlation with its p-value.
@@ -95,13 +130,13 @@ class _Reader:
             return None
         text = "null" if value is None else str(value)
         if is_missing(text):
-            self.missing.append(place)
+            self.log.count("scores that are missing give no result", place)
         elif isinstance(value, Decimal) and value.is_finite() and value.copy_abs() < _LARGEST_SCORE and key.strip():
             return Score(key, value, text, place)
         elif key.strip() and (number := read_number(text)) and not number.unit:
             return Score(key, number.value, text, place)
         else:
-            self.notices.append(refusal(f"{quoted(text)} is not the score of a metric", place))
+            self.log.refuse(f"{quoted(text)} is not the score of a metric", place)
         return None
 
 
@@ -136,44 +171,40 @@ def _has_subsets(content: object) -> bool:
     )
 
 
-def extract(document: Document) -> Extraction:
-    data = load_json(whole_text(document))
-    model = identify(document, data)
-    stated_task = text_at(data, "task_name") or text_at(data, "mteb_dataset_name")
-    task = stated_task or document.hints.benchmark or document.name.removesuffix(".gz").removesuffix(".json")
-    release = text_at(data, "mteb_version")
-    run = Run(
-        method=model.method,
-        written_method=model.method.name,
-        task=task,
-        written_task=task,
-        unit="fraction",
-        split=None,
-        subset=None,
-        revision=text_at(data, "dataset_revision"),
-        report=ReportRecord(f"mteb {release}" if release else "mteb"),
-        model_revision=model.revision,
-    )
-    reader = _Reader(notices=[*model.notices, *_newer_release(release)])
-    for split, content, place in _splits(data):
-        reader.read_split(replace(run, split=split), content, place)
-    reader.settle_scale()
-    if reader.missing:
-        reader.notices.append(
-            Notice(f"scores that are missing give no result: {len(reader.missing)}", reader.missing[0])
-        )
-    if not reader.results:
-        reader.notices.append(Notice("the file holds no score"))
-    return Extraction(
-        title=f"{model.method.name} on {task}",
-        results=tuple(reader.results),
-        notices=tuple(reader.notices),
-        context=(*model.context, *([] if stated_task else [task])),
-    )
-
-
 def _newer_release(release: str | None) -> list[Notice]:
     major = re.match(r"[0-9]{1,4}", release or "")
-    if major and int(major[0]) > NEWEST_RELEASE:
-        return [Notice(f"mteb {release} is newer than {NEWEST_RELEASE}.x: read as far as it can be", "mteb_version")]
+    if major and int(major[0]) > _NEWEST_RELEASE:
+        return [Notice(f"mteb {release} is newer than {_NEWEST_RELEASE}.x: read as far as it can be", "mteb_version")]
     return []
+
+
+@dataclass(frozen=True, slots=True)
+class _EmbeddingModel:
+    method: MethodRecord
+    revision: str | None
+    context: tuple[str, ...]
+
+
+def _model_of(document: Document, data: object, log: NoticeLog) -> _EmbeddingModel:
+    """A result file seldom names its model itself."""
+    try:
+        meta = load_json(decode(document.consult(_COMPANION) or b"{}") or "")
+    except DocumentError as error:
+        meta = None
+        log.listed.append(Notice(f"{_COMPANION} is not used: {error}"))
+    nearest = document.folders[-1] if document.folders else ""
+    in_folder = nearest if is_revision(nearest) else None
+    revision = text_at(meta, "revision")
+    context = [in_folder] if in_folder and not revision else []
+    name = text_at(meta, "name") or text_at(data, "model_name")
+    if name is None or has_role(name, "no model"):
+        name = model_in_folders(document.folders)
+        context += [name] if name else []
+        if name and not in_folder:
+            log.listed.append(Notice(f"the model's name {quoted(name)} is taken from the folder"))
+    if name is None:
+        name, notice = unnamed_model(document)
+        log.listed.append(notice)
+    base = text_at(meta, "adapted_from")
+    method = MethodRecord(name, derived_from=(base,) if base else ())
+    return _EmbeddingModel(method, revision or in_folder, tuple(context))

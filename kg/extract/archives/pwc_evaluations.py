@@ -1,4 +1,4 @@
-"""Evaluation tables: tasks hold data sets, which hold rows from many papers."""
+"""Papers with Code's evaluation tables: tasks hold data sets, which hold rows from many papers."""
 
 import hashlib
 import re
@@ -7,11 +7,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from kg.extract.archives.fields import Account, mapping_of, metric_and_split, text_of, texts_of
-from kg.extract.archives.json_list import entries_of, first_entry
 from kg.extract.cells import Number, read_number
 from kg.extract.dates import read_date
-from kg.extract.notices import quoted
+from kg.extract.fields import entries_in, mapping, metric_and_split, text_of, texts_of
+from kg.extract.json_stream import entries_of, first_entry
+from kg.extract.notices import CappedLog, quoted
 from kg.extract.paper_ids import cited
 from kg.extract.tables.values import is_blank, values_in
 from kg.extract.tables.words import mentioned_setting
@@ -19,17 +19,9 @@ from kg.names import setting_key
 from kg.names.spelling import CACHE_SIZE
 from kg.read.document import Document
 from kg.read.inline import plain
-from kg.records import (
-    BenchmarkRecord,
-    Extraction,
-    MethodRecord,
-    MetricRecord,
-    ReportRecord,
-    ResultRecord,
-    Written,
-)
+from kg.records import BenchmarkRecord, Extraction, MethodRecord, MetricRecord, ReportRecord, ResultRecord, Written
 
-Settings = tuple[tuple[str, str], ...]
+_Pairs = tuple[tuple[str, str], ...]
 
 _SHOTS = re.compile(
     r"(?<![\w.-])(\d{1,3}|zero|one|two|three|five|ten)[- ]?shots?\b|\bfew[- ]shot, ?k ?= ?(\d{1,3})\b", re.I
@@ -43,55 +35,55 @@ def recognises(document: Document) -> bool:
 
 
 def _holds_table(node: object) -> bool:
-    fields = mapping_of(node)
+    fields = mapping(node)
     children = (fields.get(key) for key in ("datasets", "subdatasets", "subtasks"))
     return "sota" in fields or any(any(map(_holds_table, each)) for each in children if isinstance(each, list))
 
 
 def extract(document: Document) -> Extraction:
     tables = _Tables()
-    for place, task in entries_of(document, tables.account, rows_key="rows"):
+    for place, task in entries_of(document, tables.log, rows_key="rows"):
         tables.read_task(task, place)
-    return Extraction(results=tuple(tables.results), notices=tables.account.notices())
+    return Extraction(results=tuple(tables.results), notices=tables.log.notices())
 
 
 @dataclass(frozen=True, slots=True)
 class _Board:
     benchmark: BenchmarkRecord
     written: str
-    settings: Settings
+    settings: _Pairs
     place: str
 
 
 @dataclass
 class _Tables:
-    account: Account = field(default_factory=Account)
+    log: CappedLog = field(default_factory=CappedLog)
     results: list[ResultRecord] = field(default_factory=list)
     _seen: set[bytes] = field(default_factory=set)
 
     def read_task(self, task: dict[str, Any], place: str) -> None:
-        for path, dataset in self.account.mappings(task.get("datasets"), f"{place}.datasets"):
+        for path, dataset in entries_in(task.get("datasets"), f"{place}.datasets", self.log):
             self._read_dataset(dataset, path, text_of(task.get("task")), ())
-        for path, subtask in self.account.mappings(task.get("subtasks"), f"{place}.subtasks"):
+        for path, subtask in entries_in(task.get("subtasks"), f"{place}.subtasks", self.log):
             self.read_task(subtask, path)
 
     def _read_dataset(self, dataset: dict[str, Any], place: str, task: str | None, parents: tuple[str, ...]) -> None:
         name = plain(text_of(dataset.get("subdataset")) or text_of(dataset.get("dataset")) or "").strip("_: ")
         if not name:
-            self.account.refuse("the data set has no name", place)
+            self.log.refuse("the data set has no name", place)
             return
         names = (*parents, name)
         sota = dataset.get("sota")
         if sota and not isinstance(sota, dict):
-            self.account.refuse("the table has no rows", f"{place}.sota")
-        rows = self.account.mappings(mapping_of(sota).get("rows"), f"{place}.sota.rows")
+            self.log.refuse("the table has no rows", f"{place}.sota")
+        rows = entries_in(mapping(sota).get("rows"), f"{place}.sota.rows", self.log)
         if rows and self._is_repeat(task, names, sota):
-            self.account.count("tables that are listed again under another parent task, and read once", place)
+            self.log.count("tables that are listed again under another parent task, and read once", place)
         else:
             board = _board(names, task, place)
             for path, row in rows:
                 self._read_row(row, path, board)
-        for path, part in self.account.mappings(dataset.get("subdatasets"), f"{place}.subdatasets"):
+        for path, part in entries_in(dataset.get("subdatasets"), f"{place}.subdatasets", self.log):
             self._read_dataset(part, path, task, names)
 
     def _is_repeat(self, *table: object) -> bool:
@@ -103,12 +95,12 @@ class _Tables:
     def _read_row(self, row: dict[str, Any], place: str, board: _Board) -> None:
         cells = row.get("metrics")
         if not isinstance(cells, dict):
-            self.account.refuse("the row has no metrics", place)
+            self.log.refuse("the row has no metrics", place)
             return
         written_method = text_of(row.get("model_name")) or ""
         name, shots = without_shots(plain(written_method))
         if not name:
-            self.account.count("rows that name no model and give no result", place)
+            self.log.count("rows that name no model and give no result", place)
             return
         method = MethodRecord(name, code_urls=texts_of(row.get("code_links"), "url"))
         paper = cited(text_of(row.get("paper_title")), text_of(row.get("paper_url")))
@@ -144,15 +136,15 @@ class _Tables:
     def _number(self, column: str, cell: object, place: str) -> tuple[Number, str | None] | None:
         text = plain(text_of(cell) or "")
         if isinstance(cell, dict | list) or not column.strip():
-            self.account.refuse("a metric's name and one number should stand here", place)
+            self.log.refuse("a metric's name and one number should stand here", place)
         elif is_blank(text):
-            self.account.count("values that are missing and give no result", place)
+            self.log.count("values that are missing and give no result", place)
         elif not any(map(str.isdigit, text)):
-            self.account.count("values that are text and give no result", place)
+            self.log.count("values that are text and give no result", place)
         elif found := _one_number(text, isinstance(cell, int | Decimal)):
             return found
         else:
-            self.account.refuse(f"{quoted(text)} is not one number", place)
+            self.log.refuse(f"{quoted(text)} is not one number", place)
         return None
 
 
@@ -176,7 +168,7 @@ def _board(names: tuple[str, ...], task: str | None, place: str) -> _Board:
     return _Board(BenchmarkRecord(name, task), " / ".join(names), kept, place)
 
 
-def without_shots(name: str) -> tuple[str, Settings]:
+def without_shots(name: str) -> tuple[str, _Pairs]:
     """The number of shots in a name such as "LLaMA 65B (5-shot)". Only a bracket of its own leaves the name."""
     found = list(_SHOTS.finditer(name))
     if len(found) != 1:
@@ -186,7 +178,7 @@ def without_shots(name: str) -> tuple[str, Settings]:
 
 
 @lru_cache(CACHE_SIZE)
-def _column(column: str, unit: str | None) -> tuple[MetricRecord, str | None, Settings]:
+def _column(column: str, unit: str | None) -> tuple[MetricRecord, str | None, _Pairs]:
     name, shots = without_shots(plain(column) or column)
     name, split = metric_and_split(name)
     return MetricRecord(name, unit=unit), split, shots
@@ -199,7 +191,7 @@ def _size_key(column: str) -> str | None:
     return key if key in _SIZES else None
 
 
-def _details(row: dict[str, Any], cells: dict[str, Any]) -> Settings:
+def _details(row: dict[str, Any], cells: dict[str, Any]) -> _Pairs:
     details = {}
     for column, cell in cells.items():
         if (key := _size_key(column)) and (text := text_of(cell)) and any(map(str.isdigit, text)):

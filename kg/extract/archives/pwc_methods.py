@@ -1,9 +1,10 @@
-"""The dump of methods, each with the paper that introduced it."""
+"""Papers with Code's methods, each with the paper that introduced it."""
 
 from typing import Any
 
-from kg.extract.archives.fields import Account, mapping_of, text_of, texts_of
-from kg.extract.archives.json_list import entries_of, first_entry
+from kg.extract.fields import mapping, text_of, texts_of
+from kg.extract.json_stream import entries_of, first_entry
+from kg.extract.notices import CappedLog
 from kg.extract.paper_ids import cited
 from kg.read.document import Document
 from kg.records import Extraction, MethodRecord
@@ -17,19 +18,19 @@ def recognises(document: Document) -> bool:
 
 
 def extract(document: Document) -> Extraction:
-    account = Account()
+    log = CappedLog()
     methods = []
-    for place, entry in entries_of(document, account):
+    for place, entry in entries_of(document, log):
         if name := text_of(entry.get("name")) or text_of(entry.get("full_name")):
             methods.append(_method(name, entry))
         else:
-            account.count("entries that name no method", place)
-    return Extraction(methods=tuple(methods), notices=account.notices())
+            log.count("entries that name no method", place)
+    return Extraction(methods=tuple(methods), notices=log.notices())
 
 
 def _method(name: str, entry: dict[str, Any]) -> MethodRecord:
     """`introduced_year` is left out: the site writes 2000 where it knows none."""
-    paper = mapping_of(entry.get("paper"))
+    paper = mapping(entry.get("paper"))
     title = text_of(entry.get("source_title")) or text_of(paper.get("title"))
     return MethodRecord(
         name,

@@ -9,7 +9,8 @@ from itertools import islice
 from typing import Any
 
 from kg.errors import DocumentError
-from kg.extract.archives.fields import Account
+from kg.extract.fields import only_mappings
+from kg.extract.notices import CappedLog
 from kg.read.data import head, unpacked
 from kg.read.document import Document
 from kg.read.limits import ENTRY, ENTRY_VALUES, NESTING
@@ -140,18 +141,12 @@ def first_entry(document: Document, lone_mark: str | None = None) -> dict[str, A
     return _first_entry(start) if is_lone or start.startswith("[") else {}
 
 
-def entries_of(
-    document: Document, account: Account, rows_key: str | None = None
-) -> Iterator[tuple[str, dict[str, Any]]]:
+def entries_of(document: Document, log: CappedLog, rows_key: str | None = None) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each entry with its path, up to the first fault. With `rows_key`, a cut-off entry gives its whole rows too."""
-    for index, entry in enumerate(_entries(document, account, rows_key)):
-        if isinstance(entry, dict):
-            yield f"[{index}]", entry
-        else:
-            account.refuse("the entry has no fields", f"[{index}]")
+    return only_mappings(_entries(document, log, rows_key), "", log)
 
 
-def _entries(document: Document, account: Account, rows_key: str | None) -> Iterator[Any]:
+def _entries(document: Document, log: CappedLog, rows_key: str | None) -> Iterator[Any]:
     builder, count, entry_size = _Builder(), 0, 0
     try:
         for size in _parsed(chunks_of(document), builder):
@@ -168,5 +163,5 @@ def _entries(document: Document, account: Account, rows_key: str | None) -> Iter
             finished += builder.without_open_item(rows_key)
         if not count and not finished:
             raise DocumentError(error.cause, place) from error
-        account.stop(error.cause, place)
+        log.stop(error.cause, place)
         yield from finished

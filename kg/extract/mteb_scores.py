@@ -33,7 +33,7 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class ScoreContext:
     """What the scores of one split and subset have in common."""
 
     method: MethodRecord
@@ -56,7 +56,7 @@ def is_score(key: str) -> bool:
     return key.lower().startswith("nauc_") or not has_role(ending, "ends no score")
 
 
-def results_of(run: Run, scores: Sequence[Score]) -> list[ResultRecord]:
+def results_of(shared: ScoreContext, scores: Sequence[Score]) -> list[ResultRecord]:
     """Each metric once, and the main score only where it repeats none."""
     main = next((score for score in scores if score.key == MAIN_SCORE), None)
     distinct: dict[tuple[str, Decimal], Score] = {}
@@ -67,19 +67,19 @@ def results_of(run: Run, scores: Sequence[Score]) -> list[ResultRecord]:
     headline = _headline(metrics, main)
     if main and headline is main:
         metrics.append(main)
-    benchmark = BenchmarkRecord(_usual_name(run.task))
-    settings = _settings(run)
+    benchmark = BenchmarkRecord(_usual_name(shared.task))
+    settings = _settings(shared)
     return [
         ResultRecord(
-            run.method,
+            shared.method,
             benchmark,
-            _metric(score.metric, run.unit),
+            _metric(score.metric, shared.unit),
             _WITHOUT_FLOAT_NOISE.plus(score.value),
-            Written(run.written_method, run.written_task, score.key, score.text),
+            Written(shared.written_method, shared.written_task, score.key, score.text),
             score.locator,
-            split=run.split,
+            split=shared.split,
             settings=settings,
-            report=run.report,
+            report=shared.report,
             is_headline=score is headline,
             verified=score.verified,
         )
@@ -87,20 +87,20 @@ def results_of(run: Run, scores: Sequence[Score]) -> list[ResultRecord]:
     ]
 
 
-def _settings(run: Run) -> tuple[tuple[str, str], ...]:
+def _settings(shared: ScoreContext) -> tuple[tuple[str, str], ...]:
     """The package's version is none of them: MTEB renames a task whose scoring changes."""
     stated = {
         "harness": "mteb",
-        "subset": None if run.subset == "default" else run.subset,
-        "revision": None if has_role(run.revision or "", "no revision") else run.revision,
-        "model_revision": None if has_role(run.model_revision or "", "no revision") else run.model_revision,
+        "subset": None if shared.subset == "default" else shared.subset,
+        "revision": None if has_role(shared.revision or "", "no revision") else shared.revision,
+        "model_revision": None if has_role(shared.model_revision or "", "no revision") else shared.model_revision,
     }
     return tuple((key, value) for key, value in stated.items() if value)
 
 
 def _task_types(scores: Sequence[Score]) -> list[Row]:
     held = {score.metric for score in scores}
-    return [row for row in rows("mteb_tasks") if held.issuperset(items(row["telling"]))]
+    return [row for row in rows("mteb_tasks") if held.issuperset(items(row["marks"]))]
 
 
 def _headline(scores: Sequence[Score], main: Score | None) -> Score | None:
