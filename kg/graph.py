@@ -145,6 +145,7 @@ class Graph:
         unit: str | None = None,
         direction: str | None = None,
         settings: Mapping[str, object] | None = None,
+        encoding: str | None = None,
         model: str | None = None,
         model_url: str | None = None,
         jobs: int | None = None,
@@ -154,10 +155,13 @@ class Graph:
         """Read files, folders, URLs, `arxiv:ID`, `hf:OWNER/MODEL` and pasted text, in one change.
 
         The keywords supply what a document leaves out. One that cannot be read is a row with its cause.
+        `encoding` is that of the files that are not Unicode.
         With `model` and `model_url`, each paper's text is sent to that OpenAI-compatible server, which maps it.
         `jobs` reads in that many processes, and `scheduler` on the Dask cluster at that address. The graph is the same.
         """
-        hints = _hints(settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction)
+        hints = _hints(
+            settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction, encoding=encoding
+        )
         cluster, server = checked_cluster(jobs, scheduler), None
         if model is not None or model_url is not None:
             from kg.extract.llm.server import ChatServer
@@ -175,9 +179,12 @@ class Graph:
         unit: str | None = None,
         direction: str | None = None,
         settings: Mapping[str, object] | None = None,
+        encoding: str | None = None,
     ) -> Listing[TablePreview]:
         """How `ingest` would read each file, and each table in it. Nothing is stored."""
-        hints = _hints(settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction)
+        hints = _hints(
+            settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction, encoding=encoding
+        )
         return Listing(preview(self._store.folder(), given.documents(paths), hints)).of(TablePreview)
 
     def rebuild(
@@ -330,6 +337,7 @@ class Graph:
         unit: str | None = None,
         direction: str | None = None,
         settings: Mapping[str, object] | None = None,
+        encoding: str | None = None,
         limit: int | None = None,
     ) -> Listing[Flag]:
         """What looks wrong in a draft's tables. Nothing is stored, and with no store the draft is checked in itself.
@@ -338,7 +346,9 @@ class Graph:
         """
         from kg.audit.draft import check
 
-        hints = _hints(settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction)
+        hints = _hints(
+            settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction, encoding=encoding
+        )
         try:
             engine, places = self._engine(), self._store.places()
         except StoreNotFoundError:

@@ -285,6 +285,7 @@ class Hints:
     unit: str | None = None
     direction: Direction | None = None
     settings: tuple[tuple[str, str], ...] = ()
+    encoding: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

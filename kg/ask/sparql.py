@@ -15,6 +15,7 @@ from kg.ask.engine import Engine, Solution, solutions
 from kg.ask.named_queries import named_queries, questions
 from kg.errors import QueryError, UnknownNameError
 from kg.rdf.terms import ONTOLOGY, PREFIXES
+from kg.read.text import decode
 from kg.store.protocols import GraphState, Term
 
 Argument = str | int | float | bool
@@ -145,9 +146,12 @@ def _own_text(query: str | os.PathLike[str]) -> str:
             raise UnknownNameError("named query or file", query, near)
         return query.encode(errors="replace").decode()
     try:
-        return Path(query).read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
+        decoded = decode(Path(query).read_bytes())
+    except OSError as error:
         raise QueryError(f"{query} cannot be read: {error}") from error
+    if decoded is None or decoded.assumed:
+        raise QueryError(f"{query} cannot be read: it is not Unicode text. Save it as UTF-8.")
+    return decoded.text
 
 
 def run(

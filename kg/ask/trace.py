@@ -11,7 +11,6 @@ from kg.ask.listing import Listing, Row
 from kg.ask.result_keys import keys_of
 from kg.ask.results import Result, caveats, results_by_id, results_of
 from kg.errors import UnknownNameError
-from kg.read.text import decode
 
 _LINES_AROUND = 2
 _LONGEST_LINE = 400
@@ -24,8 +23,8 @@ _BASES = {
     "user": "set by the user",
 }
 
-Originals = Callable[[str, str | None], tuple[str, bytes | None] | None]
-"""Gives a source's location, and its bytes or those of the part at a path."""
+Originals = Callable[[str, str | None], tuple[str, str | None] | None]
+"""Gives a source's location, and its text or that of the part at a path."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +67,8 @@ def _shortened(line: str) -> str:
     return line[:_LONGEST_LINE] + "…" * (len(line) > _LONGEST_LINE)
 
 
-def _lines(result: Result, content: bytes | None, number: int | None) -> Iterator[SourceLine]:
-    lines = (
-        ((decode(content) if content and not content.startswith(b"%PDF") else None) or "")
-        .removesuffix("\n")
-        .split("\n")
-    )
+def _lines(result: Result, text: str, number: int | None) -> Iterator[SourceLine]:
+    lines = text.removesuffix("\n").split("\n")
     if number is None:
         # A path in JSON or YAML names no line, but a number that stands just once does.
         holding = [
@@ -132,13 +127,13 @@ def trace(engine: Engine, result_id: str, originals: Originals) -> Listing[Trace
         raise UnknownNameError("result id", result_id)
     result = results_by_id(engine, [iri])[iri]
     place = _LINE.fullmatch(result.locator)
-    location, content = originals(result.source_id, place[1] if place else None) or (None, None)
+    location, text = originals(result.source_id, place[1] if place else None) or (None, None)
     column = (result.benchmark_id, result.metric_id)
     keys = keys_of(engine, method=[result.method_id])
     others = results_of(
         engine, result={each.id for each in keys if (each.benchmark_id, each.metric_id) == column} - {iri}
     )
-    lines = tuple(_lines(result, content, int(place[2]) if place else None))
+    lines = tuple(_lines(result, text or "", int(place[2]) if place else None))
     row = Trace(
         result,
         location,
@@ -146,5 +141,5 @@ def trace(engine: Engine, result_id: str, originals: Originals) -> Listing[Trace
         tuple(_how_known(result)),
         tuple(comparisons(engine, [(result, other) for other in others])),
     )
-    unseen = ["The document itself is not at hand, so its lines are not shown."] * bool(location and content is None)
+    unseen = ["The document itself is not at hand, so its lines are not shown."] * bool(location and text is None)
     return Listing([row], [*caveats(engine, [result]), *unseen])

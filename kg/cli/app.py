@@ -35,6 +35,7 @@ MetricHint = Annotated[str | None, typer.Option("--metric", help="For tables tha
 SplitHint = Annotated[str | None, typer.Option("--split", help="For results that have none.")]
 UnitOption = Annotated[str | None, typer.Option("--unit", help="Such as percent, fraction or ms.")]
 DirectionOption = Annotated[str | None, typer.Option("--direction", help="Which is better: higher or lower.")]
+EncodingOption = Annotated[str | None, typer.Option("--encoding", help="Of files that are not Unicode: cp1251, say.")]
 SetOption = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting, such as shots=5.")]
 
 app = typer.Typer(

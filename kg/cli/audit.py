@@ -15,6 +15,7 @@ from kg.cli import views
 from kg.cli.app import (
     BenchmarkHint,
     DirectionOption,
+    EncodingOption,
     Format,
     FormatOption,
     LimitOption,
@@ -56,6 +57,7 @@ def check(
     unit: UnitOption = None,
     direction: DirectionOption = None,
     settings: SetOption = None,
+    encoding: EncodingOption = None,
     format: FormatOption = Format.TABLE,
     limit: LimitOption = None,
 ) -> None:
@@ -73,6 +75,7 @@ def check(
         unit=unit,
         direction=direction,
         settings=pairs(settings, "--set"),
+        encoding=encoding,
     )
     _report(flags, format, limit)
 

@@ -14,6 +14,7 @@ from kg.ask.phrases import counted, first_few
 from kg.cli.app import (
     BenchmarkHint,
     DirectionOption,
+    EncodingOption,
     Format,
     FormatOption,
     MetricHint,
@@ -118,6 +119,7 @@ def ingest(
     unit: UnitOption = None,
     direction: DirectionOption = None,
     settings: SetOption = None,
+    encoding: EncodingOption = None,
     name: Annotated[str | None, typer.Option("--name", help="What to call standard input.")] = None,
     model: Annotated[
         str | None, typer.Option("--model", metavar="NAME", help="A language model to map each paper.")
@@ -143,6 +145,7 @@ def ingest(
         "split": split,
         "unit": unit,
         "direction": direction,
+        "encoding": encoding,
     }
     if preview and (model or model_url):
         raise typer.BadParameter("a preview shows tables alone, and asks no model", param_hint="--model")

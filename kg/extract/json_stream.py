@@ -11,7 +11,7 @@ from typing import Any
 from kg.errors import DocumentError
 from kg.extract.fields import only_mappings
 from kg.extract.notices import CappedLog
-from kg.read.data import head, unpacked
+from kg.read.data import head, unpacked, whole_text
 from kg.read.document import Document
 from kg.read.limits import ENTRY, ENTRY_VALUES, NESTING
 
@@ -77,7 +77,10 @@ class _Builder:
 
 
 def chunks_of(document: Document) -> Iterator[bytes]:
-    """The unpacked content, up to the very place where it is cut off."""
+    """The content in UTF-8, up to the very place where it is cut off. JSON in gzip is not held whole."""
+    if text := whole_text(document) if document.hints.encoding else document.text:
+        yield from (text[start : start + _CHUNK].encode() for start in range(0, len(text), _CHUNK))
+        return
     is_first = True
     with unpacked(document) as stream:
         # A buffered `read` would drop what it had gathered when it meets the cut.

@@ -68,11 +68,12 @@ def run_extractor(document: Document) -> tuple[str, Extraction]:
     from kg.extract import extract  # A question needs none of the extractors.
 
     try:
-        return extract(document)
+        kind, found = extract(document)
     except KgError:
         raise
     except Exception as error:  # A fault in a reader, or in a library under it, must not cost the other documents.
         raise DocumentError(f"kg failed on it, which is a fault in kg ({type(error).__name__}: {error})") from error
+    return kind, replace(found, notices=(*document.encoding_notices(), *found.notices))
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,26 +29,27 @@ def unpacked(document: Document) -> AbstractContextManager[IO[bytes]]:
 
 def head(document: Document) -> str:
     """The start of the text, by which a format is known even if the file is huge or cut off. Empty if binary."""
-    return _head(document.content[:_HEAD_BYTES])
+    return _head(document.content[:_HEAD_BYTES], document.hints.encoding)
 
 
 @lru_cache(maxsize=1)
-def _head(start: bytes) -> str:
+def _head(start: bytes, encoding: str | None) -> str:
     if start.startswith(GZIP):
         try:
             start = zlib.decompressobj(wbits=31).decompress(start, _HEAD_BYTES)
         except zlib.error:
             return ""
-    return decode(start) or ""
-
-
-def whole_content(document: Document) -> bytes:
-    with gunzipping(document.content, UNPACKED) as stream:
-        return stream.read()
+    if len(start) == _HEAD_BYTES:
+        # No encoding is in the middle of a character after two ASCII bytes at a multiple of four.
+        start = start[: next((end for end in range(_HEAD_BYTES, 0, -4) if start[end - 2 : end].isascii()), 0)]
+    return decoded.text if (decoded := decode(start, encoding)) else ""
 
 
 def whole_text(document: Document) -> str:
-    return (decode(whole_content(document)) if document.content.startswith(GZIP) else document.text) or ""
+    if not document.content.startswith(GZIP):
+        return document.text or ""
+    with gunzipping(document.content, UNPACKED) as stream:
+        return document.decode(stream.read()) or ""
 
 
 def load_json(text: str) -> Any:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from kg.errors import DocumentError
 from kg.read.text import decode
-from kg.records import Hints
+from kg.records import Hints, Notice
 
 
 def _alone(path: str) -> bytes | None:
@@ -25,8 +26,28 @@ class Document:
     folder. The store keeps it, and does not read it as a document of its own."""
     consult: Callable[[str], bytes | None] = _alone
     """As `include`, for a file that only tells about this document. It may also lie one folder up."""
+    _assumed: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def text(self) -> str | None:
         """The content with "\\n" line ends and no byte-order mark, or None if it is not text."""
-        return decode(self.content)
+        return self.decode(self.content)
+
+    def decode(self, content: bytes, path: str = "") -> str | None:
+        """As `text`, for the unpacked content, or for the part or companion at `path`."""
+        try:
+            decoded = decode(content, self.hints.encoding)
+        except DocumentError as error:
+            raise DocumentError(error.cause, f"{path} {error.locator}".lstrip()) from error
+        if decoded and decoded.assumed:
+            self._assumed[path] = decoded.assumed
+        return decoded.text if decoded else None
+
+    def encoding_notices(self) -> tuple[Notice, ...]:
+        """One for each file decoded so far that is not Unicode."""
+        return tuple(
+            Notice(
+                f"it is not UTF-8, and was read as {name}; if that is wrong, name another with --encoding", path or None
+            )
+            for path, name in self._assumed.items()
+        )

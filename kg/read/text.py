@@ -2,71 +2,87 @@
 
 import codecs
 import re
+from dataclasses import dataclass
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+from kg.errors import DocumentError
+
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,30}m")
+_CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?[\"']?([\w-]{2,30})", re.IGNORECASE)
+_NOT_FOR_FILES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7"}
 _SAMPLE = 8192
 
 
-def decode(content: bytes) -> str | None:
-    """The text with "\\n" line ends and no byte-order mark, or None if the content is binary."""
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    text: str
+    """With "\\n" line ends and no byte-order mark."""
+    assumed: str | None
+    """The encoding that was used, if the content is not Unicode and the user named none."""
+
+
+def encoding_named(name: str) -> str | None:
+    """Python's name for an encoding of text files, or None if there is no such encoding."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return None
+    return None if (known := codecs.lookup(name).name) in _NOT_FOR_FILES else known
+
+
+def decode(content: bytes, encoding: str | None = None, charset: str | None = None) -> Decoded | None:
+    """None if the content is binary. `encoding` is the user's word, which must fit, and `charset` a server's.
+
+    Neither counts for content that is plainly Unicode: a folder mixes encodings, and a converted page keeps its tag.
+    """
     if content.startswith(_BINARY_STARTS):
         return None
-    text = _decoded(content)
-    if text is None:
-        return None
+    unicode, is_plainly_so = _unicode_form(content)
+    stated = None if is_plainly_so else encoding
+    assumed = None if unicode or stated else _declared(content, charset) or "cp1252"
+    text = content.removeprefix(codecs.BOM_UTF8).decode(stated or unicode or assumed or "", errors="replace")
     # DOS programs end a file with Ctrl-Z, and some exports pad it with zeros.
-    trimmed = text.rstrip("\x00\x1a")
-    if (text and not trimmed) or _is_binary(trimmed):
+    text = text.rstrip("\x00\x1a")
+    if (content and not text and not is_plainly_so) or _is_binary(text):
         return None
+    if stated and "\ufffd" in text:
+        _check_fit(content, stated)
     # Text that was saved from a terminal keeps its colour codes.
-    plain = _COLOUR_CODE.sub("", trimmed).replace("\ufeff", "")
-    return plain.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = _COLOUR_CODE.sub("", text).replace("\ufeff", "")
+    return Decoded(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), assumed)
 
 
-def _decoded(content: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return _narrow(content[len(mark) :]) if encoding == "utf-8" else _strictly(content[len(mark) :], encoding)
-    wide = _unmarked_utf16(content)
-    return _strictly(content, wide) if wide else _narrow(content)
+def _unicode_form(content: bytes) -> tuple[str | None, bool]:
+    """The form of Unicode that fits, if any, and whether a byte-order mark or a UTF-8 character shows it."""
+    from charset_normalizer import from_bytes  # A question needs no decoding.
+
+    # Offered a rival, the library takes some sound UTF-8 for it. Unmarked UTF-16 is full of zeros, and UTF-8 is not.
+    start = content[:_SAMPLE].rstrip(b"\0")
+    unmarked = ["utf_16_le", "utf_16_be"] if start.count(0) * 4 > len(start) else ["utf_8"]
+    allowed = ["utf_16", "utf_32", *unmarked]
+    match = from_bytes(content, cp_isolation=allowed, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None:
+        return None, False
+    return match.encoding, match.bom or (match.encoding == "utf_8" and not content.isascii())
 
 
-def _strictly(content: bytes, encoding: str) -> str | None:
-    """A file that is cut off inside its last character loses only that character."""
+def _declared(content: bytes, charset: str | None) -> str | None:
+    """By the server, or else in a page's own tag. As in browsers, Latin-1 stands for Windows-1252."""
+    tag = _CHARSET.search(content[:_SAMPLE])
+    names = filter(None, map(encoding_named, filter(None, (charset, tag and tag[1].decode()))))
+    return next((name for name in names if not name.startswith("utf") and name not in ("ascii", "iso8859-1")), None)
+
+
+def _check_fit(content: bytes, encoding: str) -> None:
     try:
-        return codecs.getincrementaldecoder(encoding)().decode(content, final=False)
-    except UnicodeDecodeError:
-        return None
-
-
-def _narrow(content: bytes) -> str:
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        cut_off = _strictly(content, "utf-8")
-    # Without one whole UTF-8 character before it, a last odd byte is more likely a Windows letter.
-    if cut_off is not None and not cut_off.isascii():
-        return cut_off
-    return content.decode("cp1252", errors="replace")
-
-
-def _unmarked_utf16(content: bytes) -> str | None:
-    """Latin text in UTF-16 has a zero in every other byte."""
-    even, odd = content[0:_SAMPLE:2], content[1:_SAMPLE:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) * 2 > len(high) and low.count(0) * 10 < len(low):
-            return encoding
-    return None
+        content.decode(encoding)
+    except UnicodeDecodeError as error:
+        # A file that is cut off inside its last character loses only that character.
+        if error.end < len(content):
+            line = content[: error.start].decode(encoding).count("\n") + 1
+            cause = f"the byte 0x{content[error.start]:02X} does not fit --encoding {encoding} ({error.reason})"
+            raise DocumentError(cause, f"line {line}") from error
 
 
 def _is_binary(text: str) -> bool:

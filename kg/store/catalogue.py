@@ -1,5 +1,6 @@
 """What was ingested from where, and which generation of the graph is current. One commit changes both."""
 
+import json
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
@@ -45,6 +46,11 @@ class Location:
     sha256: str
     options: str = "{}"
     """What the user said at ingest, as JSON."""
+
+    @property
+    def encoding(self) -> str | None:
+        named: str | None = json.loads(self.options).get("encoding")
+        return named
 
 
 class Catalogue:

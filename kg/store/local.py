@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kg.rdf.terms import PREFIXES
+from kg.read.text import decode
 from kg.resolve.corrections import Decision
 from kg.resolve.naming import Naming
 from kg.store.catalogue import Catalogue, Location, read_catalogue
@@ -55,13 +56,16 @@ class LocalStore:
         with read_catalogue(self._folder) as catalogue:
             return catalogue.all_with_held() if held_too else catalogue.all()
 
-    def original(self, source: str, part: str | None) -> tuple[str, bytes | None] | None:
+    def original(self, source: str, part: str | None) -> tuple[str, str | None] | None:
         with read_catalogue(self._folder) as catalogue:
             for place in catalogue.of_source(source.removeprefix(PREFIXES["source"])):
                 kept = catalogue.companions(place.location)
                 sha256 = kept.get(part) or kept.get(part.removesuffix(".tex")) if part else place.sha256
                 path = self._folder.original(sha256) if sha256 else None
-                return place.location, path.read_bytes() if path and path.exists() else None
+                if not (path and path.exists()):
+                    return place.location, None
+                decoded = decode(path.read_bytes(), place.encoding)
+                return place.location, decoded.text if decoded else ""
         return None
 
     def close(self) -> None:

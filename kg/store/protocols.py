@@ -77,7 +77,7 @@ class StoreReader(Protocol):
 
     def places(self, *, held_too: bool = False) -> list[Location]: ...
 
-    def original(self, source: str, part: str | None) -> tuple[str, bytes | None] | None:
-        """Where a source came from, and its bytes or those of a file that it includes, if they are at hand."""
+    def original(self, source: str, part: str | None) -> tuple[str, str | None] | None:
+        """Where a source came from, and its text or that of a file that it includes, if that file is at hand."""
 
     def close(self) -> None: ...

@@ -47,7 +47,7 @@ class DraftTable:
 
 def _printed_tables(extracted: Extracted) -> Sequence[Table]:
     beside = extracted.companions.get
-    reading = read(Document(extracted.place.name, extracted.content, include=beside, consult=beside))
+    reading = read(Document(extracted.place.name, extracted.content, extracted.hints, include=beside, consult=beside))
     return reading.tables if reading else ()
 
 

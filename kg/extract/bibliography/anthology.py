@@ -10,7 +10,7 @@ from kg.extract.dates import read_date
 from kg.extract.fields import text_of, texts_of
 from kg.extract.notices import CappedLog
 from kg.extract.paper_ids import with_ids_from
-from kg.read.data import head, whole_content
+from kg.read.data import head, whole_text
 from kg.read.document import Document
 from kg.read.limits import ELEMENTS, Tally
 from kg.read.xml_limits import check_xml
@@ -46,7 +46,8 @@ def _parsed(document: Document, log: CappedLog) -> tuple[Element, set[Element]]:
     """The tree as far as it is sound, and the papers in it that reach their end."""
     from defusedxml import DefusedXmlException, ElementTree
 
-    content = whole_content(document).lstrip()
+    # Without its declaration, the parser takes it for the UTF-8 that it now is.
+    content = re.sub(r"\A<\?xml[^>\n]*>", "", whole_text(document).lstrip()).encode()
     check_xml([content], Tally(ELEMENTS))
     root: Element | None = None
     finished: set[Element] = set()
@@ -57,8 +58,6 @@ def _parsed(document: Document, log: CappedLog) -> tuple[Element, set[Element]]:
                 finished.add(element)
     except DefusedXmlException as error:
         raise DocumentError("the XML declares entities, which are not expanded") from error
-    except (LookupError, ValueError) as error:
-        raise DocumentError(f"the XML's encoding cannot be read ({error})", "line 1") from error
     except ParseError as error:
         cause, place = f"the XML is cut off or broken ({str(error).partition(':')[0]})", f"line {error.position[0]}"
         if not finished:

@@ -8,7 +8,6 @@ from kg.extract.harnesses.collector import ResultCollector
 from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, task_named
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
-from kg.read.text import decode
 from kg.records import (
     BenchmarkRecord,
     Extraction,
@@ -84,7 +83,7 @@ def _specification(document: Document, collector: ResultCollector) -> tuple[Fiel
     cause = "is not beside it"
     if content := document.consult("run_spec.json"):
         try:
-            found = mapping(load_json(decode(content) or ""))
+            found = mapping(load_json(document.decode(content, "run_spec.json") or ""))
         except DocumentError as error:
             cause = f"cannot be read ({error})"
         else:

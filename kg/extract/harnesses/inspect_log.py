@@ -13,7 +13,6 @@ from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.read.limits import LOG_HEADER, LOG_MEMBERS
 from kg.read.packed import ZIP, ZIP_DAMAGE, member_content, members_of
-from kg.read.text import decode
 from kg.records import (
     BenchmarkRecord,
     Extraction,
@@ -45,7 +44,7 @@ def recognises(document: Document) -> bool:
 
 
 def extract(document: Document) -> Extraction:
-    log = mapping(load_json(_header_text(document.content) if _is_archive(document.content) else whole_text(document)))
+    log = mapping(load_json(_header_text(document) if _is_archive(document.content) else whole_text(document)))
     evaluation, results, collector = mapping(log, "eval"), mapping(log, "results"), ResultCollector()
     task = name(evaluation.get("task"))
     if not task.rpartition("/")[2]:
@@ -88,14 +87,15 @@ def _is_archive(content: bytes) -> bool:
     return content.startswith(ZIP) and bool(_FIRST_MEMBER.match(content, _NAME_OFFSET))
 
 
-def _header_text(content: bytes) -> str:
+def _header_text(document: Document) -> str:
+    content = document.content
     try:
         members = {member.filename: member for member in members_of(content, LOG_MEMBERS)}
         header = next((members[name] for name in _HEADERS if name in members), None)
         if header is None:
             raise DocumentError("the Inspect log has no header.json")
         LOG_HEADER.check(header.file_size, header.filename)
-        return decode(member_content(content, header)) or ""
+        return document.decode(member_content(content, header), header.filename) or ""
     except ZIP_DAMAGE as error:
         raise DocumentError(f"the Inspect log's archive is cut off or damaged ({error})") from error
 

@@ -30,7 +30,7 @@ _OWN_MARK = re.compile(
     r'"\w{1,60}_stderr(?:,[^"]{1,60})?"\s*:|"\w{1,60},none"\s*:|"(?:bootstrap_iters|n-shot|num_fewshot|model_args)"\s*:'
 )
 _VERSIONS = re.compile(r'"versions"\s*:\s*\{')
-_TAIL_BYTES = 1 << 14
+_TAIL = 1 << 14
 
 _COMMIT = re.compile(r"[0-9a-f]{7,40}")
 _OFF = ("", "no", "false", "none")
@@ -171,7 +171,7 @@ def recognises(document: Document) -> bool:
     # With sorted keys, the tasks' configurations can fill the head.
     if '"bootstrap_iters"' in start and '"model_args"' in start and not _RESULTS.search(start):
         return bool(_RESULTS.search(document.text or ""))
-    end = document.content[-_TAIL_BYTES:].decode(errors="replace")
+    end = (document.text or "")[-_TAIL:]
     return bool(_RESULTS.search(start) and (_OWN_MARK.search(start) or _VERSIONS.search(start + end)))
 
 

@@ -15,7 +15,6 @@ from kg.extract.notices import NoticeLog, quoted
 from kg.names.benchmarks import known_split
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
-from kg.read.text import decode
 from kg.records import Extraction, MethodRecord, Notice, ReportRecord, ResultRecord
 
 _NEWEST_RELEASE = 2
@@ -188,7 +187,7 @@ class _EmbeddingModel:
 def _model_of(document: Document, data: object, log: NoticeLog) -> _EmbeddingModel:
     """A result file seldom names its model itself."""
     try:
-        meta = load_json(decode(document.consult(_COMPANION) or b"{}") or "")
+        meta = load_json(document.decode(document.consult(_COMPANION) or b"{}", _COMPANION) or "")
     except DocumentError as error:
         meta = None
         log.listed.append(Notice(f"{_COMPANION} is not used: {error}"))

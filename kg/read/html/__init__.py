@@ -30,9 +30,9 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Reading:
     from kg.read.html.front_matter import paper_of
     from kg.read.html.page import outline_of, parse
-    from kg.read.html.source import check_counts, page_text, with_lines
+    from kg.read.html.source import check_counts, with_lines
 
-    text = page_text(document)
+    text = document.text or ""
     check_counts(text)
     tree = parse(with_lines(text))
     reading = outline_of(tree).reading("html")

@@ -1,10 +1,8 @@
-"""HTML before it is parsed: its encoding, and the line of each tag, which the parser does not keep."""
+"""HTML before it is parsed: its limits, and the line of each tag, which the parser does not keep."""
 
-import codecs
 import re
 from itertools import islice
 
-from kg.read.document import Document
 from kg.read.limits import CELLS, ELEMENTS, HTML_NESTING
 
 LINE = "data-kg-line"
@@ -23,32 +21,7 @@ _PARAGRAPHS = {"p", "li", "dd", "dt", "div"}
 _CELL = re.compile(r"<t[dh][\s>]", re.IGNORECASE)
 _RAW_ENDS = {name: re.compile(f"</{name}", re.IGNORECASE) for name in ("script", "style")}
 _COMMENT_END = re.compile("-->")
-_CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?[\"']?([\w-]{2,30})", re.IGNORECASE)
 _STAMP = re.compile(rf' {LINE}="\d+"|<template {CUT_OFF}=""></template>')
-
-
-def page_text(document: Document) -> str:
-    """A declared charset counts only where the bytes are not UTF-8: editors convert a page and leave its tag."""
-    text = document.text or ""
-    declared = _CHARSET.search(document.content[:4096])
-    if not declared or _is_utf8(document.content):
-        return text
-    try:
-        encoding = codecs.lookup(declared[1].decode()).name
-        # Browsers, too, take Latin-1 for Windows-1252.
-        if encoding.startswith("utf") or encoding in ("iso8859-1", "ascii"):
-            return text
-        return document.content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-    except (LookupError, ValueError):
-        return text
-
-
-def _is_utf8(content: bytes) -> bool:
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(content)
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def with_lines(source: str, line: int = 1) -> str:

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from kg.errors import DocumentError
@@ -16,7 +15,6 @@ from kg.read.latex.tables import tables, without_references
 from kg.read.latex.tokens import Source
 from kg.read.limits import CELLS, LATEX_TEXT
 from kg.read.table import Reading
-from kg.read.text import decode
 from kg.records import Notice
 
 __all__ = ["read", "recognises"]
@@ -27,23 +25,29 @@ _MOST_NOTICES = 200
 def recognises(document: Document) -> bool:
     if is_archive(document.content):
         archive = unpack(document.content)
-        return bool(_sources(archive)) or any((notice.locator or "").endswith(".tex") for notice in archive.notices)
+        return bool(_sources(archive, document)) or any(
+            (notice.locator or "").endswith(".tex") for notice in archive.notices
+        )
     return document.text is not None and is_latex(document.name, document.text)
 
 
 def read(document: Document) -> Reading:
     if is_archive(document.content):
-        return _read_archive(unpack(document.content))
-    return _read_source(Source(document.text or ""), document.name, document.include)
+        return _read_archive(unpack(document.content), document)
+    return _read_source(Source(document.text or ""), document)
 
 
-def _sources(archive: Archive) -> dict[str, str]:
-    texts = {path: decode(content) for path, content in archive.files.items() if path.lower()[-4:] in ("", ".tex")}
+def _sources(archive: Archive, document: Document) -> dict[str, str]:
+    texts = {
+        path: document.decode(content, path)
+        for path, content in archive.files.items()
+        if path.lower()[-4:] in ("", ".tex")
+    }
     return {path: text for path, text in texts.items() if text and (path or is_latex("", text))}
 
 
-def _read_archive(archive: Archive) -> Reading:
-    sources = _sources(archive)
+def _read_archive(archive: Archive, document: Document) -> Reading:
+    sources = _sources(archive, document)
     if not sources:
         causes = archive.notices or [Notice("The archive holds no LaTeX source")]
         raise DocumentError(causes[0].message, causes[0].locator)
@@ -53,28 +57,32 @@ def _read_archive(archive: Archive) -> Reading:
     def include(path: str) -> bytes | None:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(mains[0]) if mains else "", path))
         used.add(path)
-        return archive.files.get(path)
+        content = archive.files.get(path)
+        # Decoded here, so that a notice names it by its path in the archive.
+        text = None if content is None else document.decode(content, path)
+        return content if text is None else text.encode()
 
+    inside = replace(document, name=posixpath.basename(mains[0]) if mains else "", include=include)
     if mains:
-        reading = _read_source(Source(sources[mains[0]]), posixpath.basename(mains[0]), include)
+        reading = _read_source(Source(sources[mains[0]]), inside)
         unused = [path for path in sources if path not in used and path != mains[0] and "\\begin{tab" in sources[path]]
         passed_over = [Notice(f"This file is not read: {mains[0]} does not include it", path) for path in unused]
         return replace(reading, notices=(*archive.notices, *reading.notices, *passed_over)[:_MOST_NOTICES])
     if "" in sources:
-        reading = _read_source(Source(sources[""]), "", include)
+        reading = _read_source(Source(sources[""]), inside)
     else:
         # With no main file, as in a cut-off archive, each file that no other includes stands for itself.
         named = set(re.findall(r"\{([^{}]{1,250}?)(?:\.tex)?\}", "\n".join(sources.values())))
         outermost = [path for path in sorted(sources) if path[:-4] not in named]
-        reading = _read_source(Source("\n\n".join(f"\\input{{{path}}}" for path in outermost)), "", include)
+        reading = _read_source(Source("\n\n".join(f"\\input{{{path}}}" for path in outermost)), inside)
     return replace(reading, notices=(*archive.notices, *reading.notices)[:_MOST_NOTICES])
 
 
-def _read_source(source: Source, name: str, include: Callable[[str], bytes | None]) -> Reading:
+def _read_source(source: Source, document: Document) -> Reading:
     LATEX_TEXT.check(len(source.text))
     CELLS.check(source.text.count("&") - source.text.count("\\&"))
     notices: list[Notice] = []
-    expansion = Expansion(source, name, include, notices)
+    expansion = Expansion(source, document, notices)
     body = Body(expansion.tokens, notices)
     found = tables(body, expansion.definitions.column_types, notices)
     edges = {token.text for token in expansion.tokens if token.text.endswith("{document}")}

@@ -1,8 +1,8 @@
 """A paper as one run of tokens: its parts brought in, its macros expanded, and its dead branches left out."""
 
 from collections import Counter
-from collections.abc import Callable
 
+from kg.read.document import Document
 from kg.read.latex.conditions import Conditions
 from kg.read.latex.definitions import Definitions, Macro
 from kg.read.latex.parts import INCLUDING, Parts
@@ -24,13 +24,13 @@ def unclosed_brace(token: Token) -> Notice:
 
 
 class Expansion:
-    def __init__(self, main: Source, name: str, include: Callable[[str], bytes | None], notices: list[Notice]) -> None:
+    def __init__(self, main: Source, document: Document, notices: list[Notice]) -> None:
         self.definitions = Definitions()
         self.tokens: list[Token] = []
         self._main = main
         self._notices = notices
         self._conditions = Conditions(self.definitions.macros, notices)
-        self._parts = Parts(main, name, include, notices)
+        self._parts = Parts(main, document, notices)
         self._stream = Stream(tokenise(main))
         self._spent: Counter[tuple[Source, int]] = Counter()
         self._total = 0

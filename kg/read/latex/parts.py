@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Callable
 
+from kg.read.document import Document
 from kg.read.latex.stream import Stream
 from kg.read.latex.tokens import Source, Token, spelled, tokenise
 from kg.read.limits import LATEX_FILES, LATEX_TEXT, NESTING, Limit
-from kg.read.text import decode
 from kg.records import Notice
 
 _PLAIN = frozenset({"\\input", "\\include", "\\subfile", "\\@@input", "\\expandableinput", "\\InputIfFileExists"})
@@ -17,10 +17,10 @@ _PART_OF_TEX = frozenset({"glyphtounicode", "epsf", "xy", "pdfcolor"})
 
 
 class Parts:
-    def __init__(self, main: Source, name: str, include: Callable[[str], bytes | None], notices: list[Notice]) -> None:
-        self._include = include
+    def __init__(self, main: Source, document: Document, notices: list[Notice]) -> None:
+        self._document = document
         self._notices = notices
-        self._chains: dict[Source, tuple[str, ...]] = {main: (name,)}
+        self._chains: dict[Source, tuple[str, ...]] = {main: (document.name,)}
         self._packages: set[str] = set()
         self.characters = len(main.text)
         """Of all the files together, counted each time that they are brought in."""
@@ -54,7 +54,7 @@ class Parts:
                 return self._refuse(command, f"'{path}' includes itself, and is read once")
             if limit := self._limit_reached(command):
                 return self._refuse(command, f"'{path}' is not read: the paper is past {limit}")
-            if "\0" not in path and len(path) < 250 and (content := self._include(path)) is not None:
+            if "\0" not in path and len(path) < 250 and (content := self._document.include(path)) is not None:
                 return self._read(command, path, content)
         return None
 
@@ -67,7 +67,7 @@ class Parts:
         self.characters += len(content)
         if self.characters > LATEX_TEXT.most:
             return self._refuse(command, f"'{path}' is not read: the paper is past {LATEX_TEXT}")
-        if (text := decode(content) if content.strip() else "") is None:
+        if (text := self._document.decode(content, path) if content.strip() else "") is None:
             return self._refuse(command, f"'{path}' is not read: it is not text")
         source = Source(text, path)
         self._chains[source] = (*self._chains[command.source], path)

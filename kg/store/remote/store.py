@@ -81,6 +81,6 @@ class RemoteStore:
     def places(self, *, held_too: bool = False) -> list[Location]:
         return [place for is_held, place in ledger.places(self._server) if held_too or not is_held]
 
-    def original(self, source: str, part: str | None) -> tuple[str, bytes | None] | None:
+    def original(self, source: str, part: str | None) -> tuple[str, str | None] | None:
         """Documents are not pushed."""
         return next(((place.location, None) for held, place in ledger.places(self._server, source) if not held), None)

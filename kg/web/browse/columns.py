@@ -13,7 +13,6 @@ from kg.ask.leaderboard import Standing
 from kg.ask.listing import Row
 from kg.ask.trace import Originals
 from kg.rdf.terms import ONTOLOGY
-from kg.read.text import decode
 from kg.web.browse.blocks import Block
 
 _LINE = re.compile(r"(?:(.+) )?line (\d+)")
@@ -52,8 +51,8 @@ class Layouts:
         self._text = cache(self._read)
 
     def _read(self, source: str, part: str | None) -> list[str]:
-        _, content = self._originals(source, part) or (None, None)
-        return ((decode(content) if content and not content.startswith(b"%PDF") else None) or "").split("\n")
+        _, text = self._originals(source, part) or (None, None)
+        return (text or "").split("\n")
 
     def _places(self, line: dict[int, Standing]) -> dict[int, int]:
         """The graph keeps no column numbers, but a line of the source whose numbers all differ shows their order."""
