@@ -2,7 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO := $(BIN)/kg --store build/demo-store
 
-.PHONY: install demo test lint bench test-kills benchmark-pages benchmark-similarity
+# Tests write thousands of small stores, and on a disk spend half their time waiting for it. So they write to memory,
+# where the machine has a gigabyte of it to lend. `make test SCRATCH=DIR` names another place.
+SCRATCH ?= $(shell df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 && $$4 > 1000000 { print $$6 }')
+PYTEST = $(if $(SCRATCH),PYTEST_DEBUG_TEMPROOT=$(SCRATCH)) $(BIN)/pytest -q -rfEs -n logical --maxprocesses 4 --dist worksteal
+# Tests that start kg anew would compile it each time.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo test test-all lint bench test-kills benchmark-pages benchmark-similarity
 
 install: .venv/installed
 
@@ -22,7 +29,10 @@ demo: install
 	$(DEMO) validate
 
 test: install
-	$(BIN)/pytest -q -rs -n auto --maxprocesses 4
+	$(PYTEST) -m 'not external'
+
+test-all: install
+	$(PYTEST)
 
 test-kills: install
 	$(BIN)/pytest -q -s tests/store/random_kills.py

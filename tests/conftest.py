@@ -1,18 +1,31 @@
 import csv
 import json
+import signal
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 import kg
 from kg.cli import run
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.load_profile("seeded")
 
+# A shell starts a background job with Ctrl-C ignored, and the processes that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """pytest gives the path of a test that passed to the next, which would find what kg has cached under it."""
+    return Path(tempfile.mkdtemp(dir=tmp_path))
 
 
 @pytest.fixture(autouse=True)

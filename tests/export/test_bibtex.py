@@ -60,6 +60,7 @@ def test_results_without_a_paper_are_named(graph, add):
     assert graph.bibtex(benchmark="Board").startswith("% No paper is recorded for results from: me at home.csv.\n")
 
 
+@pytest.mark.external
 def test_bibtex_takes_any_title(graph, add, awkward_names, typeset, tmp_path):
     (tmp_path / "in.bib").write_text(ENTRY)
     graph.ingest("in.bib")

@@ -138,6 +138,7 @@ def test_text_is_escaped(text, code):
     assert tex(text) == code
 
 
+@pytest.mark.external
 def test_tables_compile_whatever_the_names_hold(graph, add, cli, awkward_names, typeset):
     rows = [
         {"method": method, "benchmark": f"On {name}", "metric": f"By {name}", "prompt": name, "value": f"-{value}"}
@@ -151,6 +152,7 @@ def test_tables_compile_whatever_the_names_hold(graph, add, cli, awkward_names, 
     assert "Missing character" not in log
 
 
+@pytest.mark.external
 def test_a_long_table_is_cut_into_parts_that_fit_the_page(graph, add, typeset):
     add("r.csv", *({"method": f"Net {number}x", "value": f"{number / 10}"} for number in range(400)))
     code = graph.latex(graph.leaderboard("Board"))
@@ -159,6 +161,7 @@ def test_a_long_table_is_cut_into_parts_that_fit_the_page(graph, add, typeset):
     assert not re.findall("Float too large|Overfull", typeset(code * 6))
 
 
+@pytest.mark.external
 def test_other_answers_compile_as_plain_tables(examples, cli, typeset):
     commands = (["effects"], ["findings"], ["lineage", "Llama-2"], ["papers"], ["validate"], ["sources"])
     codes = [cli(*command, "-f", "latex", "--store", examples.path).out for command in commands]

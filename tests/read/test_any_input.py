@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg.errors import DocumentError
@@ -31,7 +31,7 @@ FRAMES = {
     "YAML": ("README.md", b"---\nbase_model: lab/wren\nmodel-index: ", b"\n---\n"),
     "BibTeX": ("papers.bib", b"@misc{a, title = {On ", b"}}"),
 }
-quick = settings(max_examples=20, suppress_health_check=[HealthCheck.too_slow])
+quick = settings(max_examples=20)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 from decimal import Decimal
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.documents.reading import extracted
@@ -40,7 +40,7 @@ def read_back(content):
 
 
 @pytest.mark.parametrize("kind", WRITERS)
-@settings(max_examples=15, suppress_health_check=[HealthCheck.too_slow])
+@settings(max_examples=15)
 @given(data=st.data())
 def test_a_table_reads_back_with_the_same_names_and_values(kind, data):
     headings, rows = data.draw(tables(kind))

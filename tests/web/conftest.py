@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from tests.web.serving import served_with
@@ -15,17 +13,6 @@ def serving():
 def served(examples):
     with served_with("--store", examples.path) as server:
         yield server
-
-
-@pytest.fixture
-def wait_until():
-    def wait(condition):
-        deadline = time.monotonic() + 30
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
-
-    return wait
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import kg
+from tests.waiting import PATIENCE
 
 RESULTS = """method,benchmark,metric,value,unit,shots,harness
 Alpha-7B,Riddles,accuracy,61.50,percent,5,lab
@@ -19,7 +20,7 @@ Alpha-7B,Riddles,accuracy,40.10,percent,0,lab
 """
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,7 @@ def browser():
     if program is None:
         (pytest.fail if "CI" in os.environ else pytest.skip)("the browser tests need `chromium` on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=QUIET, timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +46,7 @@ def page(browser, address):
     """A test fails if a script fails, the content policy blocks anything, or a page asks another host."""
     faults = []
     with browser.new_context(base_url=address) as context:
+        context.set_default_timeout(PATIENCE * 1000)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))

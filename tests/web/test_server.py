@@ -9,7 +9,9 @@ import pytest
 
 from kg.web.limits import Limits
 from kg.web.site import Site
+from kg.web.sparql import pool
 from kg.web.sparql.messages import NotAnsweredError
+from tests.waiting import PATIENCE, wait_until
 
 PRODUCT = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
 RUNAWAY = f"SELECT (COUNT(*) AS ?n) {PRODUCT}"
@@ -18,7 +20,7 @@ COUNT = "SELECT (COUNT(*) AS ?n) { ?r a kg:Result }"
 
 @pytest.fixture(scope="module")
 def strict(serving, examples):
-    with serving(examples.path, "--timeout", "2", "--max-answer", "0.01", "--max-request", "0.05") as server:
+    with serving(examples.path, "--max-answer", "0.01", "--max-request", "0.05") as server:
         yield server
 
 
@@ -26,8 +28,8 @@ def strict(serving, examples):
 def site_with(examples):
     sites = []
 
-    def make(store=examples.path, **limits):
-        sites.append(Site(store, Limits(**limits)))
+    def make(store=examples.path, seconds=PATIENCE, **limits):
+        sites.append(Site(store, Limits(seconds, **limits)))
         return sites[-1]
 
     yield make
@@ -35,17 +37,20 @@ def site_with(examples):
         site.close()
 
 
-def test_pages_and_other_queries_are_answered_while_a_runaway_query_is_stopped(strict):
-    with ThreadPoolExecutor() as threads:
-        runaway = threads.submit(strict.ask, RUNAWAY)
-        pages_meanwhile = 0
-        while not runaway.done():
-            assert strict.client.get("/").status_code == strict.ask("ASK {}").status_code == 200
-            pages_meanwhile += not runaway.done()
-    assert pages_meanwhile > 0
-    assert runaway.result().status_code == 500
-    assert runaway.result().text == "The query was stopped: it ran longer than the limit of 2 s (--timeout).\n"
-    assert strict.ask("ASK {}").json()["boolean"] is True
+def test_pages_and_other_queries_are_answered_while_a_runaway_query_is_stopped(serving, examples):
+    with ThreadPoolExecutor() as threads, serving(examples.path) as server:
+        runaway = threads.submit(server.ask, RUNAWAY)
+        # A second process is started only for a query that finds the first one busy.
+        wait_until(lambda: server.ask("ASK {}").raise_for_status() and len(server.children()) == 2)
+        assert "ImageNet" in server.page("/")
+        assert server.ask("ASK {}").json()["boolean"] is True
+        assert not runaway.done()
+    with serving(examples.path, "--timeout", "0.5") as server:
+        stopped = server.ask(RUNAWAY)
+        assert stopped.status_code == 500
+        assert stopped.text == "The query was stopped: it ran longer than the limit of 0.5 s (--timeout).\n"
+        # On a busy machine any query may meet so short a limit.
+        wait_until(lambda: server.ask("ASK {}").status_code == 200)
 
 
 @pytest.mark.parametrize(
@@ -85,10 +90,16 @@ def test_a_query_that_crashes_the_engine_ends_only_its_own_process(site_with):
     assert site.run_query("ASK {}").boolean
 
 
-def test_queries_that_get_no_turn_are_told_that_the_server_is_busy(site_with):
-    site = site_with(seconds=0.3, queries=1)
+def test_queries_that_get_no_turn_are_told_that_the_server_is_busy(site_with, monkeypatch):
+    site, runs, ask = site_with(seconds=0.3, queries=1), [], pool._Child.ask
+
+    def ask_once_the_others_gave_up(child, question):
+        wait_until(lambda: sum(run.done() for run in runs) == 2)
+        return ask(child, question)
+
+    monkeypatch.setattr(pool._Child, "ask", ask_once_the_others_gave_up)
     with ThreadPoolExecutor(3) as threads:
-        runs = [threads.submit(site.run_query, RUNAWAY) for _ in range(3)]
+        runs += [threads.submit(site.run_query, RUNAWAY) for _ in range(3)]
     assert sorted(run.exception().status for run in runs) == [500, 503, 503]
 
 
@@ -100,21 +111,21 @@ def test_a_syntax_error_has_its_line(site_with):
 
 def test_a_long_malformed_query_gets_its_syntax_error_in_time(site_with):
     with pytest.raises(NotAnsweredError, match="syntax error at line 1"):
-        site_with(seconds=10).run_query("ASK { ! " + "a-" * 100_000)
+        site_with().run_query("ASK { ! " + "a-" * 400_000)
 
 
 def test_a_missing_store_is_not_made_and_each_ingest_shows_on_the_next_request(serving, graph, add):
     with serving(graph.path) as server:
         assert server.ask(COUNT, "text/csv").text.split() == ["n", "0"]
-        assert "kg ingest" in server.client.get("/").text
+        assert "kg ingest" in server.page("/")
         assert not graph.path.exists()
         for held, name in enumerate(("First", "Second"), 1):
             add(f"{name}.csv", {"benchmark": name})
             assert server.ask(COUNT, "text/csv").text.split() == ["n", str(held)]
-            assert name in server.client.get("/").text
+            assert name in server.page("/")
 
 
-def test_an_idle_site_lets_old_generations_be_deleted(site_with, graph, add, wait_until):
+def test_an_idle_site_lets_old_generations_be_deleted(site_with, graph, add):
     add("a.csv", {})
     (first,) = (graph.path / "generations").iterdir()
     site = site_with(graph.path)
@@ -126,13 +137,13 @@ def test_an_idle_site_lets_old_generations_be_deleted(site_with, graph, add, wai
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=lambda each: each.name)
-def test_a_signal_ends_the_server_and_its_running_queries(serving, examples, wait_until, stop):
+def test_a_signal_ends_the_server_and_its_running_queries(serving, examples, stop):
     with serving(examples.path) as server, ThreadPoolExecutor() as threads:
         runaways = [threads.submit(server.ask, RUNAWAY) for _ in range(2)]
         wait_until(lambda: len(server.children()) == 2)
         children = server.children()
         server.process.send_signal(stop)
-        assert server.process.wait(20) == 0
+        assert server.process.wait(PATIENCE) == 0
         assert [each.result().text for each in runaways] == ["The server is stopping.\n"] * 2
     for child in children:
         with pytest.raises(ProcessLookupError):

@@ -1,5 +1,5 @@
 import shutil
-import time
+import threading
 
 import pytest
 
@@ -83,11 +83,12 @@ def test_a_document_that_is_no_paper_is_not_sent(graph, chat, write_rows):
     [
         (lambda request: "I like turtles", "the model's answer is not the JSON asked for"),
         (lambda request: None, "cannot be reached (RemoteDisconnected)"),
-        (lambda request: time.sleep(1.5), "gave no answer in 1 seconds (KG_MODEL_TIMEOUT)"),
+        (lambda request: threading.Event().wait(), "gave no answer in 1 seconds (KG_MODEL_TIMEOUT)"),
     ],
 )
 def test_a_bad_server_costs_only_the_findings(graph, cli, chat, paper, monkeypatch, answer, cause):
-    monkeypatch.setenv("KG_MODEL_TIMEOUT", "1")
+    if "KG_MODEL_TIMEOUT" in cause:
+        monkeypatch.setenv("KG_MODEL_TIMEOUT", "1")
     chat.answer = answer
     ran = cli("ingest", paper, *chat.flags)
     assert (ran.code, len(graph.results()), by_model(graph)) == (1, 3, [])

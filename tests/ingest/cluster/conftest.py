@@ -3,7 +3,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pytest
 
 import kg
 from kg.extract import registry
+from tests.waiting import PATIENCE
 
 HERE = Path(__file__).parent
 TABLE = r"""\begin{table}\caption{Results on %s}\begin{tabular}{lc}
@@ -36,7 +36,7 @@ def _search_path(plug_in_folder):
 def _with_the_plug_in(plug_in_folder, monkeypatch):
     monkeypatch.syspath_prepend(plug_in_folder)
     monkeypatch.setenv("PYTHONPATH", _search_path(plug_in_folder))
-    monkeypatch.setenv("KG_CLUSTER_TIMEOUT", "30")
+    monkeypatch.setenv("KG_CLUSTER_TIMEOUT", str(PATIENCE))
     registry.plug_ins.cache_clear()
     yield
     registry.plug_ins.cache_clear()
@@ -59,17 +59,6 @@ def start_cluster(plug_in_folder, tmp_path_factory):
             yield process
 
     return start
-
-
-@pytest.fixture
-def wait_until():
-    def wait(condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
-
-    return wait
 
 
 @pytest.fixture

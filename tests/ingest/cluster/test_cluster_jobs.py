@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 import kg
+from tests.waiting import PATIENCE, wait_until
 
 ROW = "method,benchmark,metric,value\nM{0},Board,accuracy,{0}.5\n".format
 
@@ -24,6 +25,7 @@ def scratch(monkeypatch):
         yield Path(folder)
 
 
+@pytest.mark.external
 def test_a_script_with_no_guard_gets_the_serial_graph_and_no_noise(documents, graph, quads, scratch):
     Path("script.py").write_text(
         "import os, sys, kg\n"
@@ -31,13 +33,14 @@ def test_a_script_with_no_guard_gets_the_serial_graph_and_no_noise(documents, gr
         f"print(list(kg.open('jobs').ingest({str(documents)!r}, jobs=2)))\n"
         "assert 'dask' not in sys.modules and os.environ == environment\n"
     )
-    ran = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=120)
+    ran = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=PATIENCE)
     assert (ran.stderr, ran.stdout) == ("", f"{list(graph.ingest(documents))}\n")
     with kg.open("jobs") as parallel:
         assert quads(parallel) == quads(graph)
     assert list(scratch.iterdir()) == []
 
 
+@pytest.mark.external
 def test_a_document_that_kills_every_worker_fails_alone(cli, write, tmp_path):
     folder = write({**{f"{n:02}.csv": ROW(n) for n in range(40)}, "02.txt": f"TRAP kill {tmp_path / 'deaths'}"})
     ran = cli("ingest", folder, "--jobs", 2, "--format", "json")
@@ -52,8 +55,9 @@ def is_running(process):
     return False
 
 
+@pytest.mark.external
 @pytest.mark.parametrize(("ending", "code"), [("ctrl-c", 130), ("kill", -signal.SIGKILL), ("kill the relay", 2)])
-def test_nothing_outlives_the_command(ending, code, graph, quads, scratch, tmp_path, wait_until):
+def test_nothing_outlives_the_command(ending, code, graph, quads, scratch, tmp_path):
     stalled = tmp_path / "stalled"
     graph.ingest(kg.Pasted(f"TRAP stall {stalled}"))
     before, lock = quads(graph), graph.path / "kg-writer.lock"
@@ -71,7 +75,7 @@ def test_nothing_outlives_the_command(ending, code, graph, quads, scratch, tmp_p
                 os.killpg(client.pid, signal.SIGINT)
             else:
                 (client if ending == "kill" else relay).kill()
-            said = client.communicate(timeout=30)[1]
+            said = client.communicate(timeout=PATIENCE)[1]
         finally:
             client.kill()
     assert client.returncode == code

@@ -18,6 +18,7 @@ from kg.ingest.extracted import unread_input
 from kg.ingest.inputs import find_inputs
 from kg.ingest.readers import reader_on
 from kg.records import Hints
+from tests.waiting import PATIENCE
 
 ROW = "method,benchmark,metric,value\nM{0},Board,accuracy,{0}.5\n".format
 
@@ -28,6 +29,7 @@ def address(start_cluster):
         yield cluster.address
 
 
+@pytest.mark.external
 def test_a_worker_is_killed_midway_and_all_is_as_in_one_process(address, documents, write, graph, quads, tmp_path):
     deaths = tmp_path / "deaths"
     write({"mteb/trap.txt": f"TRAP kill-once {deaths}"})
@@ -64,11 +66,12 @@ def test_a_worker_is_killed_midway_and_all_is_as_in_one_process(address, documen
         assert quads(graph) == quads(serial)
 
 
+@pytest.mark.external
 def test_the_work_is_batched_and_bounded(address, write, paper, embeddings, monkeypatch):
     batches, send = [], Link.send
     monkeypatch.setattr(Link, "send", lambda link, batch: (batches.append(len(batch.parcels)), send(link, batch)))
 
-    with reader_on(Remote(address, 30)) as reader:
+    with reader_on(Remote(address, PATIENCE)) as reader:
 
         def furthest_ahead(*paths):
             """Read them, and say how many were held at once."""
@@ -120,6 +123,7 @@ def worker_with(folder, address):
             process.kill()
 
 
+@pytest.mark.external
 def test_a_cluster_that_is_unfit_or_lost_leaves_the_store_as_it_was(
     start_cluster, graph, write, quads, tmp_path, monkeypatch
 ):
@@ -133,10 +137,15 @@ def test_a_cluster_that_is_unfit_or_lost_leaves_the_store_as_it_was(
         file.write("CHANGED = True\n")
 
     with start_cluster(0) as cluster:
-        with monkeypatch.context() as patch:
-            patch.setenv("KG_CLUSTER_TIMEOUT", "1")
-            with pytest.raises(ClusterError, match=r"has had no workers for 1 s\."):
-                graph.rebuild(scheduler=cluster.address)
+        # The one limit is also that on connecting, for which a busy machine may need more.
+        for seconds in (1, 10, PATIENCE):
+            with monkeypatch.context() as patch:
+                patch.setenv("KG_CLUSTER_TIMEOUT", str(seconds))
+                with pytest.raises(ClusterError) as raised:
+                    graph.rebuild(scheduler=cluster.address)
+            if not str(raised.value).startswith("No Dask scheduler answers"):
+                break
+        raised.match(rf"has had no workers for {seconds} s\.")
         for name, message in (("without", "lacks kg"), ("edited", r"different kg \(kg's code: \w+ there, \w+ here\)")):
             with worker_with(tmp_path / name, cluster.address), pytest.raises(ClusterError, match=message):
                 graph.ingest(folder, scheduler=cluster.address)

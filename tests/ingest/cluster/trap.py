@@ -33,7 +33,7 @@ def _spring(document):
         if verb == "kill" or (verb == "kill-once" and is_first):
             os.kill(os.getpid(), signal.SIGKILL)
         if verb == "stall":
-            time.sleep(60)
+            time.sleep(3600)
     return extract(Document("trap.csv", b"method,benchmark,metric,value\nTrap,Board,accuracy,12.5\n"))[1]
 
 

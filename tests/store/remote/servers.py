@@ -5,13 +5,14 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
 import pytest
+
+from tests.waiting import PATIENCE, wait_until
 
 ROW_LIMIT = 1000
 _VIRTUOSO_INI = """
@@ -52,7 +53,7 @@ class Server:
             self.url + self.query_path,
             data={"query": "PREFIX kg: <https://w3id.org/results-kg/ontology#> " + query},
             headers={"Accept": "application/sparql-results+json"},
-            timeout=60,
+            timeout=PATIENCE,
             verify=False,
         )
         rows = answer.raise_for_status().json()["results"]["bindings"]
@@ -61,7 +62,7 @@ class Server:
     def update(self, text):
         auth = httpx.DigestAuth(*self.login.values()) if self.login else None
         url = self.url + self.update_path
-        httpx.post(url, data={"update": text}, auth=auth, timeout=60, verify=False).raise_for_status()
+        httpx.post(url, data={"update": text}, auth=auth, timeout=PATIENCE, verify=False).raise_for_status()
 
     def wipe(self):
         if not self.login:
@@ -72,8 +73,9 @@ class Server:
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+    """A port with a connection that has just closed: a server may bind it, but the system will not hand it out."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
 
 
@@ -88,13 +90,14 @@ def _program(name):
 def _running(server, command, folder):
     with (folder / "output.txt").open("wb") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+
+    def answers():
+        assert process.poll() is None, (folder / "output.txt").read_text()
+        with suppress(httpx.HTTPError):
+            return server.select("SELECT (1 AS ?n) {}")
+
     try:
-        for _ in range(1200):
-            assert process.poll() is None, (folder / "output.txt").read_text()
-            with suppress(httpx.HTTPError):
-                server.select("SELECT * { ?s ?p ?o } LIMIT 1")
-                break
-            time.sleep(0.1)
+        wait_until(answers)
         yield server
     finally:
         process.kill()

@@ -154,7 +154,7 @@ def test_the_site_shows_the_same_pages(local, url):
     paths = ["/", "/benchmark/birds", "/method/wren-7b", "/search?q=wren", "/sources"]
     with served_with("--store", local.path) as here, served_with("--endpoint", url) as there:
         for path in paths:
-            pages = [LexborHTMLParser(each.client.get(path).raise_for_status().text) for each in (here, there)]
+            pages = [LexborHTMLParser(each.page(path)) for each in (here, there)]
             assert pages[1].css_first("main").text() == pages[0].css_first("main").text(), path
         query = "SELECT ?name { ?m a kg:Method ; rdfs:label ?name } ORDER BY ?name"
         assert there.ask(query, "text/csv").text == here.ask(query, "text/csv").text

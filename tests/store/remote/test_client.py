@@ -9,6 +9,7 @@ from kg.errors import EndpointError, InvalidArgumentError
 from kg.store.remote import client
 from kg.store.remote.server import Server
 from tests.store.remote.servers import free_port
+from tests.waiting import wait_until
 
 YES = (200, {"Content-Type": "application/sparql-results+json"}, b'{"head": {}, "boolean": true}')
 
@@ -62,6 +63,7 @@ def test_a_silent_server_is_asked_once(scripted, monkeypatch):
     server, asked = scripted(None)
     with pytest.raises(EndpointError, match=r"no answer within 0\.3 s"):
         server.ask("ASK {}")
+    wait_until(lambda: asked)
     assert len(asked) == 1
 
 

@@ -1,5 +1,6 @@
 import threading
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -169,7 +170,8 @@ def test_a_switch_that_was_half_applied_is_not_read_and_is_finished(graph, add, 
     with pytest.raises(KeyboardInterrupt):
         graph.push(server.url)
     with monkeypatch.context() as patch:
-        patch.setenv("KG_ENDPOINT_TIMEOUT", "1")
+        hurried = SimpleNamespace(monotonic=count(step=10).__next__, sleep=lambda _: None)
+        patch.setattr("kg.store.remote.store.time", hurried)
         with pytest.raises(kg.EndpointError, match="`kg push` finishes it"):
             kg.open(endpoint=server.url).results()
     updates.before = None

@@ -4,6 +4,7 @@ from starlette.testclient import TestClient
 
 from kg.web.app import app_for
 from kg.web.site import Site
+from tests.waiting import PATIENCE
 
 
 class Reader(TestClient):
@@ -27,7 +28,7 @@ class Reader(TestClient):
 
 @pytest.fixture(autouse=True)
 def _waits_for_every_answer(monkeypatch):
-    monkeypatch.setattr("kg.web.pages.visit._PATIENCE_SECONDS", 60)
+    monkeypatch.setattr("kg.web.pages.visit._PATIENCE_SECONDS", PATIENCE)
 
 
 @pytest.fixture

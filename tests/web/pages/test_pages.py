@@ -90,7 +90,7 @@ def test_an_idea_waits_in_the_background_and_tells_why_it_failed(reader, add, mo
 
     def without_a_model(self, text):
         asked.append(text)
-        may_end.wait(30)
+        may_end.wait()
         raise KgError("There is no model.")
 
     monkeypatch.setattr(kg.Graph, "idea", without_a_model)
