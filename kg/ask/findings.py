@@ -7,7 +7,7 @@ from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, Row
 from kg.ask.results import MODEL_NOTE, optional_float, place_order
 from kg.ask.search import Search
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 from kg.records import Basis
 
 

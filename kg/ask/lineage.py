@@ -14,7 +14,7 @@ from kg.ask.pairs import shared_pairs
 from kg.ask.result_keys import ids_by_board
 from kg.ask.results import MODEL_NOTE, Result, gain, optional_float
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, judge
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY, instance
 from kg.records import Basis
 from kg.resolve.settings import BASE_MODEL

@@ -12,7 +12,7 @@ from kg.ask.listing import Listing, Row, limited
 from kg.ask.search import Search
 from kg.errors import AmbiguousNameError, UnknownNameError
 from kg.names import plain_key
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 from kg.rdf.statements import TOPIC_SEPARATOR
 from kg.rdf.terms import LABEL, ONTOLOGY, PREFIXES, TYPE
 from kg.records import Basis

@@ -15,7 +15,7 @@ from kg.ask.noise import covers_whole_benchmark, margin
 from kg.ask.result_keys import keys_of
 from kg.ask.sizes import parameter_count
 from kg.names import unit, unit_named
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY
 from kg.records import Basis, SettingKind
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kg.ask.coverage import extent
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing, Row
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 from kg.rdf.terms import PREFIXES
 from kg.records import Basis
 from kg.store.catalogue import Location

@@ -12,7 +12,7 @@ from kg.audit.flags import Flag, cited, flag, line_of, measure, some, tally
 from kg.audit.grid import grouped
 from kg.audit.numbers import decimals
 from kg.names import metric_name
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 
 _EXAMPLES = 3
 

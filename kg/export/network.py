@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import groupby
+from itertools import filterfalse, groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,8 +11,9 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
 from kg.ask.engine import python_value
 from kg.export.rdf import sorted_quads
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY
+from kg.store.alignment import is_qualified_form
 
 if TYPE_CHECKING:
     import networkx
@@ -54,7 +55,8 @@ def things(graph: Store) -> Iterator[Thing]:
             continue
         values: dict[str, list[Any]] = defaultdict(list)
         edges = []
-        for quad in quads:
+        # PROV's qualified form only repeats the edges `child` and `parent`.
+        for quad in filterfalse(is_qualified_form, quads):
             name, target = _local_name(quad.predicate.value), quad.object
             if isinstance(target, Literal):
                 values[name].append(python_value(target))

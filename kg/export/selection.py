@@ -11,6 +11,7 @@ from kg.ask.engine import Engine, instances
 from kg.ask.findings import Finding, all_findings
 from kg.ask.results import Result, matching, results_by_id
 from kg.rdf.terms import ONTOLOGY, TYPE
+from kg.store.alignment import align
 from kg.store.protocols import Quads
 
 _DEFAULT = DefaultGraph()
@@ -110,6 +111,7 @@ class Selection:
         for source in list(instances(part, "Source")):
             said = whole.quads_for_pattern(None, None, None, NamedNode(source))
             part.extend([quad for quad in said if Quad(quad.subject, quad.predicate, quad.object) in part])
+        align(part)
         return part
 
     @property

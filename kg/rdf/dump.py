@@ -13,10 +13,24 @@ from pyoxigraph import BlankNode, Literal, Quad, RdfFormat, parse
 from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.names import benchmark_name, method_name, metric_name, plain_key
 from kg.rdf.entities import named_metric_node
-from kg.rdf.individuals import individual, term_for
 from kg.rdf.labels import NAMING_PROPERTIES
 from kg.rdf.nodes import Entry, Node, unseen_triples
-from kg.rdf.terms import LABEL, ONTOLOGY, PREFIXES, TYPE, Triple, digest, facts, instance, kg, links, literal, typed
+from kg.rdf.ontology import individual, term_for
+from kg.rdf.terms import (
+    LABEL,
+    ONTOLOGY,
+    PREFIXES,
+    QUALIFIED_DERIVATION,
+    TYPE,
+    Triple,
+    digest,
+    facts,
+    instance,
+    kg,
+    links,
+    literal,
+    typed,
+)
 from kg.read.bulk import collector_paused
 from kg.read.data import check_json_nesting, head, unpacked
 from kg.read.document import Document
@@ -187,10 +201,14 @@ class _Splitter:
             self._add_part(found[1], self._statements.labels.get(subject, found[1]), self._statements.triples(subject))
 
     def _triples(self, subject: str) -> list[Triple]:
-        """A source that is not one of kg's own cannot stand in the store, so the dump takes its place."""
+        """A source that is not one of kg's own cannot stand in the store, so the dump takes its place.
+
+        The store links a thing to its derivations. Here that link would bring them into each source that names it.
+        """
         return [
             (s, p, self._iri if self._sources.get(o) == self._dump else o)
             for s, p, o in self._statements.triples(subject)
+            if p != QUALIFIED_DERIVATION or subject not in self._statements.objects(o, kg("child"))
         ]
 
     def _needs(self, triples: list[Triple]) -> list[Node | None]:

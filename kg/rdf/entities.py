@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from kg.names import MetricName, Name, Setting, match_stem, method_name, plain_key
-from kg.rdf.individuals import direction_node, individual, term_for
 from kg.rdf.nodes import Node, iri_of
+from kg.rdf.ontology import direction_node, individual, term_for
 from kg.rdf.terms import BROADER, PREFERRED_LABEL, Triple, address, digest, facts, instance, kg, links, literal, typed
 from kg.records import BenchmarkRecord, MethodRecord, PaperRecord, SettingKind
 from kg.resolve.naming import Naming

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from kg.rdf.entities import benchmark_node, configuration_node, method_node, metric_node
-from kg.rdf.individuals import direction_node, term_for, unit_node
 from kg.rdf.nodes import Entry, Node, iri_of
+from kg.rdf.ontology import direction_node, term_for, unit_node
 from kg.rdf.statements import Speaker, coverage_node, declaration_node, derivation_node, profile_nodes
 from kg.rdf.terms import TYPE, Triple, address, digest, facts, instance, kg, links, typed
 from kg.records import Basis, Extraction, FindingRecord, MethodRecord, ReportRecord, ResultRecord

@@ -13,8 +13,8 @@ from kg.rdf.entities import (
     task_node,
     topic_node,
 )
-from kg.rdf.individuals import direction_node, term_for, unit_node
 from kg.rdf.nodes import Node, iri_of
+from kg.rdf.ontology import direction_node, term_for, unit_node
 from kg.rdf.terms import DERIVED_FROM, digest, facts, instance, kg, links, typed
 from kg.records import Basis, BenchmarkRecord, CoverageRecord, MethodRecord, PaperProfile, PaperRecord
 from kg.resolve import Declaration, paper_key

@@ -45,6 +45,7 @@ LABEL = f"<{PREFIXES['rdfs']}label>"
 PREFERRED_LABEL = f"<{PREFIXES['skos']}prefLabel>"
 BROADER = f"<{PREFIXES['skos']}broader>"
 DERIVED_FROM = f"<{PREFIXES['prov']}wasDerivedFrom>"
+QUALIFIED_DERIVATION = f"<{PREFIXES['prov']}qualifiedDerivation>"
 
 Triple = tuple[str, str, str]
 Value = str | bool | int | Decimal

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kg.rdf.entities import method_node
-from kg.rdf.individuals import term_for
 from kg.rdf.nodes import Node
+from kg.rdf.ontology import term_for
 from kg.rdf.statements import Speaker, derivation_node
 from kg.rdf.terms import Triple, digest, facts, instance, links, typed
 from kg.records import Basis, MethodRecord

@@ -4,13 +4,17 @@ import fcntl
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Quad, Store
 
 from kg.errors import QueryError, StoreError
+from kg.store.alignment import align, is_aligned
 from kg.store.catalogue import read_catalogue
 from kg.store.folder import Folder
 from kg.store.protocols import Answer, GraphName, Term
@@ -50,9 +54,24 @@ class Snapshot(LocalGraph):
     _lease = -1
 
     def __init__(self, path: Path) -> None:
-        self._lease = os.open(path, os.O_RDONLY)
+        self._path, self._lease = path, os.open(path, os.O_RDONLY)
         fcntl.flock(self._lease, fcntl.LOCK_SH)
         super().__init__(Store.read_only(str(path)), path.name)
+
+    def whole(self) -> Store:
+        return self._aligned
+
+    @cached_property
+    def _aligned(self) -> Store:
+        """A reader never writes to the store. So until the next write, an older kg's graph is aligned in a clone."""
+        if is_aligned(self._graph):
+            return self._graph
+        clone = Path(tempfile.mkdtemp(prefix="kg-aligned-"))
+        weakref.finalize(self, shutil.rmtree, clone, ignore_errors=True)
+        _clone(self._path.absolute(), clone, Path.symlink_to)
+        graph = Store(clone)
+        align(graph)
+        return graph
 
     def __del__(self) -> None:
         if self._lease >= 0:
@@ -98,30 +117,24 @@ def open_current(folder: Folder, held: Snapshot | None = None) -> Snapshot:
     return held
 
 
-def _share(original: Path, copy: Path) -> None:
-    """Table files never change, so generations share them where the file system allows."""
-    if original.suffix == ".sst":
-        try:
-            return copy.hardlink_to(original)
-        except OSError:
-            pass
-    shutil.copyfile(original, copy)
-    return None
+def _clone(generation: Path, clone: Path, link: Callable[[Path, Path], None]) -> None:
+    """Table files never change, so a clone shares them where the file system allows."""
+    for file in generation.iterdir():
+        if file.suffix == ".sst":
+            with suppress(OSError):
+                link(clone / file.name, file)
+                continue
+        if not file.name.startswith("LOG"):
+            shutil.copyfile(file, clone / file.name)
 
 
 def new_generation(folder: Folder, clone_of: str | None) -> Path:
     path = folder.generations / secrets.token_hex(8)
     path.mkdir(parents=True)
     if clone_of:
-        try:
-            files = list((folder.generations / clone_of).iterdir())
-        except FileNotFoundError as error:
-            raise damaged(folder, error) from error
-        if not any(file.name == "CURRENT" for file in files):
+        if not (folder.generations / clone_of / "CURRENT").exists():
             raise damaged(folder, FileNotFoundError("its CURRENT file is gone"))
-        for file in files:
-            if not file.name.startswith("LOG"):
-                _share(file, path / file.name)
+        _clone(folder.generations / clone_of, path, Path.hardlink_to)
     return path
 
 

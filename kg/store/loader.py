@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, Store
 
+from kg.store.alignment import align
 from kg.store.folder import Folder, sync
 from kg.store.generations import damaged, new_generation
 from kg.store.quads import choose_labels, delete_source
@@ -76,7 +77,10 @@ class Loader:
         return self._idle()[1]
 
     def finish(self, labels: Mapping[str, str], meanwhile: Callable[[], None], *, compact: bool) -> tuple[str, bool]:
-        """Put the generation on disk. Returns its name, and whether it was compacted, as a large load always is."""
+        """Put the generation on disk. Returns its name, and whether it was compacted, as a large load always is.
+
+        `labels` has the label of each source that was added or moved.
+        """
         self._ship()
         meanwhile()
         path, graph = self._idle()
@@ -87,6 +91,7 @@ class Loader:
             graph.flush()
             self._running = self._thread.submit(graph.optimize)
         choose_labels(graph, self.named, labels)
+        align(graph, labels.keys())
         self._idle()
         graph.flush()
         del graph

@@ -6,7 +6,7 @@ chosen here, from the names that all sources give.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import islice
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 
@@ -18,10 +18,18 @@ _DEFAULT = DefaultGraph()
 _LABEL = NamedNode(LABEL[1:-1])
 _SOURCE = NamedNode(kg("source")[1:-1])
 _NAMING = [NamedNode(term[1:-1]) for term in NAMING_PROPERTIES]
+_TERMS_PER_QUERY = 200
 _ENTRIES_PER_PIECE = 200
 _ENTRIES_PER_DELETE = 5000
 # Shared triples are held back so that each is written once. Past this, writing some twice is cheaper than the memory.
 _MOST_HELD_TRIPLES = 300_000
+
+
+def batches(terms: Iterable[object], size: int = _TERMS_PER_QUERY) -> Iterator[str]:
+    """The terms as text, at most `size` at a time, for the VALUES or DATA block of a request."""
+    each = map(str, terms)
+    while batch := " ".join(islice(each, size)):
+        yield batch
 
 
 def source_lines(
@@ -52,10 +60,15 @@ def source_lines(
     yield flush()
 
 
+def _own_subjects(graph: Store, source: NamedNode) -> list[NamedNode]:
+    """The source and its entries."""
+    entries = (quad.subject for quad in graph.quads_for_pattern(None, _SOURCE, source, _DEFAULT))
+    return [source, *(entry for entry in entries if isinstance(entry, NamedNode))]
+
+
 def own_quads(graph: Store, source: NamedNode) -> Iterator[Quad]:
     """What is said of a source and of its entries. What it says of shared things is its named graph."""
-    entries = (quad.subject for quad in graph.quads_for_pattern(None, _SOURCE, source, _DEFAULT))
-    for subject in chain([source], entries):
+    for subject in _own_subjects(graph, source):
         yield from graph.quads_for_pattern(subject, None, None, _DEFAULT)
 
 
@@ -73,8 +86,7 @@ def delete_source(graph: Store, source: str, named: set[str]) -> None:
     node = NamedNode(source[1:-1])
     for naming in _NAMING:
         named.update(str(quad.subject) for quad in graph.quads_for_pattern(None, naming, None, node))
-    entries = iter([source, *(str(quad.subject) for quad in graph.quads_for_pattern(None, _SOURCE, node, _DEFAULT))])
-    while batch := " ".join(islice(entries, _ENTRIES_PER_DELETE)):
+    for batch in batches(_own_subjects(graph, node), _ENTRIES_PER_DELETE):
         graph.update(f"DELETE {{ ?s ?p ?o }} WHERE {{ VALUES ?s {{ {batch} }} ?s ?p ?o }}")
     stated = [quad.triple for quad in graph.quads_for_pattern(None, None, None, node)]
     graph.remove_graph(node)
@@ -83,8 +95,8 @@ def delete_source(graph: Store, source: str, named: set[str]) -> None:
         holders = graph.quads_for_pattern(triple.subject, triple.predicate, triple.object, None)
         if all(quad.graph_name == _DEFAULT for quad in holders):
             unsaid.append(f"{triple} .")
-    for start in range(0, len(unsaid), _MOST_HELD_TRIPLES):
-        graph.update("DELETE DATA {" + "\n".join(unsaid[start : start + _MOST_HELD_TRIPLES]) + "}")
+    for batch in batches(unsaid, _MOST_HELD_TRIPLES):
+        graph.update(f"DELETE DATA {{ {batch} }}")
 
 
 def _names(graph: Store, node: NamedNode) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ from pyoxigraph import DefaultGraph, Quad, RdfFormat, Store, parse
 
 from kg import resources
 from kg.errors import DocumentError, ShapesError
+from kg.rdf.ontology import ontology_quads
 from kg.validate.faults import Fault
 from kg.validate.shapes import load_checks
 
@@ -24,8 +25,7 @@ def load_file(path: Path) -> Store:
         raise DocumentError(f"not {rdf_format.name}: {error.msg}", str(path)) from error
     if not len(graph):
         raise DocumentError("holds no triples, so there is nothing to validate", str(path))
-    for ontology in sorted(resources.ONTOLOGY.glob("*.ttl")):
-        graph.load(path=ontology, format=RdfFormat.TURTLE)
+    graph.extend(ontology_quads())
     return graph
 
 

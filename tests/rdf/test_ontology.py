@@ -35,6 +35,23 @@ def test_every_class_is_aligned_with_another_vocabulary(ontology):
     assert [each for each in classes if not set(ontology.objects(each, RDFS.subClassOf)) - classes] == []
 
 
+def test_the_main_file_opens_with_the_six_classes_and_the_four_that_support_them():
+    classes = re.findall(r"^kg:(\w+) a owl:Class", (resources.ONTOLOGY / "kg.ttl").read_text(), re.MULTILINE)
+    assert " ".join(classes[:10]) == "Paper Method Benchmark Result Configuration Finding Metric Task Source Report"
+    assert not {"Declaration", "Derivation", "QuarantinedEntry", "Correction"} & set(classes)
+
+
+def test_the_version_iri_names_the_version(ontology):
+    (iri,) = ontology.subjects(RDF.type, OWL.Ontology)
+    assert str(ontology.value(iri, OWL.versionIRI)) == f"{iri}/{ontology.value(iri, OWL.versionInfo)}"
+
+
+def test_only_individuals_are_aligned_by_a_skos_match(ontology):
+    matched = set(ontology.subjects(SKOS.closeMatch | SKOS.exactMatch))
+    assert KG.Percent in matched
+    assert matched <= set(ontology.subjects(RDF.type, OWL.NamedIndividual))
+
+
 def test_every_term_in_use_is_defined(ontology, examples):
     files = [*resources.QUERIES.rglob("*.rq"), *resources.SHAPES.glob("*.ttl")]
     written = {KG[name] for path in files for name in re.findall(r"\bkg:(\w+)", path.read_text())}

@@ -10,7 +10,7 @@ from kg.ask.listing import Row
 from kg.ask.papers import fullest, is_by_model
 from kg.ask.results import in_unit_of, optional_float, results_by_id
 from kg.ask.similarity.texts import PaperText
-from kg.rdf.individuals import word_for
+from kg.rdf.ontology import word_for
 from kg.rdf.terms import LABEL, ONTOLOGY
 
 _PLACES = 4

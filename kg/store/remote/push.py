@@ -1,26 +1,32 @@
 """Make a server hold what the store holds, by sending the sources that differ."""
 
+import json
 import secrets
 import sqlite3
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from pyoxigraph import Store
+from pyoxigraph import NamedNode, Store
 
 from kg.errors import EndpointError
 from kg.progress import Progress
-from kg.store.catalogue import write_catalogue
+from kg.rdf.ontology import axioms
+from kg.rdf.terms import PREFIXES, digest
+from kg.rdf.user import USER
+from kg.resolve.corrections import to_json
+from kg.store.alignment import AXIOMS, has_qualified_form
+from kg.store.catalogue import Catalogue, write_catalogue
 from kg.store.folder import Folder
-from kg.store.generations import reading
+from kg.store.generations import Snapshot, reading
 from kg.store.local import LocalStore
 from kg.store.remote import ledger
 from kg.store.remote.client import Client
-from kg.store.remote.layout import FORMAT, LEDGER, OWN
+from kg.store.remote.layout import DECISION, FORMAT, LEDGER, OWN, PLACE
 from kg.store.remote.ledger import Ledger, read_state
 from kg.store.remote.server import Server
-from kg.store.remote.sources import LocalSource, local_sources
-from kg.store.remote.stage import Stage, clear_leftovers, switch
+from kg.store.remote.stage import LocalSource, Stage, clear_leftovers, switch
 
 TRIPLES_PER_SWITCH = 100_000
 """A switch is one transaction on the server. It is larger only for a source that is."""
@@ -29,17 +35,43 @@ _REMOVALS_PER_SWITCH = 200
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    added: list[LocalSource]
-    changed: list[LocalSource]
+    added: list[str]
+    changed: list[str]
     removed: list[str]
     held: dict[str, str]
+
+
+def _catalogued(catalogue: Catalogue) -> dict[str, tuple[str, list[tuple[str, str]]]]:
+    """For each source, the digest of its triples, and what questions need of the catalogue."""
+    kept, own = defaultdict(list), set(catalogue.all())
+    for place in sorted(catalogue.all_with_held(), key=lambda each: (each.name, each.location)):
+        kept[place.source].append((PLACE, json.dumps([place not in own, place.location, place.name, place.source])))
+    for position, decision in enumerate(catalogue.decisions()):
+        kept[USER].append((DECISION, json.dumps([position, to_json(decision)])))
+    return {PREFIXES["source"] + each: (catalogue.reading(each) or "", kept[each]) for each in kept}
+
+
+def _local_sources(folder: Folder) -> tuple[Snapshot, dict[str, LocalSource]]:
+    """By their IRIs. The ontology's axioms go first, as one more source."""
+    snapshot, catalogued = LocalStore(folder.path).graph_with(_catalogued)
+    local = {AXIOMS.value: LocalSource(AXIOMS, digest(*axioms()), [])} if catalogued else {}
+    for iri, (triples, kept) in catalogued.items():
+        # The catalogue's digest leaves out the qualified form, which an older kg did not send.
+        qualified = ["qualified"] if has_qualified_form(snapshot.whole(), NamedNode(iri)) else []
+        local[iri] = LocalSource(NamedNode(iri), digest(json.dumps([triples, kept, *qualified])), kept)
+    return snapshot, local
+
+
+def _counted(sources: Iterable[str]) -> int:
+    """To the user the axioms are no source."""
+    return sum(source != AXIOMS.value for source in sources)
 
 
 def _difference(server: Server, local: dict[str, LocalSource]) -> Difference:
     held = ledger.holdings(server)
     return Difference(
-        [each for source, each in local.items() if source not in held],
-        [each for source, each in local.items() if source in held and not held[source].endswith(each.digest)],
+        [source for source in local if source not in held],
+        [source for source, each in local.items() if source in held and not held[source].endswith(each.digest)],
         sorted(held.keys() - local.keys()),
         held,
     )
@@ -74,22 +106,21 @@ def _take_over(server: Server) -> Ledger:
     return _still_ours(server, pusher)
 
 
-def _stages(server: Server, pusher: str, graph: Store, difference: Difference) -> Iterator[tuple[Stage, int]]:
-    """Each with the number of sources that are done after it. Removals come last, so that no name goes and returns."""
-    waiting: list[LocalSource | str] = [*difference.added, *difference.changed, *difference.removed]
-    waiting.reverse()
-    total = len(waiting)
+def _stages(
+    server: Server, pusher: str, graph: Store, local: dict[str, LocalSource], difference: Difference
+) -> Iterator[tuple[Stage, int]]:
+    """Each with the number of sources in it. Removals come last, so that no name goes and returns."""
+    waiting = deque([*difference.added, *difference.changed, *difference.removed])
     while waiting:
-        stage, removals = Stage(server, _still_ours(server, pusher), f"{pusher}-{len(waiting)}"), 0
+        stage, removals, sources = Stage(server, _still_ours(server, pusher), f"{pusher}-{len(waiting)}"), 0, []
         while waiting and stage.triples < TRIPLES_PER_SWITCH and removals < _REMOVALS_PER_SWITCH:
-            each = waiting.pop()
-            source = each if isinstance(each, str) else each.source
+            sources.append(source := waiting.popleft())
             if source in difference.held:
-                stage.take_out(source, difference.held[source], for_good=isinstance(each, str))
+                stage.take_out(source, difference.held[source], for_good=source not in local)
                 removals += 1
-            if isinstance(each, LocalSource):
-                stage.bring_in(each, graph)
-        yield stage, total - len(waiting)
+            if source in local:
+                stage.bring_in(local[source], graph)
+        yield stage, _counted(sources)
 
 
 def _identity(folder: Folder) -> str:
@@ -104,11 +135,11 @@ def _identity(folder: Folder) -> str:
 
 def push(folder: Folder, client: Client, progress: Progress, *, replace: bool) -> tuple[int, int, int, int]:
     """The numbers of sources that were added, replaced, removed, and left as they were."""
-    snapshot, local = LocalStore(folder.path).graph_with(local_sources)
     with reading(folder):
+        snapshot, local = _local_sources(folder)
         sent = _send(Server(client), snapshot.whole(), local, _identity(folder), progress, replace=replace)
-    added, replaced = len(sent.added), len(sent.changed)
-    return added, replaced, len(sent.removed), len(local) - added - replaced
+    added, replaced, removed = map(_counted, (sent.added, sent.changed, sent.removed))
+    return added, replaced, removed, _counted(local) - added - replaced
 
 
 def _send(
@@ -116,10 +147,10 @@ def _send(
 ) -> Difference:
     def checked_difference(state: Ledger) -> Difference:
         difference = _difference(server, local)
-        if difference.removed and state.owner != owner and not replace:
+        if _counted(difference.removed) and state.owner != owner and not replace:
             raise EndpointError(
                 f"{server.client.shown} was filled from another store, and this push would remove "
-                f"{len(difference.removed)} of its sources. --replace allows that."
+                f"{_counted(difference.removed)} of its sources. --replace allows that."
             )
         return difference
 
@@ -127,16 +158,17 @@ def _send(
     checked_difference(read_state(server))
     state = _take_over(server)
     difference = checked_difference(state)
-    total = len(difference.added) + len(difference.changed) + len(difference.removed)
+    done, total = 0, _counted([*difference.added, *difference.changed, *difference.removed])
     if total:
         progress("Pushing", 0, total)
-    for stage, done in _stages(server, state.pusher, graph, difference):
+    for stage, sources in _stages(server, state.pusher, graph, local, difference):
         stage.complete(owner)
         switch(server, state, stage.name)
         if _still_ours(server, state.pusher).version != stage.name:
             raise EndpointError(f"{server.client.shown} accepted an update, but did not apply it.")
         clear_leftovers(server, partial(_still_ours, server, state.pusher))
-        progress("Pushing", done, total)
-    if not total and not state.version:
+        if sources:
+            progress("Pushing", done := done + sources, total)
+    if not local and not state.version:
         _set(server, version=state.pusher, owner=owner)
     return difference

@@ -1,9 +1,8 @@
 """Whole answers from a server that may cut them at a number of rows, and not say so."""
 
 import json
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
@@ -15,7 +14,6 @@ from kg.store.remote.query_text import QueryText
 Term = NamedNode | BlankNode | Literal
 Row = tuple[Term | None, ...]
 
-TERMS_PER_QUERY = 200
 _FEWEST_PROBED = 64
 _SORT_KEYS = 8  # Virtuoso sorts by 20 at most.
 
@@ -55,12 +53,6 @@ def _boolean(reply: Reply) -> bool:
 
 def _triples(reply: Reply) -> list[Triple]:
     return [quad.triple for quad in parse(reply.body, RdfFormat.TURTLE)]
-
-
-def batches(terms: Iterable[object], size: int = TERMS_PER_QUERY) -> Iterator[str]:
-    each = map(str, terms)
-    while batch := " ".join(islice(each, size)):
-        yield batch
 
 
 def _tied_at_end(rows: list[Row]) -> int:

@@ -22,12 +22,13 @@ from pyoxigraph import (
 
 from kg.rdf.terms import ONTOLOGY
 from kg.store.protocols import Answer, GraphName
+from kg.store.quads import batches
 from kg.store.remote import ledger
 from kg.store.remote.layout import HOLDING, LEDGER, MASK, masked, unmasked
 from kg.store.remote.ledger import Ledger
 from kg.store.remote.nearby import REACH, nearby
 from kg.store.remote.query_text import QueryText
-from kg.store.remote.server import Row, Rows, Server, Term, batches, value
+from kg.store.remote.server import Row, Rows, Server, Term, value
 
 _SUBJECTS_REMEMBERED = 4096
 _SUBJECTS_PER_QUERY = 30

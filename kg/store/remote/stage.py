@@ -6,18 +6,28 @@ The stage stays until the switch has ended. So where a server does not roll back
 import json
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from pyoxigraph import Literal, NamedNode, Store
 
 from kg.rdf.labels import NAMING_PROPERTIES, label_among
 from kg.rdf.terms import LABEL, kg
+from kg.store.quads import batches, own_quads
 from kg.store.remote.layout import HOLDING, LEDGER, MADE, MASK, OWN, SAID, masked, unmasked, within
 from kg.store.remote.ledger import Ledger
-from kg.store.remote.server import Server, batches, value
-from kg.store.remote.sources import LocalSource
+from kg.store.remote.server import Server, value
 
 _TRIPLES_PER_REQUEST = 1000
 _VEILED_NAMING = " ".join(map(masked, NAMING_PROPERTIES))
+
+
+@dataclass(frozen=True, slots=True)
+class LocalSource:
+    source: NamedNode
+    digest: str
+    """Changes when the source does."""
+    kept: list[tuple[str, str]]
+    """What questions need of the catalogue, as predicates and texts."""
 
 
 def _graphs(name: str) -> tuple[str, str, str]:
@@ -81,13 +91,13 @@ class Stage:
         graph = f"<{SAID}{self.name}:{len(self._new)}:{source.digest}>"
         self._new.append(graph)
         self._made.append(graph)
-        self._put(self._holdings, f"<{source.source}> {HOLDING} {graph}")
+        self._put(self._holdings, f"{source.source} {HOLDING} {graph}")
         for predicate, text in source.kept:
             self._put(graph, f"{graph} {predicate} {json.dumps(text)}")
-        for quad in source.own(local):
+        for quad in own_quads(local, source.source):
             self._put(self._coming, f"{quad.subject} {masked(str(quad.predicate))} {quad.object}")
             self.triples += 1
-        for quad in source.said(local):
+        for quad in local.quads_for_pattern(None, None, None, source.source):
             self._put(graph, f"{quad.subject} {masked(str(quad.predicate))} {quad.object}")
             self.triples += 1
             if str(quad.predicate) in NAMING_PROPERTIES and isinstance(quad.object, Literal):

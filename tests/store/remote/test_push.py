@@ -251,3 +251,16 @@ def test_a_wrong_login_is_named_and_not_shown(add, server, cli, monkeypatch):
     monkeypatch.setenv("KG_ENDPOINT_PASSWORD", "hunter-two")
     ran = cli("push", server.url)
     assert (ran.code, "refused the login" in ran.err, "hunter" in ran.err) == (2, True, False)
+
+
+def test_a_server_finds_results_as_entities_and_keeps_no_axiom_without_a_source(graph, add, server):
+    add("a.csv", {"method": "Heron", "base model": "Crow"})
+    graph.push(server.url)
+    remote = kg.open(endpoint=server.url)
+    assert {"r": graph.results()[0].id} in remote.query("SELECT ?r { ?r a/rdfs:subClassOf* prov:Entity }")
+    assert remote.query("SELECT ?name { ?m prov:qualifiedDerivation/prov:entity/rdfs:label ?name }") == [
+        {"name": "Crow"}
+    ]
+    graph.remove("a.csv")
+    assert counts(graph.push(server.url)) == (0, 0, 1, 0)
+    assert remote.query("ASK { ?class rdfs:subClassOf prov:Entity }") is False

@@ -1,15 +1,15 @@
-"""The ontology's individuals, and the enumerations that stand for them in Python."""
+"""What the graph takes from `ontology/`: its axioms, and its individuals with the enumerations that stand for them."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
 
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import Quad, RdfFormat, parse
 
 from kg import resources
 from kg.rdf.nodes import Node
-from kg.rdf.terms import LABEL, ONTOLOGY, TYPE, Triple, kg
+from kg.rdf.terms import LABEL, ONTOLOGY, PREFIXES, TYPE, Triple, kg
 from kg.records import Basis, Direction, FindingKind, RunBy, SettingKind
 
 _NAMES: Mapping[StrEnum, str] = {
@@ -32,6 +32,11 @@ _NAMES: Mapping[StrEnum, str] = {
     RunBy.INDEPENDENT: "RunIndependently",
 }
 _WORDS = {ONTOLOGY + name: member.value for member, name in _NAMES.items()}
+_AXIOMS = {
+    f"{PREFIXES['rdfs']}subClassOf",
+    f"{PREFIXES['rdfs']}subPropertyOf",
+    "http://www.w3.org/2002/07/owl#versionInfo",
+}
 
 
 @cache
@@ -45,13 +50,24 @@ def word_for(iri: str | None) -> str | None:
 
 
 @cache
+def ontology_quads() -> list[Quad]:
+    paths = sorted(resources.ONTOLOGY.glob("*.ttl"))
+    return [quad for path in paths for quad in parse(path=path, format=RdfFormat.TURTLE)]
+
+
+@cache
+def axioms() -> list[Quad]:
+    """The links to other vocabularies, and the version that they come from."""
+    return [quad for quad in ontology_quads() if quad.predicate.value in _AXIOMS]
+
+
+@cache
 def _descriptions() -> dict[str, list[Triple]]:
     described: dict[str, list[Triple]] = defaultdict(list)
-    for path in sorted(resources.ONTOLOGY.glob("*.ttl")):
-        for quad in parse(path=path, format=RdfFormat.TURTLE):
-            subject, predicate, term = str(quad.subject), str(quad.predicate), str(quad.object)
-            if predicate == LABEL or ONTOLOGY in (term if predicate == TYPE else predicate):
-                described[subject].append((subject, predicate, term))
+    for quad in ontology_quads():
+        subject, predicate, term = str(quad.subject), str(quad.predicate), str(quad.object)
+        if predicate == LABEL or ONTOLOGY in (term if predicate == TYPE else predicate):
+            described[subject].append((subject, predicate, term))
     return described
 
 
