@@ -153,7 +153,7 @@ def test_a_push_that_breaks_off_at_any_request_is_finished_by_the_next(graph, ad
     assert last > 5
     assert_same(graph, server)
     filled = server.select("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } FILTER STRSTARTS(STR(?g), 'urn:results-kg:s') }")
-    assert len(filled) == 1
+    assert len(filled) == len(["a.csv", "the axioms"])
 
 
 def test_a_switch_that_was_half_applied_is_not_read_and_is_finished(graph, add, server, updates, monkeypatch):
