@@ -33,7 +33,7 @@ from kg.errors import (
 from kg.export.files import Exported
 from kg.graph import Graph, open
 from kg.ingest.inputs import Pasted
-from kg.ingest.outcome import Correction, Ingested, Pushed, Removed, TablePreview
+from kg.ingest.rows import Correction, Ingested, Pushed, Removed, TablePreview
 
 __all__ = [
     "AmbiguousNameError",

@@ -15,7 +15,7 @@ from kg.ask.named_queries import NamedQuery
 from kg.ask.sparql import Argument
 from kg.errors import InvalidArgumentError
 from kg.ingest.inputs import Pasted
-from kg.ingest.outcome import Ingested
+from kg.ingest.rows import Ingested
 from kg.progress import Progress
 from kg.rdf.terms import INSTANCES, PREFIXES
 

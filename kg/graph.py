@@ -43,14 +43,14 @@ from kg.export.bibtex import bibtex
 from kg.export.latex.results import latex
 from kg.export.plots import plot
 from kg.export.selection import Selection
-from kg.ingest import correcting, decisions
-from kg.ingest.cluster.request import checked_cluster
+from kg.ingest import corrections
+from kg.ingest.cluster import checked_cluster
 from kg.ingest.hints import checked_hints
 from kg.ingest.inputs import Pasted
-from kg.ingest.outcome import Correction, Ingested, Pushed, Removed, TablePreview
 from kg.ingest.pipeline import ingest, rebuild
 from kg.ingest.preview import preview
 from kg.ingest.removal import remove, sources_named
+from kg.ingest.rows import Correction, Ingested, Pushed, Removed, TablePreview
 from kg.progress import Progress, no_progress
 from kg.records import Hints
 from kg.store.folder import Folder
@@ -372,13 +372,13 @@ class Graph:
         """Two names of a method, benchmark or metric mean one thing, which goes by the second."""
         kind = given.optional_text("kind", kind)
         asked = given.name("name", name, kind or "method"), given.name("into", into, kind or "method"), kind
-        return correcting.decide(self._writable(), lambda state: decisions.merge(state, *asked))
+        return corrections.add(self._writable(), lambda state: corrections.merge(state, *asked))
 
     def separate(self, name: Name, other: Name, *, kind: str | None = None) -> Listing[Correction]:
         """Two names mean two things. Where a rule merged them, the first is a spelling just as its source has it."""
         kind = given.optional_text("kind", kind)
         asked = given.name("name", name, kind or "method"), given.name("other", other, kind or "method"), kind
-        return correcting.decide(self._writable(), lambda state: decisions.separate(state, *asked))
+        return corrections.add(self._writable(), lambda state: corrections.separate(state, *asked))
 
     def declare(
         self,
@@ -393,12 +393,12 @@ class Graph:
         """A metric's direction, which overrules the sources; its unit, where they state none; and its range."""
         names = given.name("metric", metric), None if benchmark is None else given.name("benchmark", benchmark)
         asked = *names, given.optional_text("direction", direction), given.optional_text("unit", unit)
-        return correcting.decide(self._writable(), lambda state: decisions.declare(state, *asked, (minimum, maximum)))
+        return corrections.add(self._writable(), lambda state: corrections.declare(state, *asked, (minimum, maximum)))
 
     def derive(self, method: Name, base: Name) -> Listing[Correction]:
         """The method derives from the base."""
         names = given.name("method", method), given.name("base", base, "method")
-        return correcting.decide(self._writable(), lambda state: decisions.derive(state, *names))
+        return corrections.add(self._writable(), lambda state: corrections.derive(state, *names))
 
     def correct(
         self,
@@ -416,27 +416,27 @@ class Graph:
         texts = {"unit": unit, "method": method, "benchmark": benchmark, "metric": metric, "split": split}
         fields = {"value": value, **{name: given.optional_text(name, each) for name, each in texts.items()}}
         asked = given.name("result", result), fields, given.settings(settings)
-        return correcting.decide(self._writable(), lambda state: decisions.correct(state, *asked))
+        return corrections.add(self._writable(), lambda state: corrections.correct(state, *asked))
 
     def annotate(self, result: Name, text: str) -> Listing[Correction]:
         """Add a note to the result with that id."""
         asked = given.name("result", result), given.text("text", text)
-        return correcting.decide(self._writable(), lambda state: decisions.annotate(state, *asked))
+        return corrections.add(self._writable(), lambda state: corrections.annotate(state, *asked))
 
     def withdraw(self, result: Name, *, reason: str | None = None) -> Listing[Correction]:
         """Take the result with that id out of all answers."""
         asked = given.name("result", result), given.optional_text("reason", reason)
-        return correcting.decide(self._writable(), lambda state: decisions.withdraw(state, *asked))
+        return corrections.add(self._writable(), lambda state: corrections.withdraw(state, *asked))
 
     @_question
     def corrections(self, *, limit: int | None = None) -> Listing[Correction]:
         """All that the user has set, the oldest first."""
-        rows = [correcting.as_row(each) for each in self._store.decisions()]
+        rows = [corrections.as_row(each) for each in self._store.decisions()]
         return limited(Listing(rows, [] if rows else ["The store has no corrections."]), limit).of(Correction)
 
     def undo(self, correction: Name | None = None) -> Listing[Correction]:
         """Take back the correction with that id, or the newest."""
-        return correcting.undo(self._writable(), None if correction is None else given.name("correction", correction))
+        return corrections.undo(self._writable(), None if correction is None else given.name("correction", correction))
 
     # SPARQL and other libraries
 

@@ -18,7 +18,7 @@ from kg.cli.app import (
 from kg.cli.output import Section, emit
 from kg.cli.views import short_id
 from kg.graph import Graph
-from kg.ingest.outcome import Correction
+from kg.ingest.rows import Correction
 
 KindOption = Annotated[str | None, typer.Option("--kind", help="method, benchmark or metric, if the name is several.")]
 ResultArgument = Annotated[str, typer.Argument(help="A result's id, from `kg results` or `kg validate`.")]

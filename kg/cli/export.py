@@ -12,7 +12,7 @@ from kg.cli.output import Section, console, emit, say, write
 from kg.cli.progress import progress_bar
 from kg.export.files import WRITERS
 from kg.graph import Graph
-from kg.ingest.outcome import Pushed
+from kg.ingest.rows import Pushed
 
 
 def _pushed(rows: Sequence[Pushed]) -> Iterator[Section]:

@@ -28,7 +28,7 @@ from kg.cli.progress import progress_bar
 from kg.cli.views import grid
 from kg.graph import Graph
 from kg.ingest.inputs import Pasted
-from kg.ingest.outcome import Ingested, Removed, TablePreview
+from kg.ingest.rows import Ingested, Removed, TablePreview
 
 _NAMES_SHOWN = 5
 _FILES_LISTED = 50

@@ -91,7 +91,7 @@ def may_include_others(each: Input) -> bool:
 def _why_unread(path: Path, folder: Path) -> str | None:
     if not path.is_file():
         return "not a regular file"
-    # What `\input` may not read must not land as a document of its own. Other links are usual, as in a model cache.
+    # What `\input` may not read must not become a document of its own. Other links are usual, as in a model cache.
     if path.suffix.lower() == ".tex" and not path.resolve().is_relative_to(folder.resolve()):
         return "it is a link that leads outside the folder; name its target to read it"
     return None

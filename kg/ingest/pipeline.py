@@ -2,28 +2,33 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kg.errors import DocumentError, StoreNotFoundError, UnrecognisedDocumentError
+from pyoxigraph import NamedNode, Quad
+
+from kg.errors import DocumentError, StoreError, StoreNotFoundError, UnrecognisedDocumentError
 from kg.ingest import hints as options
-from kg.ingest.carrying import carry_over
-from kg.ingest.cluster.request import Cluster
-from kg.ingest.extracted import Extracted, note_parts, require_content, saved_map, unread_copy, unread_input
+from kg.ingest.cluster import Cluster, Runner, in_process, runner_for
+from kg.ingest.documents import ExtractedDocument, note_parts, pending_copy, pending_input, require_content, saved_map
 from kg.ingest.inputs import Input, Pasted, find_inputs, may_include_others
-from kg.ingest.landing import land
-from kg.ingest.model_maps import ModelMaps
-from kg.ingest.outcome import Ingested
-from kg.ingest.readers import Reader, in_process, reader_on
-from kg.ingest.restoring import stand_in_for_missing
+from kg.ingest.llm import PaperMaps
+from kg.ingest.rdf_dumps import fall_back_on_dumps
+from kg.ingest.rows import Ingested
+from kg.ingest.storing import store_documents
 from kg.progress import Progress, no_progress
+from kg.rdf.nodes import Node
+from kg.rdf.terms import PREFIXES, Triple
 from kg.read.bulk import collector_slowed
 from kg.records import Hints
 from kg.store.catalogue import Location, read_catalogue
 from kg.store.change import Change, changing
 from kg.store.folder import Folder
+from kg.store.generations import open_current, reading
+from kg.store.quads import own_quads
 
 if TYPE_CHECKING:
     from kg.extract.llm.server import ChatServer
@@ -40,20 +45,26 @@ def _hints_for(hints: Hints, earlier: Location | None) -> Hints:
     return options.from_json(earlier.options) if earlier and hints == Hints() else hints
 
 
-def _noted(extracted: Extracted, hints: Hints, earlier: Location | None, parts: dict[str, str]) -> Extracted:
+def _noted(
+    extracted: ExtractedDocument, hints: Hints, earlier: Location | None, parts: dict[str, str]
+) -> ExtractedDocument:
     note_parts(extracted, parts)
     if _hints_for(hints, earlier) == hints:
         return extracted
     return extracted.with_notice(f"read with the options of its last ingest: {options.to_json(extracted.hints)}")
 
 
-def read_input(source: Input, hints: Hints, earlier: Location | None, parts: dict[str, str]) -> Extracted:
-    return _noted(unread_input(source, _hints_for(hints, earlier)).extract(), hints, earlier, parts)
+def read_input(source: Input, hints: Hints, earlier: Location | None, parts: dict[str, str]) -> ExtractedDocument:
+    return _noted(pending_input(source, _hints_for(hints, earlier)).extract(), hints, earlier, parts)
 
 
 def _try_reading(
-    source: Input, extract: Callable[[], Extracted], hints: Hints, earlier: Location | None, parts: dict[str, str]
-) -> Extracted | Ingested:
+    source: Input,
+    extract: Callable[[], ExtractedDocument],
+    hints: Hints,
+    earlier: Location | None,
+    parts: dict[str, str],
+) -> ExtractedDocument | Ingested:
     try:
         extracted = _noted(extract(), hints, earlier, parts)
         if earlier is None:
@@ -67,20 +78,20 @@ def _try_reading(
 
 
 def _read_inputs(
-    inputs: Sequence[Input], hints: Hints, earlier: dict[str, Location], reader: Reader, progress: Progress
-) -> Iterator[Extracted | Ingested]:
+    inputs: Sequence[Input], hints: Hints, earlier: dict[str, Location], runner: Runner, progress: Progress
+) -> Iterator[ExtractedDocument | Ingested]:
     parts: dict[str, str] = {}
 
     def is_part(source: Input) -> bool:
         return source.location in parts and source.location not in earlier
 
-    # A reader may work ahead, so it is given the other files only once the main files have named their parts.
+    # A runner may work ahead, so it is given the other files only once the main files have named their parts.
     mains = sum(1 for _ in takewhile(may_include_others, inputs))
     for start, stage in ((0, inputs[:mains]), (mains, inputs[mains:])):
         known = {each.location for each in stage if is_part(each)}
         wanted = (each for each in stage if each.location not in known)
-        readings = reader(
-            (unread_input(each, _hints_for(hints, earlier.get(each.location))) for each in wanted), len(inputs)
+        readings = runner(
+            (pending_input(each, _hints_for(hints, earlier.get(each.location))) for each in wanted), len(inputs)
         )
         for done, source in enumerate(stage, start):
             progress(f"Reading {Path(source.shown).name}", done, len(inputs))
@@ -93,7 +104,7 @@ def _read_inputs(
 
 @contextmanager
 def editing(
-    folder: Folder, progress: Progress = no_progress, *, from_nothing: bool = False, reader: Reader = in_process
+    folder: Folder, progress: Progress = no_progress, *, from_nothing: bool = False, runner: Runner = in_process
 ) -> Iterator[Change]:
     """A change that, before it is committed, brings up to date the other sources that it bears on."""
     waiting = partial(progress, "Waiting for another writer", 0, 0)
@@ -106,8 +117,8 @@ def editing(
         outdated = [
             place for source in catalogue.papers.outdated_sources() for place in catalogue.of_source(source)[:1]
         ]
-        read_again(change, outdated, progress, reader)
-        stand_in_for_missing(change, gone)
+        read_again(change, outdated, progress, runner)
+        fall_back_on_dumps(change, gone)
 
 
 def ingest(
@@ -118,49 +129,53 @@ def ingest(
     server: "ChatServer | None" = None,
     cluster: Cluster | None = None,
 ) -> list[Ingested]:
-    with reader_on(cluster) as reader:
-        return _ingest(folder, find_inputs(given), hints, progress, server, reader)
+    with runner_for(cluster) as runner:
+        return _ingest(folder, find_inputs(given), hints, progress, server, runner)
 
 
 def _ingest(
-    folder: Folder, inputs: list[Input], hints: Hints, progress: Progress, server: "ChatServer | None", reader: Reader
+    folder: Folder, inputs: list[Input], hints: Hints, progress: Progress, server: "ChatServer | None", runner: Runner
 ) -> list[Ingested]:
     earlier = earlier_places(folder, inputs)
-    maps = ModelMaps(folder, server)
+    maps = PaperMaps(folder, server)
 
     def tell(name: str, done: int, what: str) -> None:
         progress(f"Asking the model about {name}: {what}", done, len(inputs))
 
-    def documents() -> Iterator[Extracted | Ingested]:
-        readings = _read_inputs(inputs, hints, earlier, reader, progress)
+    def documents() -> Iterator[ExtractedDocument | Ingested]:
+        readings = _read_inputs(inputs, hints, earlier, runner, progress)
         for done, (source, found) in enumerate(zip(inputs, readings, strict=True)):
             name, before = Path(source.shown).name, earlier.get(source.location)
-            if isinstance(found, Extracted) and server and source.named and not found.extraction.full_text:
+            if isinstance(found, ExtractedDocument) and server and source.named and not found.extraction.full_text:
                 found = found.with_notice("it is not the full text of a paper, so the model was not asked")
-            yield maps.added_to(found, before, partial(tell, name, done)) if isinstance(found, Extracted) else found
+            yield (
+                maps.added_to(found, before, partial(tell, name, done))
+                if isinstance(found, ExtractedDocument)
+                else found
+            )
 
     with ExitStack() as stack:
         opened: list[Change] = []
 
         def open_change() -> Change:
             if not opened:
-                opened.append(stack.enter_context(editing(folder, progress, reader=reader)))
+                opened.append(stack.enter_context(editing(folder, progress, runner=runner)))
             return opened[0]
 
-        outcomes = list(land(documents(), open_change))
+        rows = list(store_documents(documents(), open_change))
         if opened:
             maps.share(opened[0])
             progress("Writing the graph", len(inputs), len(inputs))
-    return outcomes
+    return rows
 
 
 def read_again(
-    change: Change, places: Sequence[Location], progress: Progress, reader: Reader = in_process
+    change: Change, places: Sequence[Location], progress: Progress, runner: Runner = in_process
 ) -> list[Ingested]:
     """Describe sources anew from the store's copies. One that cannot be read now stays in the catalogue."""
 
-    def documents() -> Iterator[Extracted | Ingested]:
-        readings = reader((unread_copy(change.folder, change.catalogue, place) for place in places), len(places))
+    def documents() -> Iterator[ExtractedDocument | Ingested]:
+        readings = runner((pending_copy(change.folder, change.catalogue, place) for place in places), len(places))
         for done, (place, extract) in enumerate(zip(places, readings, strict=True)):
             progress(f"Reading {place.name}", done, len(places))
             try:
@@ -168,16 +183,46 @@ def read_again(
             except DocumentError as error:
                 yield Ingested(place.location, "failed", problems=(str(error),))
 
-    return list(land(documents(), lambda: change))
+    return list(store_documents(documents(), lambda: change))
 
 
 def rebuild(folder: Folder, progress: Progress, cluster: Cluster | None = None) -> list[Ingested]:
     folder.check_format()
-    with reader_on(cluster) as reader, editing(folder, progress, from_nothing=True, reader=reader) as change:
+    with runner_for(cluster) as runner, editing(folder, progress, from_nothing=True, runner=runner) as change:
         places = change.catalogue.all()
         change.set_decisions(change.catalogue.decisions())
-        outcomes = read_again(change, places, progress, reader)
+        rows = read_again(change, places, progress, runner)
         return [
-            outcome if outcome.landed else carry_over(change, place, outcome)
-            for place, outcome in zip(places, outcomes, strict=True)
+            row if row.landed else _keep_old_triples(change, place, row)
+            for place, row in zip(places, rows, strict=True)
         ]
+
+
+def _keep_old_triples(change: Change, place: Location, failed: Ingested) -> Ingested:
+    """In a rebuild, a source that cannot be read again keeps its triples: the old graph may be their last copy."""
+    catalogue = change.catalogue
+    missing = [each for each in {place.source, *catalogue.held_by(place.source)} if not catalogue.reading(each)]
+    for source, (own, shared) in _old_triples(change, missing).items():
+        change.describe(source, own, [Node("", shared)], ())
+    kept = catalogue.reading(place.source)
+    fate = "what it held before stays in the store" if kept else "its results are lost until it is ingested again"
+    return replace(failed, problems=(f"{failed.problems[0].rstrip('.')}; {fate}", *failed.problems[1:]))
+
+
+def _old_triples(change: Change, sources: Iterable[str]) -> dict[str, tuple[list[Triple], list[Triple]]]:
+    """Each source's own triples, and those on shared things. Nothing, if the old graph is damaged."""
+    nodes = {source: NamedNode(PREFIXES["source"] + source) for source in sources}
+    try:
+        with reading(change.folder):
+            old = open_current(change.folder)
+            return {
+                source: (own, _triples(old.quads_for_pattern(None, None, None, node)))
+                for source, node in nodes.items()
+                if (own := _triples(own_quads(old.whole(), node)))
+            }
+    except StoreError:
+        return {}
+
+
+def _triples(quads: Iterable[Quad]) -> list[Triple]:
+    return [(str(quad.subject), str(quad.predicate), str(quad.object)) for quad in quads]

@@ -9,9 +9,9 @@ from kg.ask.engine import Engine
 from kg.ask.results import Result, results_of
 from kg.errors import DocumentError, StoreNotFoundError, UnrecognisedDocumentError
 from kg.ingest.inputs import Pasted, find_inputs
-from kg.ingest.landing import Described, describe
-from kg.ingest.outcome import Ingested, TablePreview
 from kg.ingest.pipeline import earlier_places, read_input
+from kg.ingest.rows import Ingested, TablePreview
+from kg.ingest.storing import DescribedDocument, describe
 from kg.rdf.source import result_iris
 from kg.records import Hints, ResultRecord
 from kg.resolve.corrections import Decision
@@ -23,7 +23,9 @@ from kg.store.quads import choose_labels, source_lines
 from kg.validate.quarantine import screen
 
 
-def in_memory(described: Described, naming: Naming) -> tuple[Ingested, Engine, list[tuple[ResultRecord, Result]]]:
+def in_memory(
+    described: DescribedDocument, naming: Naming
+) -> tuple[Ingested, Engine, list[tuple[ResultRecord, Result]]]:
     """One document as a graph of its own, and its results in their order, each with its record."""
     description, graph = described.description, Store()
     quarantined: dict[int, str] = {}
@@ -36,25 +38,23 @@ def in_memory(described: Described, naming: Naming) -> tuple[Ingested, Engine, l
     results = {f"<{each.id}>": each for each in results_of(engine)}
     pairs = zip(records, result_iris(description.iri, records), strict=True)
     return (
-        described.outcome("added", quarantined),
+        described.as_row("added", quarantined),
         engine,
         [(record, results[iri]) for record, iri in pairs if iri in results],
     )
 
 
-def _tables(described: Described, naming: Naming) -> Iterator[TablePreview]:
-    outcome, _, results = in_memory(described, naming)
+def _tables(described: DescribedDocument, naming: Naming) -> Iterator[TablePreview]:
+    row, _, results = in_memory(described, naming)
     found, shown = described.amended, described.extracted.shown
-    by_table: dict[str, list[Result]] = {account.locator: [] for account in found.tables}
+    by_table: dict[str, list[Result]] = {table.locator: [] for table in found.tables}
     elsewhere: list[Result] = []
     for record, result in results:
         by_table.get(record.table, elsewhere).append(result)
-    counts = f"Read as {outcome.format}: {outcome.results} results, {outcome.findings} findings."
-    yield TablePreview(shown, None, found.title, (counts, *outcome.notes), outcome.problems, tuple(elsewhere))
-    for account in found.tables:
-        yield TablePreview(
-            shown, account.locator, account.caption, account.explanation, (), tuple(by_table[account.locator])
-        )
+    counts = f"Read as {row.format}: {row.results} results, {row.findings} findings."
+    yield TablePreview(shown, None, found.title, (counts, *row.notes), row.problems, tuple(elsewhere))
+    for table in found.tables:
+        yield TablePreview(shown, table.locator, table.caption, table.explanation, (), tuple(by_table[table.locator]))
 
 
 def _decisions(folder: Folder) -> Sequence[Decision]:

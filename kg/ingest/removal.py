@@ -10,8 +10,8 @@ from pathlib import Path
 from kg import fetch
 from kg.errors import AmbiguousNameError, InvalidArgumentError, UnknownNameError
 from kg.ingest.inputs import location_of, printable
-from kg.ingest.outcome import Removed
 from kg.ingest.pipeline import editing
+from kg.ingest.rows import Removed
 from kg.rdf.terms import PREFIXES
 from kg.store.catalogue import Catalogue, Location
 from kg.store.folder import Folder

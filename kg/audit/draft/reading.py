@@ -11,10 +11,10 @@ from kg.audit.draft.known_names import with_stored_benchmarks
 from kg.audit.grid import Grid, lay_out
 from kg.audit.words import says
 from kg.errors import DocumentError, UnrecognisedDocumentError
-from kg.ingest.extracted import Extracted, from_input, require_content
+from kg.ingest.documents import ExtractedDocument, from_input, require_content
 from kg.ingest.inputs import Input, Pasted, find_inputs
-from kg.ingest.landing import describe
 from kg.ingest.preview import in_memory
+from kg.ingest.storing import describe
 from kg.names import method_name
 from kg.read.document import Document
 from kg.read.formats import read
@@ -45,13 +45,13 @@ class DraftTable:
         return not (self.is_own(result) or is_rerun or method_name(result.method).is_local)
 
 
-def _printed_tables(extracted: Extracted) -> Sequence[Table]:
+def _printed_tables(extracted: ExtractedDocument) -> Sequence[Table]:
     beside = extracted.companions.get
     reading = read(Document(extracted.place.name, extracted.content, extracted.hints, include=beside, consult=beside))
     return reading.tables if reading else ()
 
 
-def _captions(extracted: Extracted) -> dict[str, str]:
+def _captions(extracted: ExtractedDocument) -> dict[str, str]:
     """Where a table has no caption, the paragraphs next to it stand for one."""
     accounts = extracted.extraction.tables
     printed = _printed_tables(extracted) if any(each.results and not each.caption for each in accounts) else ()
@@ -61,7 +61,7 @@ def _captions(extracted: Extracted) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Draft:
-    extracted: Extracted
+    extracted: ExtractedDocument
     engine: Engine
     tables: Sequence[DraftTable]
     notes: Sequence[str]
@@ -80,7 +80,7 @@ class Draft:
         return found
 
 
-def _documents(inputs: Sequence[Input], hints: Hints, notes: list[str]) -> Iterator[Extracted]:
+def _documents(inputs: Sequence[Input], hints: Hints, notes: list[str]) -> Iterator[ExtractedDocument]:
     parts: dict[str, str] = {}
     for source in (each for each in inputs if each.location not in parts):
         try:
@@ -98,7 +98,7 @@ def _documents(inputs: Sequence[Input], hints: Hints, notes: list[str]) -> Itera
             yield extracted
 
 
-def _draft(extracted: Extracted, store: Engine | None) -> Draft:
+def _draft(extracted: ExtractedDocument, store: Engine | None) -> Draft:
     naming, captions = store.naming if store else Naming(), _captions(extracted)
     if store and not extracted.hints.benchmark:
         extracted = replace(extracted, extraction=with_stored_benchmarks(extracted.extraction, captions, store))

@@ -64,8 +64,8 @@ def ablations(
     for result in extraction.results:
         if result.report and not result.report.from_collection:
             by_table[result.table].append(result)
-    summaries = sorted(zip(tables, extraction.tables, strict=False), key=lambda pair: not _is_ablation(pair[0]))
-    found = [effect for table, summary in summaries for effect in _of_table(table, by_table[summary.locator], paper)]
+    paired = sorted(zip(tables, extraction.tables, strict=False), key=lambda pair: not _is_ablation(pair[0]))
+    found = [effect for table, record in paired for effect in _of_table(table, by_table[record.locator], paper)]
     more = Notice(
         f"its tables give {len(found)} effects; the first {_MOST_EFFECTS} are kept as findings, and every result"
     )

@@ -1,34 +1,93 @@
-"""What a worker does: bytes in, records out. It opens none of the caller's files."""
+"""What a worker does: bytes in, records out. It opens none of the caller's files, and must have the caller's kg."""
 
+import hashlib
 import pickle
+import sys
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import PackageNotFoundError, entry_points, version
+from pathlib import Path
 
 from kg.errors import DocumentError, KgError, UnrecognisedDocumentError
-from kg.ingest.cluster.fingerprint import Fingerprint, difference, fingerprint
-from kg.ingest.extracted import Asked, Label, run_extractor
+from kg.ingest.documents import CompanionKey, DocumentInfo, run_extractor
+from kg.resources import ONTOLOGY
+
+Fingerprint = Mapping[str, str]
+
+PYTHON = "{}.{}".format(*sys.version_info)
+_PACKAGE = Path(__file__).resolve().parents[2]
+_READERS = (
+    "bibtexparser",
+    "defusedxml",
+    "ijson",
+    "markdown-it-py",
+    "openpyxl",
+    "pylatexenc",
+    "pypdfium2",
+    "pyyaml",
+    "selectolax",
+)
 
 # PDFium is not thread-safe, a plug-in need not be, and threads would gain nothing under the GIL.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+@cache
+def _digest(folder: Path, *patterns: str) -> str:
+    """Taken once: a process goes on with the code that it has loaded, whatever is installed later."""
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file()):
+        digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()[:12]
+
+
+def _version(library: str) -> str:
+    try:
+        return version(library)
+    except PackageNotFoundError:
+        return "none"
+
+
+def fingerprint() -> Fingerprint:
+    """All that decides how a document is read. A worker must have the same as the caller."""
+    plug_ins = sorted(
+        f"{entry.name} {entry.dist.version if entry.dist else ''}" for entry in entry_points(group="kg.extractors")
+    )
+    return {
+        "kg's code": _digest(_PACKAGE, "**/*.py"),
+        "kg's registries": _digest(ONTOLOGY, "*.tsv", "*.ttl"),
+        "extractor plug-ins": ", ".join(plug_ins) or "none",
+        **{library: _version(library) for library in _READERS},
+    }
+
+
 _own_fingerprint = cache(fingerprint)
 
 
+def _difference(callers: Fingerprint, workers: Fingerprint) -> str:
+    return "; ".join(
+        f"{name}: {workers.get(name, 'none')} there, {own} here"
+        for name, own in callers.items()
+        if workers.get(name) != own
+    )
+
+
 @dataclass(frozen=True, slots=True)
-class Parcel:
-    label: Label
+class Request:
+    info: DocumentInfo
     content: bytes
-    companions: Mapping[Asked, bytes | KgError | None]
+    companions: Mapping[CompanionKey, bytes | KgError | None]
     """Those that the caller has looked for so far. Any other is taken to be missing."""
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Response:
     found: bytes | KgError
     """The kind and the extraction. They wait their turn pickled, which takes far less memory."""
-    asked: Sequence[Asked] = ()
-    """`found` holds only if each of these that the parcel did not speak of is indeed missing."""
+    asked: Sequence[CompanionKey] = ()
+    """`found` holds only if each of these that the request did not speak of is indeed missing."""
 
 
 def portable(error: KgError) -> KgError:
@@ -37,28 +96,28 @@ def portable(error: KgError) -> KgError:
     return next(kind for kind in kinds if isinstance(error, kind))(str(error))
 
 
-def _report(parcel: Parcel) -> bytes:
-    asked: dict[Asked, None] = {}
+def _respond(request: Request) -> bytes:
+    asked: dict[CompanionKey, None] = {}
 
     def beside(path: str, levels_up: int) -> bytes | None:
         asked[path, levels_up] = None
-        if isinstance(found := parcel.companions.get((path, levels_up)), KgError):
+        if isinstance(found := request.companions.get((path, levels_up)), KgError):
             raise found
         return found
 
     found: bytes | KgError
     try:
         with _ONE_AT_A_TIME:
-            found = pickle.dumps(run_extractor(parcel.label.on(parcel.content, beside)))
+            found = pickle.dumps(run_extractor(request.info.document(request.content, beside)))
     except KgError as error:
         found = portable(error)
     except Exception as error:  # A plug-in can put anything in a record.
         found = DocumentError(f"what was read cannot be sent back from the worker ({error})")
-    return pickle.dumps(Report(found, tuple(asked)))
+    return pickle.dumps(Response(found, tuple(asked)))
 
 
-def work(callers: Fingerprint, parcels: Sequence[bytes]) -> list[bytes] | str:
-    """A report for each parcel, or why this worker must not be used. Every release keeps this signature."""
-    if differs := difference(callers, _own_fingerprint()):
+def work(callers: Fingerprint, requests: Sequence[bytes]) -> list[bytes] | str:
+    """A response to each request, or why this worker must not be used. Every release keeps this signature."""
+    if differs := _difference(callers, _own_fingerprint()):
         return f"has a different kg ({differs})"
-    return [_report(pickle.loads(parcel)) for parcel in parcels]
+    return [_respond(pickle.loads(request)) for request in requests]

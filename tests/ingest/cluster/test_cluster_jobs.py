@@ -56,7 +56,7 @@ def is_running(process):
 
 
 @pytest.mark.external
-@pytest.mark.parametrize(("ending", "code"), [("ctrl-c", 130), ("kill", -signal.SIGKILL), ("kill the relay", 2)])
+@pytest.mark.parametrize(("ending", "code"), [("ctrl-c", 130), ("kill", -signal.SIGKILL), ("kill the child", 2)])
 def test_nothing_outlives_the_command(ending, code, graph, quads, scratch, tmp_path):
     stalled = tmp_path / "stalled"
     graph.ingest(kg.Pasted(f"TRAP stall {stalled}"))
@@ -65,7 +65,7 @@ def test_nothing_outlives_the_command(ending, code, graph, quads, scratch, tmp_p
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as client:
         try:
             wait_until(lambda: stalled.exists() and stalled.read_text())
-            relay, *_ = family = psutil.Process(client.pid).children(recursive=True)
+            child, *_ = family = psutil.Process(client.pid).children(recursive=True)
             assert int(stalled.read_text()) in [each.pid for each in family]
             sockets = [socket for each in family for socket in each.net_connections()]
             assert {socket.laddr.ip for socket in sockets if socket.status == "LISTEN"} == {"127.0.0.1"}
@@ -74,7 +74,7 @@ def test_nothing_outlives_the_command(ending, code, graph, quads, scratch, tmp_p
             if ending == "ctrl-c":
                 os.killpg(client.pid, signal.SIGINT)
             else:
-                (client if ending == "kill" else relay).kill()
+                (client if ending == "kill" else child).kill()
             said = client.communicate(timeout=PATIENCE)[1]
         finally:
             client.kill()

@@ -11,12 +11,10 @@ from pathlib import Path
 import pytest
 
 import kg
-from kg.ingest.cluster import window
-from kg.ingest.cluster.link import Link
-from kg.ingest.cluster.request import ClusterError, Remote
-from kg.ingest.extracted import unread_input
+from kg.ingest.cluster import ClusterError, RemoteWorkers, batching, runner_for
+from kg.ingest.cluster.dask_process import DaskProcess
+from kg.ingest.documents import pending_input
 from kg.ingest.inputs import find_inputs
-from kg.ingest.readers import reader_on
 from kg.records import Hints
 from tests.waiting import PATIENCE
 
@@ -68,17 +66,19 @@ def test_a_worker_is_killed_midway_and_all_is_as_in_one_process(address, documen
 
 @pytest.mark.external
 def test_the_work_is_batched_and_bounded(address, write, paper, embeddings, monkeypatch):
-    batches, send = [], Link.send
-    monkeypatch.setattr(Link, "send", lambda link, batch: (batches.append(len(batch.parcels)), send(link, batch)))
+    batches, send = [], DaskProcess.send
+    monkeypatch.setattr(
+        DaskProcess, "send", lambda dask, batch: (batches.append(len(batch.requests)), send(dask, batch))
+    )
 
-    with reader_on(Remote(address, PATIENCE)) as reader:
+    with runner_for(RemoteWorkers(address, PATIENCE)) as runner:
 
         def furthest_ahead(*paths):
             """Read them, and say how many were held at once."""
             inputs, taken, held = find_inputs(map(str, paths)), [], []
             batches.clear()
-            unread = (taken.append(each) or unread_input(each, Hints()) for each in inputs)
-            for done, extract in enumerate(reader(unread, len(inputs))):
+            unread = (taken.append(each) or pending_input(each, Hints()) for each in inputs)
+            for done, extract in enumerate(runner(unread, len(inputs))):
                 assert extract().shown == inputs[done].shown
                 held.append(len(taken) - done)
             return max(held)
@@ -90,7 +90,7 @@ def test_the_work_is_batched_and_bounded(address, write, paper, embeddings, monk
         assert sum(batches) == 1000
         assert len(batches) <= 20
 
-        monkeypatch.setattr(window, "BYTES_PER_WORKER", 1)
+        monkeypatch.setattr(batching, "BYTES_PER_WORKER", 1)
         assert furthest_ahead(*embeddings.glob("*/Task*")) == 1
         assert sum(batches) == 8 + 1  # Only the first has to ask for its model_meta.json.
 

@@ -7,8 +7,8 @@ second dump, still counts once: the document wins, and else the dump with the le
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kg.ingest.extracted import Extracted, from_store
-from kg.ingest.outcome import Ingested, status_of
+from kg.ingest.documents import ExtractedDocument, from_store
+from kg.ingest.rows import Ingested, status_of
 from kg.rdf.dump import Part
 from kg.rdf.nodes import Entry
 from kg.rdf.terms import INSTANCES, instance, kg, literal, typed
@@ -17,8 +17,8 @@ from kg.store.change import Change
 from kg.validate.quarantine import screen
 
 
-def _stand_in(change: Change, source: str) -> str | None:
-    """The dump that speaks for the source, unless its document is here."""
+def _dump_for(change: Change, source: str) -> str | None:
+    """The dump that the source is taken from, unless its document is here."""
     if change.catalogue.of_source(source):
         return None
     return next((dump for dump, _ in change.catalogue.dumps_holding(source)), None)
@@ -26,7 +26,7 @@ def _stand_in(change: Change, source: str) -> str | None:
 
 def _describe(change: Change, source: str, part: Part, classes: list[str], problems: list[str]) -> None:
     # The IRIs that kg makes for a document's entries come from the source's id, so only others can meet.
-    is_foreign = (part.own[0][0], kg("format"), literal("rdf")) in part.own
+    is_foreign = (instance("source", source), kg("format"), literal("rdf")) in part.own
     chosen = [each for each in part.entries.subjects if is_foreign or not each.startswith(f"<{INSTANCES}")]
     taken = change.taken(chosen, source) if chosen else ()
 
@@ -42,7 +42,7 @@ def _describe(change: Change, source: str, part: Part, classes: list[str], probl
     change.describe(source, part.own, part.nodes, entries())
 
 
-def _make_way(change: Change, replaced: str) -> None:
+def _forget_dropped_sources(change: Change, replaced: str) -> None:
     """A dump's next version may use the same IRIs, so what only the last one held leaves first."""
     catalogue = change.catalogue
     for source in () if catalogue.of_source(replaced) else catalogue.held_by(replaced):
@@ -50,17 +50,17 @@ def _make_way(change: Change, replaced: str) -> None:
             change.forget(source)
 
 
-def store_dump(change: Change, extracted: Extracted) -> Ingested:
+def store_dump(change: Change, extracted: ExtractedDocument) -> Ingested:
     assert extracted.dump is not None
     place, parts = extracted.place, extracted.dump.parts
     before = change.catalogue.at(place.location)
     change.place(place, extracted.content, {})
     change.catalogue.set_holdings(place.source, {source: part.name for source, part in parts.items()})
     if before:
-        _make_way(change, before.source)
+        _forget_dropped_sources(change, before.source)
     classes: list[str] = []
     problems: list[str] = []
-    own = [source for source in parts if source == place.source or _stand_in(change, source) == place.source]
+    own = [source for source in parts if source == place.source or _dump_for(change, source) == place.source]
     for source in own:
         _describe(change, source, parts[source], classes, problems)
     notes = [str(notice) for notice in extracted.extraction.notices]
@@ -81,8 +81,8 @@ def store_dump(change: Change, extracted: Extracted) -> Ingested:
     )
 
 
-def stand_in_for_missing(change: Change, gone: Iterable[str]) -> None:
-    """Let the dumps that remain speak for sources whose document, or whose dump, has left."""
+def fall_back_on_dumps(change: Change, gone: Iterable[str]) -> None:
+    """Take from the remaining dumps each source whose document, or whose dump, has left."""
     orphans = set(gone)
     for source in list(orphans):
         orphans.update(change.catalogue.held_by(source))
@@ -90,7 +90,7 @@ def stand_in_for_missing(change: Change, gone: Iterable[str]) -> None:
     change.moved |= orphans
     by_dump = defaultdict(list)
     for source in sorted(orphans):
-        if dump := _stand_in(change, source):
+        if dump := _dump_for(change, source):
             by_dump[dump].append(source)
     for dump, sources in by_dump.items():
         read = from_store(change.folder, change.catalogue, change.catalogue.of_source(dump)[0]).dump

@@ -1,4 +1,4 @@
-"""What became of each document."""
+"""The rows that ingest, preview, remove, push and the corrections answer with."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,4 +1,4 @@
-"""What a model writes of a paper: asked for once, and from then on kept beside the paper in the store."""
+"""What an LLM writes of a paper: asked for once, and from then on kept beside the paper in the store."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from kg.errors import DocumentError, StoreNotFoundError
 from kg.extract.llm.paper_map import PaperMap
 from kg.ingest import hints as options
-from kg.ingest.extracted import Extracted, saved_map
+from kg.ingest.documents import ExtractedDocument, saved_map
 from kg.store.catalogue import Location, read_catalogue
 from kg.store.change import Change
 from kg.store.folder import Folder
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kg.extract.llm.server import ChatServer
 
 
-def _kept(folder: Folder, extracted: Extracted, earlier: Location | None) -> bytes | None:
+def _kept(folder: Folder, extracted: ExtractedDocument, earlier: Location | None) -> bytes | None:
     """The map of this very text: at this place, whatever its options were, or with a copy elsewhere."""
     with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
         places = catalogue.of_source(extracted.place.source)
@@ -27,19 +27,21 @@ def _kept(folder: Folder, extracted: Extracted, earlier: Location | None) -> byt
     return None
 
 
-class ModelMaps:
+class PaperMaps:
     """Those of one ingest. With no server, nothing is sent anywhere."""
 
     def __init__(self, folder: Folder, server: "ChatServer | None") -> None:
         self._folder = folder
         self._server = server
-        self._new: dict[str, Extracted] = {}
+        self._new: dict[str, ExtractedDocument] = {}
 
-    def added_to(self, extracted: Extracted, earlier: Location | None, tell: Callable[[str], None]) -> Extracted:
+    def added_to(
+        self, extracted: ExtractedDocument, earlier: Location | None, tell: Callable[[str], None]
+    ) -> ExtractedDocument:
         if not extracted.extraction.full_text:
             return extracted
         if twin := self._new.get(extracted.place.source):
-            return extracted.with_map(twin.model_map)
+            return extracted.with_map(twin.paper_map)
         try:
             kept = _kept(self._folder, extracted, earlier)
         except DocumentError:
@@ -62,7 +64,9 @@ class ModelMaps:
                 change.place(replace(copy, options=extracted.place.options), extracted.content, extracted.companions)
 
 
-def _asked(server: "ChatServer", extracted: Extracted, kept: bytes | None, tell: Callable[[str], None]) -> Extracted:
+def _asked(
+    server: "ChatServer", extracted: ExtractedDocument, kept: bytes | None, tell: Callable[[str], None]
+) -> ExtractedDocument:
     from kg.extract.llm.mapping import map_paper
 
     mapped = map_paper(server, extracted.extraction.full_text, tell)

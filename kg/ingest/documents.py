@@ -16,16 +16,16 @@ from kg.records import Extraction, Hints, Notice
 from kg.store.catalogue import Catalogue, Location
 from kg.store.folder import Folder
 
-_FOLDERS_TOLD = 4
+_NEAREST_FOLDERS = 4
 # A companion by a path that no document can include.
-_MODEL_MAP = "/model map"
+_PAPER_MAP = "/model map"
 
-Asked = tuple[str, int]
+CompanionKey = tuple[str, int]
 """A companion's path, and how many folders above the document's own it may lie."""
 
 
 @dataclass(frozen=True, slots=True)
-class Extracted:
+class ExtractedDocument:
     shown: str
     place: Location
     content: bytes
@@ -39,28 +39,28 @@ class Extracted:
     """The locations of the files that it includes."""
 
     @property
-    def model_map(self) -> bytes | None:
-        return self.companions.get(_MODEL_MAP)
+    def paper_map(self) -> bytes | None:
+        return self.companions.get(_PAPER_MAP)
 
-    def with_notice(self, message: str, *, refused: bool = False) -> "Extracted":
+    def with_notice(self, message: str, *, refused: bool = False) -> "ExtractedDocument":
         notices = (*self.extraction.notices, Notice(message, refused=refused))
         return replace(self, extraction=replace(self.extraction, notices=notices))
 
-    def with_map(self, saved: bytes | None) -> "Extracted":
-        """With what a model wrote of it. The source's id, and so each result's, stays as it is."""
+    def with_map(self, saved: bytes | None) -> "ExtractedDocument":
+        """With what an LLM wrote of it. The source's id, and so each result's, stays as it is."""
         if saved is None:
             return self
         return replace(
             self,
             place=replace(self.place, options=options.to_json(self.hints, hashlib.sha256(saved).hexdigest())),
-            companions={**self.companions, _MODEL_MAP: saved},
+            companions={**self.companions, _PAPER_MAP: saved},
             extraction=PaperMap.from_json(saved).added_to(self.extraction),
         )
 
     def has_files(self, sha256: str, companions: Mapping[str, str]) -> bool:
         """Whether it was read from the file and the companions with these digests."""
         own = {path: hashlib.sha256(content).hexdigest() for path, content in self.companions.items()}
-        theirs = {path: each for path, each in companions.items() if path != _MODEL_MAP}
+        theirs = {path: each for path, each in companions.items() if path != _PAPER_MAP}
         return (sha256, theirs) == (self.place.sha256, own)
 
 
@@ -77,58 +77,58 @@ def run_extractor(document: Document) -> tuple[str, Extraction]:
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class DocumentInfo:
     """All that an extractor is told of a document, besides bytes."""
 
     name: str
     hints: Hints
     folders: tuple[str, ...]
 
-    def on(self, content: bytes, beside: Callable[[str, int], bytes | None]) -> Document:
+    def document(self, content: bytes, beside: Callable[[str, int], bytes | None]) -> Document:
         return Document(
             self.name, content, self.hints, self.folders, lambda path: beside(path, 0), lambda path: beside(path, 1)
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Unread:
+class PendingDocument:
     """A document and the way to its files. `extract` takes every step here; a cluster runs the extractor elsewhere."""
 
     location: str
     shown: str
-    label: Label
+    info: DocumentInfo
     read: Callable[[], bytes]
     _beside: Callable[[str, int], tuple[str, bytes] | None]
 
     def companion(self, path: str, levels_up: int) -> tuple[str, bytes] | None:
         """Its location and bytes."""
-        return None if path == _MODEL_MAP else self._beside(path, levels_up)
+        return None if path == _PAPER_MAP else self._beside(path, levels_up)
 
-    def as_dump(self, content: bytes) -> Extracted | None:
-        name, sha256 = self.label.name, hashlib.sha256(content).hexdigest()
+    def as_dump(self, content: bytes) -> ExtractedDocument | None:
+        name, sha256 = self.info.name, hashlib.sha256(content).hexdigest()
         if not (dump := read_dump(Document(name, content), digest(sha256))):
             return None
         place = Location(self.location, name, digest(sha256), sha256)
-        whole = Extracted(self.shown, place, content, {}, "rdf", Extraction(), Hints(), dump)
-        if self.label.hints == Hints():
+        whole = ExtractedDocument(self.shown, place, content, {}, "rdf", Extraction(), Hints(), dump)
+        if self.info.hints == Hints():
             return whole
         return whole.with_notice("a dump is taken as it is: your options were not used")
 
     def as_extracted(
-        self, content: bytes, kind: str, extraction: Extraction, used: Mapping[Asked, tuple[str, bytes]]
-    ) -> Extracted:
-        hints, sha256 = self.label.hints, hashlib.sha256(content).hexdigest()
+        self, content: bytes, kind: str, extraction: Extraction, used: Mapping[CompanionKey, tuple[str, bytes]]
+    ) -> ExtractedDocument:
+        hints, sha256 = self.info.hints, hashlib.sha256(content).hexdigest()
         companions = {path: other for (path, _), (_, other) in used.items()}
         parts = tuple(location for (_, levels_up), (location, _) in used.items() if not levels_up)
         others = [f"{path}={hashlib.sha256(other).hexdigest()}" for path, other in sorted(companions.items())]
         said = options.to_json(hints)
         source = digest(sha256, *others, *extraction.context, *([said] if hints != Hints() else []))
-        place = Location(self.location, self.label.name, source, sha256, said)
-        return Extracted(self.shown, place, content, companions, kind, extraction, hints, parts=parts)
+        place = Location(self.location, self.info.name, source, sha256, said)
+        return ExtractedDocument(self.shown, place, content, companions, kind, extraction, hints, parts=parts)
 
-    def extract(self) -> Extracted:
+    def extract(self) -> ExtractedDocument:
         content = self.read()
-        used: dict[Asked, tuple[str, bytes]] = {}
+        used: dict[CompanionKey, tuple[str, bytes]] = {}
 
         def beside(path: str, levels_up: int) -> bytes | None:
             if (found := self.companion(path, levels_up)) is None:
@@ -136,26 +136,28 @@ class Unread:
             used[path, levels_up] = found
             return found[1]
 
-        return self.as_dump(content) or self.as_extracted(content, *run_extractor(self.label.on(content, beside)), used)
+        return self.as_dump(content) or self.as_extracted(
+            content, *run_extractor(self.info.document(content, beside)), used
+        )
 
 
-def _label(location: str, hints: Hints) -> Label:
+def _info(location: str, hints: Hints) -> DocumentInfo:
     *folders, name = PurePosixPath(location).parts
-    return Label(name, hints, tuple(folders[1:][-_FOLDERS_TOLD:]))
+    return DocumentInfo(name, hints, tuple(folders[1:][-_NEAREST_FOLDERS:]))
 
 
-def unread_input(source: Input, hints: Hints) -> Unread:
-    return Unread(source.location, source.shown, _label(source.location, hints), source.read, source.companion)
+def pending_input(source: Input, hints: Hints) -> PendingDocument:
+    return PendingDocument(source.location, source.shown, _info(source.location, hints), source.read, source.companion)
 
 
-def note_parts(extracted: Extracted, parts: dict[str, str]) -> Extracted:
+def note_parts(extracted: ExtractedDocument, parts: dict[str, str]) -> ExtractedDocument:
     """`parts` gains the location of each file that the document includes, with the document's name."""
     parts.update(dict.fromkeys(extracted.parts, extracted.place.name))
     return extracted
 
 
-def from_input(source: Input, hints: Hints, parts: dict[str, str]) -> Extracted:
-    return note_parts(unread_input(source, hints).extract(), parts)
+def from_input(source: Input, hints: Hints, parts: dict[str, str]) -> ExtractedDocument:
+    return note_parts(pending_input(source, hints).extract(), parts)
 
 
 def _original(folder: Folder, sha256: str) -> bytes:
@@ -170,22 +172,22 @@ def saved_map(folder: Folder, place: Location) -> bytes | None:
     return _original(folder, sha256) if (sha256 := options.map_of(place.options)) else None
 
 
-def unread_copy(folder: Folder, catalogue: Catalogue, place: Location) -> Unread:
+def pending_copy(folder: Folder, catalogue: Catalogue, place: Location) -> PendingDocument:
     kept = catalogue.companions(place.location)
-    return Unread(
+    return PendingDocument(
         place.location,
         place.location,
-        _label(place.location, options.from_json(place.options)),
+        _info(place.location, options.from_json(place.options)),
         lambda: _original(folder, place.sha256),
         lambda path, _: (path, _original(folder, kept[path])) if path in kept else None,
     )
 
 
-def from_store(folder: Folder, catalogue: Catalogue, place: Location) -> Extracted:
-    return unread_copy(folder, catalogue, place).extract().with_map(saved_map(folder, place))
+def from_store(folder: Folder, catalogue: Catalogue, place: Location) -> ExtractedDocument:
+    return pending_copy(folder, catalogue, place).extract().with_map(saved_map(folder, place))
 
 
-def require_content(extracted: Extracted) -> None:
+def require_content(extracted: ExtractedDocument) -> None:
     """A page whose tables were all passed over is not worth a place in the store."""
     found = extracted.extraction
     if found.results or found.findings or found.profiles or found.methods or found.declarations or extracted.dump:

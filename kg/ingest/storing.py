@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from kg.errors import DocumentError
-from kg.ingest.differences import differences
-from kg.ingest.extracted import Extracted, from_store
-from kg.ingest.local_merges import follow_edit
-from kg.ingest.outcome import Ingested, Status, status_of
-from kg.ingest.restoring import store_dump
+from kg.ingest.documents import ExtractedDocument, from_store
+from kg.ingest.edits import move_local_merges, with_differences
+from kg.ingest.rdf_dumps import store_dump
+from kg.ingest.rows import Ingested, Status, status_of
 from kg.rdf.nodes import Entry
 from kg.rdf.source import SourceDescription
 from kg.records import Extraction
@@ -29,8 +28,8 @@ _DOCUMENTS_PER_BATCH = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Described:
-    extracted: Extracted
+class DescribedDocument:
+    extracted: ExtractedDocument
     amended: Extraction
     description: SourceDescription
 
@@ -48,7 +47,7 @@ class Described:
                 quarantined[index] = f"{places[index]}: quarantined {entry.summary}. {' '.join(reasons)}"
             yield entry
 
-    def outcome(self, status: Status, quarantined: dict[int, str]) -> Ingested:
+    def as_row(self, status: Status, quarantined: dict[int, str]) -> Ingested:
         lost_results = sum(index < len(self.amended.results) for index in quarantined)
         notices = self.description.notices
         return Ingested(
@@ -65,12 +64,12 @@ class Described:
 
 
 def describe(
-    extracted: Extracted,
+    extracted: ExtractedDocument,
     decisions: Sequence[Decision],
     naming: Naming,
     papers: Mapping[str, str],
     copies: Iterable[Location] = (),
-) -> Described:
+) -> DescribedDocument:
     """A result's corrections follow both its document's content and its path, so they outlast a move and an edit."""
     place = extracted.place
     paths = {place.location, *(copy.location for copy in copies)}
@@ -80,12 +79,12 @@ def describe(
         if isinstance(each, ResultDecision) and (each.anchor.source == place.source or each.anchor.location in paths)
     ]
     amended = amend(extracted.extraction, extracted.hints, naming, own)
-    return Described(
+    return DescribedDocument(
         extracted, amended, SourceDescription(place.source, extracted.kind, place.sha256, amended, naming, papers)
     )
 
 
-def _store(change: Change, described: Described, screened: Iterable[tuple[Entry, list[str]]]) -> Ingested:
+def _store(change: Change, described: DescribedDocument, screened: Iterable[tuple[Entry, list[str]]]) -> Ingested:
     extracted, description = described.extracted, described.description
     place, before = extracted.place, change.catalogue.at(extracted.place.location)
     earlier = None
@@ -98,23 +97,20 @@ def _store(change: Change, described: Described, screened: Iterable[tuple[Entry,
     change.describe(
         place.source, description.triples, description.nodes(), described.sound_entries(screened, quarantined)
     )
-    outcome = described.outcome(status_of(before, place), quarantined)
+    row = described.as_row(status_of(before, place), quarantined)
     if copies:
-        outcome = replace(outcome, notes=(*outcome.notes, f"the same document as {copies[0]}: its results count once"))
-    if earlier is not None:
-        found = differences(earlier, extracted.extraction.results)
-        outcome = replace(outcome, added=tuple(found.added), changed=tuple(found.changed), dropped=tuple(found.dropped))
-    return outcome
+        row = replace(row, notes=(*row.notes, f"the same document as {copies[0]}: its results count once"))
+    return row if earlier is None else with_differences(row, earlier, extracted.extraction.results)
 
 
-def _batches(documents: Iterable[Extracted | Ingested]) -> Iterator[list[Extracted | Ingested]]:
-    batch: list[Extracted | Ingested] = []
+def _batches(documents: Iterable[ExtractedDocument | Ingested]) -> Iterator[list[ExtractedDocument | Ingested]]:
+    batch: list[ExtractedDocument | Ingested] = []
     entries = 0
     for document in documents:
         batch.append(document)
         entries += (
             len(document.extraction.results) + len(document.extraction.profiles)
-            if isinstance(document, Extracted)
+            if isinstance(document, ExtractedDocument)
             else 0
         )
         if entries >= _ENTRIES_PER_BATCH or len(batch) >= _DOCUMENTS_PER_BATCH:
@@ -123,12 +119,14 @@ def _batches(documents: Iterable[Extracted | Ingested]) -> Iterator[list[Extract
     yield batch
 
 
-def land(documents: Iterable[Extracted | Ingested], open_change: Callable[[], Change]) -> Iterator[Ingested]:
-    """What became of each document, in order. The change is opened only once one of them can land."""
+def store_documents(
+    documents: Iterable[ExtractedDocument | Ingested], open_change: Callable[[], Change]
+) -> Iterator[Ingested]:
+    """What became of each document, in order. The change is opened only once one of them can be stored."""
     user: tuple[list[Decision], Naming] | None = None
     passed = Passed()
     for batch in _batches(documents):
-        described: list[Described | Ingested] = []
+        described: list[DescribedDocument | Ingested] = []
         for each in batch:
             if isinstance(each, Ingested):
                 described.append(each)
@@ -140,12 +138,18 @@ def land(documents: Iterable[Extracted | Ingested], open_change: Callable[[], Ch
             if each.dump:
                 described.append(store_dump(open_change(), each))
                 continue
-            if (followed := follow_edit(open_change(), each, user[0])) != user[0]:
-                open_change().set_decisions(followed)
-                user = followed, Naming(followed)
+            if (updated := move_local_merges(open_change(), each, user[0])) != user[0]:
+                open_change().set_decisions(updated)
+                user = updated, Naming(updated)
             papers = catalogue.papers.record(each.place.source, papers_in(each.extraction))
             described.append(describe(each, *user, papers, catalogue.of_source(each.place.source)))
-        entries = chain.from_iterable(each.description.entries() for each in described if isinstance(each, Described))
+        entries = chain.from_iterable(
+            each.description.entries() for each in described if isinstance(each, DescribedDocument)
+        )
         screened = screen(entries, passed)
         for item in described:
-            yield _store(open_change(), item, islice(screened, item.size)) if isinstance(item, Described) else item
+            yield (
+                _store(open_change(), item, islice(screened, item.size))
+                if isinstance(item, DescribedDocument)
+                else item
+            )
