@@ -10,8 +10,7 @@ from kg.ask.engine import Engine
 from kg.ask.listing import Listing, Row
 from kg.ask.results import place_order
 from kg.rdf.terms import LABEL, ONTOLOGY
-from kg.validate.faults import VIOLATION, Fault, find_faults
-from kg.validate.files import load_file, pyshacl_faults
+from kg.validate.faults import VIOLATION, Fault, find_faults, load_file, pyshacl_faults
 from kg.validate.shapes import load_checks
 
 

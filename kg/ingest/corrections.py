@@ -28,9 +28,9 @@ from kg.resolve.corrections import (
     Anchor,
     Annotation,
     Decision,
+    LineageDeclaration,
     Merge,
     MetricDeclaration,
-    Parentage,
     ResultDecision,
     Separation,
     Withdrawal,
@@ -264,14 +264,14 @@ def declare(
     return MetricDeclaration(metric, board, wanted.value if wanted else None, checked_unit(unit), low, high)
 
 
-def derive(store: LockedStore, method: str, base: str) -> Parentage:
+def derive(store: LockedStore, method: str, base: str) -> LineageDeclaration:
     """The base need not be in the store yet."""
     if not lookup.exact(store.engine, "method", method):
         raise lookup.unknown_name(store.engine, method, "method")
-    parentage = Parentage(_general_method(store, method), _general_method(store, base))
-    if store.engine.naming.key("method", parentage.method) == store.engine.naming.key("method", parentage.base):
-        raise InvalidArgumentError(f"{parentage.method} cannot derive from itself.")
-    return parentage
+    declaration = LineageDeclaration(_general_method(store, method), _general_method(store, base))
+    if store.engine.naming.key("method", declaration.method) == store.engine.naming.key("method", declaration.base):
+        raise InvalidArgumentError(f"{declaration.method} cannot derive from itself.")
+    return declaration
 
 
 def _anchor(store: LockedStore, result: str) -> Anchor:

@@ -27,7 +27,7 @@ from kg.records import Hints
 from kg.store.catalogue import Location, read_catalogue
 from kg.store.change import Change, changing
 from kg.store.folder import Folder
-from kg.store.generations import open_current, reading
+from kg.store.generations import open_current, reporting_damage
 from kg.store.quads import own_quads
 
 if TYPE_CHECKING:
@@ -201,10 +201,10 @@ def rebuild(folder: Folder, progress: Progress, cluster: Cluster | None = None) 
 def _keep_old_triples(change: Change, place: Location, failed: Ingested) -> Ingested:
     """In a rebuild, a source that cannot be read again keeps its triples: the old graph may be their last copy."""
     catalogue = change.catalogue
-    missing = [each for each in {place.source, *catalogue.held_by(place.source)} if not catalogue.reading(each)]
+    missing = [each for each in {place.source, *catalogue.held_by(place.source)} if not catalogue.triples_digest(each)]
     for source, (own, shared) in _old_triples(change, missing).items():
         change.describe(source, own, [Node("", shared)], ())
-    kept = catalogue.reading(place.source)
+    kept = catalogue.triples_digest(place.source)
     fate = "what it held before stays in the store" if kept else "its results are lost until it is ingested again"
     return replace(failed, problems=(f"{failed.problems[0].rstrip('.')}; {fate}", *failed.problems[1:]))
 
@@ -213,7 +213,7 @@ def _old_triples(change: Change, sources: Iterable[str]) -> dict[str, tuple[list
     """Each source's own triples, and those on shared things. Nothing, if the old graph is damaged."""
     nodes = {source: NamedNode(PREFIXES["source"] + source) for source in sources}
     try:
-        with reading(change.folder):
+        with reporting_damage(change.folder):
             old = open_current(change.folder)
             return {
                 source: (own, _triples(old.quads_for_pattern(None, None, None, node)))

@@ -16,10 +16,10 @@ from kg.records import Extraction
 from kg.resolve.amend import amend
 from kg.resolve.corrections import Decision, ResultDecision
 from kg.resolve.naming import Naming
-from kg.resolve.paper_identity import papers_in
+from kg.resolve.papers import papers_in
 from kg.store.catalogue import Location
 from kg.store.change import Change
-from kg.validate.passed import Passed
+from kg.validate.prefilter import ValidSignatures
 from kg.validate.quarantine import screen
 
 # Small documents are validated together, since each run of the shapes has a fixed cost.
@@ -124,7 +124,7 @@ def store_documents(
 ) -> Iterator[Ingested]:
     """What became of each document, in order. The change is opened only once one of them can be stored."""
     user: tuple[list[Decision], Naming] | None = None
-    passed = Passed()
+    passed = ValidSignatures()
     for batch in _batches(documents):
         described: list[DescribedDocument | Ingested] = []
         for each in batch:

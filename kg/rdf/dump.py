@@ -112,11 +112,11 @@ class _Statements:
             # One text costs less than three objects of the engine.
             s, p, o = str(quad.triple).split(" ", 2)
             subject = known(s) or new(s, quad.subject)
-            said = self.about.get(subject) or self.about.setdefault(subject, [])
+            pairs = self.about.get(subject) or self.about.setdefault(subject, [])
             if p == LABEL and isinstance(label := quad.object, Literal):
                 self.labels[subject] = min(label.value, self.labels.get(subject, label.value))
             else:
-                said += known(p) or new(p, quad.predicate), known(o) or new(o, quad.object)
+                pairs += known(p) or new(p, quad.predicate), known(o) or new(o, quad.object)
         self._terms.clear()
 
     def _new_term(self, text: str, term: object) -> str:
@@ -134,12 +134,12 @@ class _Statements:
         return ours
 
     def triples(self, subject: str) -> list[Triple]:
-        said = self.about[subject]
-        return list(dict.fromkeys(zip(repeat(subject), said[::2], said[1::2])))
+        pairs = self.about[subject]
+        return list(dict.fromkeys(zip(repeat(subject), pairs[::2], pairs[1::2])))
 
     def objects(self, subject: str, predicate: str) -> list[str]:
-        said = self.about.get(subject, [])
-        return list({said[at + 1]: None for at in range(0, len(said), 2) if said[at] == predicate})
+        pairs = self.about.get(subject, [])
+        return list({pairs[at + 1]: None for at in range(0, len(pairs), 2) if pairs[at] == predicate})
 
 
 def _as_kg_writes(term: Literal) -> str:

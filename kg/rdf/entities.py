@@ -6,7 +6,7 @@ from functools import lru_cache
 from kg.names import MetricName, Name, Setting, match_stem, method_name, plain_key
 from kg.rdf.nodes import Node, iri_of
 from kg.rdf.ontology import direction_node, individual, term_for
-from kg.rdf.terms import BROADER, PREFERRED_LABEL, Triple, address, digest, facts, instance, kg, links, literal, typed
+from kg.rdf.terms import BROADER, PREFERRED_LABEL, address, digest, facts, instance, kg, links, literal, typed
 from kg.records import BenchmarkRecord, MethodRecord, PaperRecord, SettingKind
 from kg.resolve.naming import Naming
 from kg.resolve.papers import paper_key, with_ids
@@ -14,14 +14,11 @@ from kg.resolve.papers import paper_key, with_ids
 _remembered = lru_cache(maxsize=1 << 15)
 
 
-def _named(iri: str, class_name: str, name: Name) -> list[Triple]:
-    triples = [typed(iri, class_name), *facts(iri, nameKey=name.key, spelling=name.spelling)]
-    return [*triples, (iri, PREFERRED_LABEL, literal(name.preferred))] if name.preferred else triples
-
-
-def _plainly_named(kind: str, class_name: str, text: str, key: str | None = None) -> Node:
-    iri = instance(kind, key or plain_key(text))
-    return Node(iri, _named(iri, class_name, Name(plain_key(text), text)))
+def _named(kind: str, class_name: str, name: Name, key: str | None = None) -> Node:
+    """A thing with its class and its name. Its IRI comes from the name's key, unless another is given."""
+    iri = instance(kind, key or name.key)
+    preferred = [(iri, PREFERRED_LABEL, literal(name.preferred))] if name.preferred else []
+    return Node(iri, [typed(iri, class_name), *facts(iri, nameKey=name.key, spelling=name.spelling), *preferred])
 
 
 def _paper_keys(paper: PaperRecord) -> set[str]:
@@ -33,7 +30,7 @@ def _paper_keys(paper: PaperRecord) -> set[str]:
 
 @_remembered
 def task_node(name: str) -> Node:
-    return _plainly_named("task", "Task", name)
+    return _named("task", "Task", Name(plain_key(name), name))
 
 
 @_remembered
@@ -62,12 +59,9 @@ def paper_node(record: PaperRecord, known_as: Mapping[str, str]) -> Node:
 def _method_node(record: MethodRecord, scope: str, naming: Naming, origin: Node | None) -> Node:
     method = naming.method(record.name, scope)
     iri = instance("method", method.name.key)
-    family = None
-    if method.family:
-        family_iri = instance("method", method.family.key)
-        family = Node(family_iri, _named(family_iri, "MethodFamily", method.family))
+    family = _named("method", "MethodFamily", method.family) if method.family else None
     triples = [
-        *_named(iri, "Method", method.name),
+        *_named("method", "Method", method.name).triples,
         # So that "Ours" finds each paper's own.
         *facts(iri, nameKey=method_name(record.name).name.key if method.is_local else None),
         *facts(
@@ -94,13 +88,10 @@ def method_node(record: MethodRecord, scope: str, naming: Naming, origin: Node |
 def benchmark_node(record: BenchmarkRecord, naming: Naming) -> Node:
     benchmark = naming.benchmark(record.name)
     iri = instance("benchmark", benchmark.name.key)
-    unversioned = None
-    if benchmark.version_of:
-        unversioned_iri = instance("benchmark", benchmark.version_of.key)
-        unversioned = Node(unversioned_iri, _named(unversioned_iri, "Benchmark", benchmark.version_of))
+    unversioned = _named("benchmark", "Benchmark", benchmark.version_of) if benchmark.version_of else None
     task = task_node(record.task) if record.task else None
     triples = [
-        *_named(iri, "Benchmark", benchmark.name),
+        *_named("benchmark", "Benchmark", benchmark.name).triples,
         *facts(iri, version=benchmark.version, description=record.description, items=record.size),
         *links(iri, versionOf=iri_of(unversioned), task=iri_of(task)),
         *(triple for key in benchmark.required_settings for triple in facts(iri, requiresSetting=key)),
@@ -110,15 +101,14 @@ def benchmark_node(record: BenchmarkRecord, naming: Naming) -> Node:
 
 @_remembered
 def named_metric_node(metric: MetricName) -> Node:
-    iri = instance("metric", metric.name.key)
-    triples = _named(iri, "Metric", metric.name)
+    node = _named("metric", "Metric", metric.name)
     if not metric.facts:
-        return Node(iri, triples)
+        return node
     direction = direction_node(metric.facts.direction) if metric.facts.direction else None
     dimension = individual(kg(metric.facts.dimension)) if metric.facts.dimension else None
-    triples += links(iri, betterWhen=iri_of(direction), dimension=iri_of(dimension))
-    triples += facts(iri, minimum=metric.facts.minimum, maximum=metric.facts.maximum)
-    return Node(iri, triples, (direction, dimension))
+    linked = links(node.iri, betterWhen=iri_of(direction), dimension=iri_of(dimension))
+    bounds = facts(node.iri, minimum=metric.facts.minimum, maximum=metric.facts.maximum)
+    return Node(node.iri, [*node.triples, *linked, *bounds], (direction, dimension))
 
 
 @_remembered
@@ -130,7 +120,7 @@ def topic_node(path: tuple[str, ...]) -> Node | None:
     """The last topic of the path. Two topics of one name under different parents stay apart."""
     if not path:
         return None
-    topic = _plainly_named("topic", "Topic", path[-1], "/".join(map(plain_key, path)))
+    topic = _named("topic", "Topic", Name(plain_key(path[-1]), path[-1]), "/".join(map(plain_key, path)))
     broader = topic_node(path[:-1])
     return Node(topic.iri, [*topic.triples, (topic.iri, BROADER, broader.iri)], (broader,)) if broader else topic
 

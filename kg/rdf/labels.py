@@ -1,6 +1,6 @@
 """Which of a thing's names is its label. The choice depends on the names alone, not on which came first."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from kg.rdf.terms import PREFERRED_LABEL, kg
 
@@ -25,9 +25,7 @@ def _plainness(spelling: str) -> tuple[object, ...]:
 
 def label_among(names: Collection[tuple[str, str]]) -> str | None:
     """Each name comes with its property."""
-    by_preference = (_plainest(name for kind, name in names if kind == naming) for naming in NAMING_PROPERTIES)
-    return next(filter(None, by_preference), None)
-
-
-def _plainest(spellings: Iterable[str]) -> str | None:
-    return min(spellings, key=_plainness, default=None)
+    for naming in NAMING_PROPERTIES:
+        if plainest := min((name for kind, name in names if kind == naming), key=_plainness, default=None):
+            return plainest
+    return None

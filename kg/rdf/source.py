@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from kg.rdf.entities import benchmark_node, configuration_node, method_node, metric_node
 from kg.rdf.nodes import Entry, Node, iri_of
 from kg.rdf.ontology import direction_node, term_for, unit_node
-from kg.rdf.statements import Speaker, coverage_node, declaration_node, derivation_node, profile_nodes
+from kg.rdf.statements import Attribution, coverage_node, declaration_node, derivation_node, profile_nodes
 from kg.rdf.terms import TYPE, Triple, address, digest, facts, instance, kg, links, typed
 from kg.records import Basis, Extraction, FindingRecord, MethodRecord, ReportRecord, ResultRecord
-from kg.resolve import Declaration, ResolvedResult, paper_key, resolve
 from kg.resolve.amend import summary_of
-from kg.resolve.effects import measured
+from kg.resolve.directions import Declaration
 from kg.resolve.naming import Naming
+from kg.resolve.papers import paper_key
+from kg.resolve.results import ResolvedResult, measured_effect, resolve
 from kg.resolve.settings import BASE_MODEL
 
 
@@ -43,7 +44,9 @@ class SourceDescription:
         self._naming = naming
         self._resolution = resolve(extraction, naming)
         self.notices = [*extraction.notices, *self._resolution.notices]
-        self._speaker = Speaker(self.iri, Basis.MODEL if extraction.written_by_model else Basis.STATED, naming, papers)
+        self._attribution = Attribution(
+            self.iri, Basis.MODEL if extraction.written_by_model else Basis.STATED, naming, papers
+        )
         self._mark = term_for(Basis.MODEL) if extraction.written_by_model else None
         self._declarations: dict[Declaration, Node] = {}
         self._reports: dict[tuple[ReportRecord, str], Node] = {}
@@ -59,13 +62,13 @@ class SourceDescription:
         for declaration in self._resolution.declarations:
             yield self._declaration(declaration)
         for record in self._extraction.methods:
-            method = self._speaker.method(record, self.iri)
+            method = self._attribution.method(record, self.iri)
             yield method
             yield from self._lineage(method, record.derived_from, self.iri, None)
         for coverage in self._extraction.coverage:
-            yield coverage_node(coverage, self._speaker)
+            yield coverage_node(coverage, self._attribution)
         for profile in self._extraction.profiles:
-            yield from profile_nodes(profile, self._speaker)
+            yield from profile_nodes(profile, self._attribution)
 
     def entries(self) -> Iterator[Entry]:
         """The results, and then the findings, which may point to them."""
@@ -81,17 +84,19 @@ class SourceDescription:
         keys = ((each.locator, each.kind) for each in findings)
         for finding, iri in zip(findings, _entry_iris(self.iri, "finding", keys), strict=True):
             ends = resolved.get(finding.before_result), resolved.get(finding.after_result)
-            yield self._finding(measured(finding, *ends) if finding.basis is Basis.INFERRED else finding, iri, iris)
+            yield self._finding(
+                measured_effect(finding, *ends) if finding.basis is Basis.INFERRED else finding, iri, iris
+            )
 
     def _declaration(self, declaration: Declaration) -> Node:
         if declaration not in self._declarations:
-            self._declarations[declaration] = declaration_node(declaration, self._speaker)
+            self._declarations[declaration] = declaration_node(declaration, self._attribution)
         return self._declarations[declaration]
 
     def _report(self, report: ReportRecord, benchmark: Node) -> Node:
         board = benchmark.iri if report.from_collection else ""
         if (known := self._reports.get((report, board))) is None:
-            paper = self._speaker.paper(report.paper)
+            paper = self._attribution.paper(report.paper)
             iri = instance("report", digest(board if paper and board else self.iri, iri_of(paper), report.name))
             triples = [typed(iri, "Report"), *links(iri, paper=iri_of(paper)), *facts(iri, spelling=report.name)]
             known = self._reports[report, board] = Node(iri, triples, (paper,))
@@ -103,7 +108,7 @@ class SourceDescription:
             # A table of fine-tunes often names the untouched model, or its family, as its own base.
             if base.iri != method.iri and (method.iri, kg("family"), base.iri) not in method.triples:
                 if (method.iri, base.iri) not in self._derivations:
-                    self._derivations[method.iri, base.iri] = derivation_node(method, base, self._speaker, locator)
+                    self._derivations[method.iri, base.iri] = derivation_node(method, base, self._attribution, locator)
                 yield self._derivations[method.iri, base.iri]
 
     def _set_by_user(self, record: ResultRecord, scope: str) -> list[str]:
@@ -116,7 +121,7 @@ class SourceDescription:
     def _result(self, result: ResolvedResult, iri: str) -> Entry:
         record, written = result.record, result.record.written
         scope = paper_key(record.report.paper) if record.report and record.report.paper else self.iri
-        method = self._speaker.method(record.method, scope)
+        method = self._attribution.method(record.method, scope)
         benchmark = benchmark_node(record.benchmark, self._naming)
         related = (
             ("method", method),
@@ -168,11 +173,11 @@ class SourceDescription:
         return Entry(iri, self.iri, triples, needs, summary_of(record))
 
     def _finding(self, record: FindingRecord, iri: str, results: dict[ResultRecord | None, str]) -> Entry:
-        paper = self._speaker.paper(record.paper)
+        paper = self._attribution.paper(record.paper)
         triples = [
             typed(iri, "Finding"),
             *links(iri, source=self.iri, findingKind=term_for(record.kind), paper=iri_of(paper)),
-            *links(iri, basis=term_for(record.basis or self._speaker.basis)),
+            *links(iri, basis=term_for(record.basis or self._attribution.basis)),
             *links(iri, beforeResult=results.get(record.before_result), afterResult=results.get(record.after_result)),
             *facts(iri, text=record.text, locator=record.locator, verdict=record.verdict),
             *facts(iri, intervention=record.intervention, subject=record.subject, scope=record.scope),

@@ -15,16 +15,17 @@ from kg.rdf.entities import (
 )
 from kg.rdf.nodes import Node, iri_of
 from kg.rdf.ontology import direction_node, term_for, unit_node
-from kg.rdf.terms import DERIVED_FROM, digest, facts, instance, kg, links, typed
+from kg.rdf.terms import DERIVED_FROM, Value, digest, facts, instance, kg, links, typed
 from kg.records import Basis, BenchmarkRecord, CoverageRecord, MethodRecord, PaperProfile, PaperRecord
-from kg.resolve import Declaration, paper_key
+from kg.resolve.directions import Declaration
 from kg.resolve.naming import Naming
+from kg.resolve.papers import paper_key
 
 TOPIC_SEPARATOR = " / "
 
 
 @dataclass(frozen=True, slots=True)
-class Speaker:
+class Attribution:
     """The source whose word a statement is, how that source knows, and what its names mean."""
 
     source: str
@@ -39,82 +40,78 @@ class Speaker:
         return method_node(record, scope, self.naming, self.paper(record.origin))
 
 
-def _statement(kind: str, speaker: Speaker, about: dict[str, Node | None], *key: object) -> Node:
-    """A node of the class `kind` that points to the things that it is about."""
+def _statement(
+    kind: str,
+    attribution: Attribution,
+    about: Mapping[str, Node | None],
+    *key: object,
+    basis: Basis | None = None,
+    **values: Value | None,
+) -> Node:
+    """A node of the class `kind` that points to the things that it is about. They and `key` make its IRI."""
     ends = {name: iri_of(node) for name, node in about.items()}
-    iri = instance(kind.lower(), digest(speaker.source, *ends.values(), *key))
-    return Node(iri, [typed(iri, kind), *links(iri, statedIn=speaker.source, **ends)], list(about.values()))
+    iri = instance(kind.lower(), digest(attribution.source, *ends.values(), *key))
+    linked = links(iri, statedIn=attribution.source, basis=term_for(basis), **ends)
+    return Node(iri, [typed(iri, kind), *linked, *facts(iri, **values)], list(about.values()))
 
 
-def declaration_node(declaration: Declaration, speaker: Speaker) -> Node:
+def declaration_node(declaration: Declaration, attribution: Attribution) -> Node:
     about = {
-        "declaredFor": benchmark_node(declaration.benchmark, speaker.naming),
-        "declaredMetric": metric_node(declaration.records[0].name, speaker.naming),
+        "declaredFor": benchmark_node(declaration.benchmark, attribution.naming),
+        "declaredMetric": metric_node(declaration.records[0].name, attribution.naming),
         "measuredAs": named_metric_node(declaration.measured_as) if declaration.measured_as else None,
     }
-    node = _statement("Declaration", speaker, about, declaration.party)
+    node = _statement("Declaration", attribution, about, declaration.party, basis=declaration.basis)
     directions = [direction_node(direction) for direction in declaration.directions]
     units = [unit_node(unit.name) for each in declaration.records if each.unit and (unit := unit_named(each.unit))]
     triples = [
         *node.triples,
-        *links(node.iri, basis=term_for(declaration.basis)),
         *((node.iri, kg("declaredDirection"), direction.iri) for direction in directions),
         *((node.iri, kg("declaredUnit"), unit.iri) for unit in units),
-        *(
-            fact
-            for each in declaration.records
-            for fact in facts(
-                node.iri,
-                description=each.definition,
-                group=each.group,
-                declaredMinimum=each.minimum,
-                declaredMaximum=each.maximum,
-            )
-        ),
     ]
+    for each in declaration.records:
+        triples += facts(node.iri, description=each.definition, group=each.group)
+        triples += facts(node.iri, declaredMinimum=each.minimum, declaredMaximum=each.maximum)
     return Node(node.iri, triples, [*node.needs, *directions, *units])
 
 
-def derivation_node(child: Node, parent: Node, speaker: Speaker, locator: str | None, link: str = DERIVED_FROM) -> Node:
+def derivation_node(
+    child: Node, parent: Node, attribution: Attribution, locator: str | None, link: str = DERIVED_FROM
+) -> Node:
     # A paper's table and a model that reads the paper may say the same, and only one of them is marked.
-    mark = [speaker.basis] if speaker.basis is Basis.MODEL else []
-    node = _statement("Derivation", speaker, {"child": child, "parent": parent}, *mark)
-    how = [*links(node.iri, basis=term_for(speaker.basis)), *facts(node.iri, locator=locator)]
-    return Node(node.iri, [*node.triples, *how, (child.iri, link, parent.iri)], node.needs)
+    mark = [attribution.basis] if attribution.basis is Basis.MODEL else []
+    about = {"child": child, "parent": parent}
+    node = _statement("Derivation", attribution, about, *mark, basis=attribution.basis, locator=locator)
+    return Node(node.iri, [*node.triples, (child.iri, link, parent.iri)], node.needs)
 
 
-def coverage_node(record: CoverageRecord, speaker: Speaker) -> Node:
-    metric = metric_node(record.metric.name, speaker.naming) if record.metric else None
-    node = _statement(
-        "Coverage",
-        speaker,
-        {"coveredBenchmark": benchmark_node(record.benchmark, speaker.naming), "coveredMetric": metric},
-    )
-    counts = facts(node.iri, held=record.held, total=record.total, page=record.page, pages=record.pages)
-    return Node(node.iri, [*node.triples, *counts], node.needs)
-
-
-def _work_node(record: MethodRecord | BenchmarkRecord, profile: PaperProfile, speaker: Speaker) -> Node:
-    return (
-        speaker.method(record, paper_key(profile.paper))
-        if isinstance(record, MethodRecord)
-        else benchmark_node(record, speaker.naming)
+def coverage_node(record: CoverageRecord, attribution: Attribution) -> Node:
+    metric = metric_node(record.metric.name, attribution.naming) if record.metric else None
+    about = {"coveredBenchmark": benchmark_node(record.benchmark, attribution.naming), "coveredMetric": metric}
+    return _statement(
+        "Coverage", attribution, about, held=record.held, total=record.total, page=record.page, pages=record.pages
     )
 
 
-def _lineage(profile: PaperProfile, speaker: Speaker) -> Iterator[Node]:
+def _work_node(record: MethodRecord | BenchmarkRecord, profile: PaperProfile, attribution: Attribution) -> Node:
+    if isinstance(record, MethodRecord):
+        return attribution.method(record, paper_key(profile.paper))
+    return benchmark_node(record, attribution.naming)
+
+
+def _lineage(profile: PaperProfile, attribution: Attribution) -> Iterator[Node]:
     """The paper builds on each thing, and what it introduces derives from those of its own kind."""
     place = profile.builds_on_locator
     for base in profile.builds_on:
-        parent = _work_node(base, profile, speaker)
-        yield derivation_node(paper_node(profile.paper, speaker.papers), parent, speaker, place, kg("buildsOn"))
+        parent = _work_node(base, profile, attribution)
+        yield derivation_node(paper_node(profile.paper, attribution.papers), parent, attribution, place, kg("buildsOn"))
         for work in profile.introduces:
-            child = _work_node(work, profile, speaker)
+            child = _work_node(work, profile, attribution)
             if type(work) is type(base) and child.iri != parent.iri:
-                yield derivation_node(child, parent, speaker, place)
+                yield derivation_node(child, parent, attribution, place)
 
 
-def _descriptions(profile: PaperProfile, paper: Node, speaker: Speaker) -> Iterator[Node]:
+def _descriptions(profile: PaperProfile, paper: Node, attribution: Attribution) -> Iterator[Node]:
     """The paper's own node pools all sources. These keep who says each part, and how they know."""
     aspects: dict[str, list[str | None]] = {
         "topic": [TOPIC_SEPARATOR.join(profile.topics)],
@@ -125,37 +122,36 @@ def _descriptions(profile: PaperProfile, paper: Node, speaker: Speaker) -> Itera
         "introduces": [work.name for work in profile.introduces],
         "builds_on": [work.name for work in profile.builds_on],
     }
+    about, basis = {"describes": paper}, attribution.basis
     for aspect, texts in aspects.items():
         for text in filter(None, texts):
-            node = _statement("Description", speaker, {"describes": paper}, aspect, text, speaker.basis)
-            said = [*facts(node.iri, aspect=aspect, text=text), *links(node.iri, basis=term_for(speaker.basis))]
-            yield Node(node.iri, [*node.triples, *said], node.needs)
+            yield _statement(
+                "Description", attribution, about, aspect, text, basis, basis=basis, aspect=aspect, text=text
+            )
 
 
-def profile_nodes(profile: PaperProfile, speaker: Speaker) -> Iterator[Node]:
-    speaker = replace(speaker, basis=profile.basis) if profile.basis else speaker
-    paper = paper_node(profile.paper, speaker.papers)
-    yield from _descriptions(profile, paper, speaker)
+def profile_nodes(profile: PaperProfile, attribution: Attribution) -> Iterator[Node]:
+    attribution = replace(attribution, basis=profile.basis) if profile.basis else attribution
+    paper = paper_node(profile.paper, attribution.papers)
+    yield from _descriptions(profile, paper, attribution)
     prose = facts(paper.iri, summary=profile.summary, problem=profile.problem, approach=profile.approach)
     lines = [
         fact for line in profile.setup_lines for fact in facts(paper.iri, setupLine=f"{line.heading}: {line.text}")
     ]
-    yield Node(paper.iri, [*prose, *lines, *links(paper.iri, describedIn=speaker.source)], (paper,))
+    yield Node(paper.iri, [*prose, *lines, *links(paper.iri, describedIn=attribution.source)], (paper,))
     related = {
         "topic": list(filter(None, [topic_node(profile.topics)])),
         "addresses": [task_node(name) for name in profile.tasks],
-        "introduces": [_work_node(work, profile, speaker) for work in profile.introduces],
-        "usesDataset": [benchmark_node(record, speaker.naming) for record in profile.datasets],
-        "usesBenchmark": [benchmark_node(record, speaker.naming) for record in profile.benchmarks],
-        "usesMetric": [metric_node(record.name, speaker.naming) for record in profile.metrics],
-        "usesBaseline": [_work_node(record, profile, speaker) for record in profile.baselines],
+        "introduces": [_work_node(work, profile, attribution) for work in profile.introduces],
+        "usesDataset": [benchmark_node(record, attribution.naming) for record in profile.datasets],
+        "usesBenchmark": [benchmark_node(record, attribution.naming) for record in profile.benchmarks],
+        "usesMetric": [metric_node(record.name, attribution.naming) for record in profile.metrics],
+        "usesBaseline": [_work_node(record, profile, attribution) for record in profile.baselines],
     }
     for name, nodes in related.items():
         if nodes:
             yield Node(paper.iri, [(paper.iri, kg(name), node.iri) for node in nodes], nodes)
-    yield from _lineage(profile, speaker)
+    yield from _lineage(profile, attribution)
     for neighbour in profile.closest:
-        node = _statement(
-            "Similarity", speaker, {"similarFrom": paper, "similarTo": paper_node(neighbour.paper, speaker.papers)}
-        )
-        yield Node(node.iri, [*node.triples, *facts(node.iri, similarity=neighbour.similarity)], node.needs)
+        about = {"similarFrom": paper, "similarTo": attribution.paper(neighbour.paper)}
+        yield _statement("Similarity", attribution, about, similarity=neighbour.similarity)

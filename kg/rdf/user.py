@@ -6,10 +6,10 @@ from dataclasses import replace
 from kg.rdf.entities import method_node
 from kg.rdf.nodes import Node
 from kg.rdf.ontology import term_for
-from kg.rdf.statements import Speaker, derivation_node
+from kg.rdf.statements import Attribution, derivation_node
 from kg.rdf.terms import Triple, digest, facts, instance, links, typed
 from kg.records import Basis, MethodRecord
-from kg.resolve.corrections import Decision, Parentage, ResultDecision, to_json
+from kg.resolve.corrections import Decision, LineageDeclaration, ResultDecision, to_json
 from kg.resolve.naming import Naming
 
 USER = "user"
@@ -26,10 +26,10 @@ def correction_id(decision: Decision) -> str:
 
 
 def user_nodes(decisions: Sequence[Decision], naming: Naming) -> Iterator[Node]:
-    speaker = Speaker(_IRI, Basis.USER, naming)
+    attribution = Attribution(_IRI, Basis.USER, naming)
     for decision in decisions:
         iri = instance("correction", correction_id(decision))
         yield Node(iri, [typed(iri, "Correction"), *facts(iri, text=str(decision)), *links(iri, statedIn=_IRI)])
-        if isinstance(decision, Parentage):
+        if isinstance(decision, LineageDeclaration):
             child, base = (method_node(MethodRecord(name), USER, naming) for name in (decision.method, decision.base))
-            yield derivation_node(child, base, speaker, None)
+            yield derivation_node(child, base, attribution, None)

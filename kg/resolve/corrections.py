@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class MetricDeclaration:
 
 
 @dataclass(frozen=True)
-class Parentage:
+class LineageDeclaration:
     action: ClassVar[str] = "derive"
     method: str
     base: str
@@ -110,11 +110,9 @@ class Withdrawal:
 
 
 ResultDecision = Amendment | Annotation | Withdrawal
-Decision = Merge | Separation | MetricDeclaration | Parentage | ResultDecision
+Decision = Merge | Separation | MetricDeclaration | LineageDeclaration | ResultDecision
 
-_BY_ACTION: dict[str, type[Decision]] = {
-    kind.action: kind for kind in (Merge, Separation, MetricDeclaration, Parentage, Amendment, Annotation, Withdrawal)
-}
+_BY_ACTION: dict[str, type[Decision]] = {kind.action: kind for kind in get_args(Decision)}
 
 
 def to_json(decision: Decision) -> str:

@@ -1,11 +1,24 @@
-"""Resolve all results of one document together: a unit or a direction may stand in another row."""
+"""Resolve all results of one document together, since a unit or a direction may stand in another row.
+
+An effect that is inferred from two results takes its numbers and its verdict from them.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.names import Setting, setting, unit_named
-from kg.records import Basis, BenchmarkRecord, Direction, Extraction, MetricRecord, Notice, ReportRecord, ResultRecord
+from kg.records import (
+    Basis,
+    BenchmarkRecord,
+    Direction,
+    Extraction,
+    FindingRecord,
+    MetricRecord,
+    Notice,
+    ReportRecord,
+    ResultRecord,
+)
 from kg.resolve.directions import Declaration, declare, direction_of
 from kg.resolve.naming import Naming
 from kg.resolve.papers import paper_key
@@ -45,7 +58,7 @@ def _subject(naming: Naming, benchmark: BenchmarkRecord, metric: MetricRecord, p
 
 
 def _declarations(extraction: Extraction, subjects: Sequence[_Subject], naming: Naming) -> dict[_Subject, Declaration]:
-    said: dict[_Subject, dict[MetricRecord, None]] = defaultdict(dict)
+    stated: dict[_Subject, dict[MetricRecord, None]] = defaultdict(dict)
     benchmarks: dict[_Subject, BenchmarkRecord] = {}
     outright = [
         (_subject(naming, each.benchmark, each.metric), each.benchmark, each.metric) for each in extraction.declarations
@@ -54,10 +67,10 @@ def _declarations(extraction: Extraction, subjects: Sequence[_Subject], naming: 
         (subject, each.benchmark, each.metric) for subject, each in zip(subjects, extraction.results, strict=True)
     )
     for subject, benchmark, metric in (*outright, *in_rows):
-        said[subject][metric] = None
+        stated[subject][metric] = None
         benchmarks.setdefault(subject, benchmark)
     return {
-        subject: declare(benchmarks[subject], list(records), subject[2], naming) for subject, records in said.items()
+        subject: declare(benchmarks[subject], list(records), subject[2], naming) for subject, records in stated.items()
     }
 
 
@@ -137,3 +150,29 @@ def resolve(extraction: Extraction, naming: Naming) -> Resolution:
         declarations[_subject(naming, each.benchmark, each.metric)] for each in extraction.declarations
     )
     return Resolution(results, list(outright), _notices(results))
+
+
+def _verdict(before: ResolvedResult, after: ResolvedResult) -> str | None:
+    old, new = before.record, after.record
+    is_one_scale = before.scale.unit == after.scale.unit and not (before.scale.mixed or after.scale.mixed)
+    if old.value is None or new.value is None or not is_one_scale:
+        return None
+    if after.direction is None or before.direction != after.direction:
+        return None
+    change = new.value - old.value
+    if not change:
+        return "no change"
+    if change**2 <= (old.stderr or 0) ** 2 + (new.stderr or 0) ** 2:
+        return "no clear effect"
+    return "helped" if (change > 0) == (after.direction is Direction.HIGHER) else "hurt"
+
+
+def measured_effect(
+    effect: FindingRecord, before: ResolvedResult | None, after: ResolvedResult | None
+) -> FindingRecord:
+    """It follows a corrected value and a declared direction. A verdict of `unclear` stays."""
+    if before is None or after is None:
+        return replace(effect, text=f"{effect.text}: a result was withdrawn", verdict=None)
+    old, new, verdict = before.record.value, after.record.value, _verdict(before, after)
+    text = f"{effect.text}: {old} → {new}"
+    return replace(effect, text=text, before=old, after=new, verdict=verdict and (effect.verdict or verdict))

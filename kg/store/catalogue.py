@@ -117,7 +117,7 @@ class Catalogue:
         )
         return [*self.all(), *(Location(*row) for row in held)]
 
-    def reading(self, source: str) -> str | None:
+    def triples_digest(self, source: str) -> str | None:
         """The digest of the source's triples in the graph."""
         return self._value("SELECT digest FROM readings WHERE source = ?", source)
 
@@ -139,13 +139,13 @@ class Catalogue:
         for table in ("locations", "companions"):
             self._connection.execute(f"DELETE FROM {table} WHERE location = ?", (location.location,))
 
-    def set_reading(self, source: str, digest: str) -> None:
+    def set_triples_digest(self, source: str, digest: str) -> None:
         self._connection.execute("REPLACE INTO readings VALUES (?, ?)", (source, digest))
 
-    def drop_reading(self, source: str) -> None:
+    def drop_triples_digest(self, source: str) -> None:
         self._connection.execute("DELETE FROM readings WHERE source = ?", (source,))
 
-    def drop_readings(self) -> None:
+    def drop_triples_digests(self) -> None:
         self._connection.execute("DELETE FROM readings")
 
     def set_state(self, name: str, value: str) -> None:

@@ -13,10 +13,9 @@ from kg.rdf.user import USER, USER_LABEL, USER_TRIPLES, user_nodes
 from kg.resolve.corrections import Decision
 from kg.resolve.naming import Naming
 from kg.store.catalogue import Catalogue, Location, read_catalogue, write_catalogue
-from kg.store.folder import Folder
-from kg.store.generations import CURRENT, delete_unused, reading
+from kg.store.folder import Folder, sync
+from kg.store.generations import CURRENT, delete_unused, reporting_damage
 from kg.store.loader import CHUNK_BYTES, Loader
-from kg.store.originals import Originals, delete_orphans
 from kg.store.quads import of_other_sources, source_lines
 
 _WRITES = "writes since compaction"
@@ -24,8 +23,46 @@ _WRITES = "writes since compaction"
 _WRITES_PER_COMPACTION = 25
 
 
+class _Originals:
+    """The copies of documents that one change adds or lets go. A new one counts once the catalogue is committed."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._written: set[str] = set()
+        self._let_go: set[str] = set()
+
+    def keep(self, content: bytes) -> str:
+        sha256 = hashlib.sha256(content).hexdigest()
+        original = self._folder.original(sha256)
+        if not original.exists() or original.read_bytes() != content:
+            original.parent.mkdir(parents=True, exist_ok=True)
+            self._written.add(sha256)
+            original.write_bytes(content)
+        return sha256
+
+    def let_go(self, digests: Iterable[str]) -> None:
+        self._let_go.update(digests)
+
+    def sync(self) -> None:
+        files = [self._folder.original(sha256) for sha256 in self._written]
+        for path in (*files, *{file.parent for file in files}, *{file.parent.parent for file in files}):
+            sync(path)
+
+    def delete_unneeded(self, catalogue: Catalogue) -> None:
+        for sha256 in self._written | self._let_go:
+            if not catalogue.needs_original(sha256):
+                self._folder.original(sha256).unlink(missing_ok=True)
+
+
+def _delete_orphans(folder: Folder, catalogue: Catalogue) -> None:
+    """What a writer that was killed had copied. This looks at every original."""
+    for path in folder.originals.glob("??/*"):
+        if not catalogue.needs_original(path.name):
+            path.unlink()
+
+
 class Change:
-    def __init__(self, folder: Folder, catalogue: Catalogue, originals: Originals, *, from_nothing: bool) -> None:
+    def __init__(self, folder: Folder, catalogue: Catalogue, originals: _Originals, *, from_nothing: bool) -> None:
         self.catalogue = catalogue
         self.folder = folder
         self.moved: set[str] = set()
@@ -35,7 +72,7 @@ class Change:
         self._loader = Loader(folder, self._base)
         self._loaded: set[str] = set()
         if from_nothing:
-            catalogue.drop_readings()
+            catalogue.drop_triples_digests()
 
     def place(self, location: Location, content: bytes, companions: Mapping[str, bytes]) -> None:
         """Record that the location holds this source."""
@@ -79,7 +116,7 @@ class Change:
                 digest.update(piece)
                 yield piece
 
-        if in_graph := self.catalogue.reading(source):
+        if in_graph := self.catalogue.triples_digest(source):
             with SpooledTemporaryFile(CHUNK_BYTES, dir=str(self.folder.path)) as held:
                 for piece in pieces():
                     held.write(piece)
@@ -92,12 +129,12 @@ class Change:
             self._loader.add(iri, pieces())
         self._loader.named |= named
         self._loaded.add(source)
-        self.catalogue.set_reading(source, digest.hexdigest())
+        self.catalogue.set_triples_digest(source, digest.hexdigest())
 
     def forget(self, source: str) -> None:
         """Take a source's triples out of the graph, ahead of all that is described later."""
         self._loader.delete(instance("source", source))
-        self.catalogue.drop_reading(source)
+        self.catalogue.drop_triples_digest(source)
 
     def taken(self, entries: Iterable[str], source: str) -> set[str]:
         """Those of the IRIs that are by now entries of another source."""
@@ -125,15 +162,15 @@ class Change:
 
 
 @contextmanager
-def _tidied(folder: Folder) -> Iterator[Originals]:
+def _tidied(folder: Folder) -> Iterator[_Originals]:
     """Delete what the committed state does not need, whether or not the write became part of it."""
     # A lost catalogue raises here: beside a new one, all that the store holds would look unneeded.
     with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
         if folder.unfinished.exists():
             delete_unused(folder, catalogue.state(CURRENT))
-            delete_orphans(folder, catalogue)
+            _delete_orphans(folder, catalogue)
     folder.unfinished.touch()
-    originals = Originals(folder)
+    originals = _Originals(folder)
     try:
         yield originals
     finally:
@@ -149,7 +186,7 @@ def changing(folder: Folder, on_wait: Callable[[], None], *, from_nothing: bool 
     """Commit when the block ends, unless it raises. `from_nothing` starts with an empty graph."""
     try:
         with (
-            reading(folder),
+            reporting_damage(folder),
             folder.locked(on_wait),
             _tidied(folder) as originals,
             write_catalogue(folder) as catalogue,

@@ -11,13 +11,13 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
-from pyoxigraph import NamedNode, Quad, Store
+from pyoxigraph import Store
 
 from kg.errors import QueryError, StoreError
 from kg.store.alignment import align, is_aligned
 from kg.store.catalogue import read_catalogue
 from kg.store.folder import Folder
-from kg.store.protocols import Answer, GraphName, Term
+from kg.store.protocols import Answer, Term
 
 CURRENT = "generation"
 
@@ -27,19 +27,10 @@ class LocalGraph:
 
     def __init__(self, graph: Store, version: str = "") -> None:
         self._graph, self.version = graph, version
+        self.quads_for_pattern = graph.quads_for_pattern
 
     def whole(self) -> Store:
         return self._graph
-
-    def quads_for_pattern(
-        self,
-        subject: NamedNode | None,
-        predicate: NamedNode | None,
-        term: Term | None,
-        graph: GraphName | None = None,
-        /,
-    ) -> Iterator[Quad]:
-        return self._graph.quads_for_pattern(subject, predicate, term, graph)
 
     def named_query(self, name: str, text: str, arguments: Mapping[str, Sequence[Term]]) -> Answer:
         return self._graph.query(text)
@@ -93,7 +84,7 @@ def damaged(folder: Folder, cause: Exception) -> StoreError:
 
 
 @contextmanager
-def reading(folder: Folder) -> Iterator[None]:
+def reporting_damage(folder: Folder) -> Iterator[None]:
     """Damage inside a table file shows only when that part is read."""
     try:
         yield

@@ -10,7 +10,7 @@ from kg.resolve.corrections import Decision
 from kg.resolve.naming import Naming
 from kg.store.catalogue import Catalogue, Location, read_catalogue
 from kg.store.folder import Folder
-from kg.store.generations import CURRENT, Snapshot, open_current, reading
+from kg.store.generations import CURRENT, Snapshot, open_current, reporting_damage
 from kg.store.protocols import GraphState, T
 
 # So that the threads of a server open a new generation once, and not once each.
@@ -45,7 +45,7 @@ class LocalStore:
 
     def consistently(self, question: Callable[[], T]) -> T:
         """A snapshot never changes, so a question is asked once."""
-        with reading(self._folder):
+        with reporting_damage(self._folder):
             return question()
 
     def decisions(self) -> list[Decision]:

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from kg.records import PaperRecord
-from kg.resolve.paper_identity import identify, keys_of
-from kg.resolve.papers import paper_key
+from kg.resolve.papers import identify, keys_of, paper_key
 
 _NEIGHBOURS = """
 SELECT DISTINCT other.mention, other.key FROM papers AS own JOIN papers AS other ON other.mention = own.mention

@@ -9,9 +9,8 @@ from pyoxigraph import Store
 from kg.rdf.nodes import Entry, unseen_triples
 from kg.rdf.terms import ONTOLOGY, digest, facts, instance, kg, typed
 from kg.validate.faults import VIOLATION, Fault, find_faults
-from kg.validate.passed import Passed
+from kg.validate.prefilter import ValidSignatures, load, possibly_invalid, surroundings
 from kg.validate.shapes import Check, load_checks
-from kg.validate.suspects import load, surroundings, suspects
 
 # Large enough that the cost of each query is small beside its rows, and small enough to stay in little memory.
 _BATCH = 4000
@@ -21,8 +20,8 @@ _TAKEN = "Another source has an entry with this IRI. Each source's entries need 
 _KEPT = {kg(name) for name in ("locator", "writtenMethod", "writtenBenchmark", "writtenMetric", "writtenValue")}
 
 
-def _faults(entries: Sequence[Entry], checks: Sequence[Check], passed: Passed) -> list[Fault]:
-    if not (doubtful := suspects(entries, checks, passed)):
+def _faults(entries: Sequence[Entry], checks: Sequence[Check], valid: ValidSignatures) -> list[Fault]:
+    if not (doubtful := possibly_invalid(entries, checks, valid)):
         return []
     graph = Store()
     load(graph, [*surroundings(doubtful), *(triple for entry in doubtful for triple in entry.triples)])
@@ -54,19 +53,23 @@ def _violations_of(classes: Collection[str]) -> list[Check]:
 
 
 def screen(
-    entries: Iterable[Entry], passed: Passed | None = None, *, from_dump: bool = False, taken: Collection[str] = ()
+    entries: Iterable[Entry],
+    valid: ValidSignatures | None = None,
+    *,
+    from_dump: bool = False,
+    taken: Collection[str] = (),
 ) -> Iterator[tuple[Entry, list[str]]]:
     """Each entry as it is to be stored, in order, with the reasons for which it is quarantined.
 
     A dump's settings were not made by kg, so they are checked too. `taken` has the IRIs of other sources' entries.
     """
     checks = _violations_of(_ENTRY_CLASSES)
-    passed = passed or Passed()
+    valid = valid or ValidSignatures()
     refused: set[str] = set()
     stream = iter(entries)
     while batch := list(islice(stream, _BATCH)):
         reasons: dict[str, list[str]] = defaultdict(list)
-        for fault in _faults(batch, checks, passed):
+        for fault in _faults(batch, checks, valid):
             reasons[f"<{fault.focus}>"].append(fault.message)
         for iri, message in _inherited_faults(batch, _violations_of(_PROTOCOL_CLASSES)) if from_dump else ():
             reasons[iri].append(message)

@@ -1,7 +1,7 @@
 import pytest
 
 from kg.records import PaperRecord
-from kg.resolve import paper_key
+from kg.resolve.papers import paper_key
 
 
 @pytest.mark.parametrize(

@@ -16,11 +16,11 @@ from pathlib import Path
 
 import kg.extract.registry  # noqa: F401  Once here, and not in each run.
 from kg.cli import run
-from kg.store import change, folder, generations, loader, originals
+from kg.store import change, folder, generations, loader
 from kg.validate.shapes import load_checks
 
 TURNS_OF_A_LOOP = 3
-WRITING_CODE = {module.__file__ for module in (change, folder, generations, loader, originals)}
+WRITING_CODE = {module.__file__ for module in (change, folder, generations, loader)}
 
 
 def on_disk(store):

@@ -11,12 +11,10 @@ from kg import resources
 from kg.errors import ShapesError
 from kg.rdf.nodes import Entry, Node
 from kg.rdf.terms import ONTOLOGY, PREFIXES, TYPE, kg
-from kg.validate.faults import find_faults
-from kg.validate.files import load_file, pyshacl_faults
-from kg.validate.passed import Passed
+from kg.validate.faults import find_faults, load_file, pyshacl_faults
+from kg.validate.prefilter import ValidSignatures, possibly_invalid
 from kg.validate.quarantine import screen
 from kg.validate.shapes import load_checks
-from kg.validate.suspects import suspects
 
 SOUND = Path(__file__).with_name("sound.ttl")
 
@@ -203,16 +201,16 @@ ENTRY_CHECKS = [each for each in load_checks() if name(each.target) in ("Result"
 def test_stand_ins_single_out_the_entry_that_breaks_a_shape(shape):
     graph = changed(BREAKS[shape])
     broken = {f"<{fault.focus}>" for fault in find_faults(graph, ENTRY_CHECKS)}
-    assert {entry.iri for entry in suspects(as_entries(graph), ENTRY_CHECKS, Passed())} == broken
+    assert {entry.iri for entry in possibly_invalid(as_entries(graph), ENTRY_CHECKS, ValidSignatures())} == broken
 
 
 @pytest.mark.parametrize("change", [":Metric kg:maximum 0.5", ":Method a kg:Paper", *sorted(BREAKS.values())])
 def test_what_passed_in_an_earlier_batch_hides_no_fault_in_a_later_one(change):
-    passed, graph = Passed(), changed(change)
-    assert suspects(as_entries(changed()), ENTRY_CHECKS, passed) == []
+    passed, graph = ValidSignatures(), changed(change)
+    assert possibly_invalid(as_entries(changed()), ENTRY_CHECKS, passed) == []
     broken = {f"<{fault.focus}>" for fault in find_faults(graph, ENTRY_CHECKS)}
     for _ in range(2):
-        assert {entry.iri for entry in suspects(as_entries(graph), ENTRY_CHECKS, passed)} == broken
+        assert {entry.iri for entry in possibly_invalid(as_entries(graph), ENTRY_CHECKS, passed)} == broken
 
 
 @settings(max_examples=20)
@@ -232,4 +230,6 @@ def test_a_new_rule_sees_the_properties_that_it_reads(tmp_path, pattern):
         :s sh:targetClass {kg("Result")} ;
            sh:sparql [ sh:prefixes :p ; sh:message "m" ; sh:select "SELECT $this WHERE {{ {pattern} }}" ] .""")
     entries = as_entries(changed(':Result kg:split "val"', ':local kg:split "test"'))
-    assert [entry.iri for entry in suspects(entries, load_checks(tmp_path), Passed())] == ["<urn:test:local>"]
+    assert [entry.iri for entry in possibly_invalid(entries, load_checks(tmp_path), ValidSignatures())] == [
+        "<urn:test:local>"
+    ]

@@ -19,14 +19,13 @@ from kg.resolve.corrections import to_json
 from kg.store.alignment import AXIOMS, has_qualified_form
 from kg.store.catalogue import Catalogue, write_catalogue
 from kg.store.folder import Folder
-from kg.store.generations import Snapshot, reading
+from kg.store.generations import Snapshot, reporting_damage
 from kg.store.local import LocalStore
-from kg.store.remote import ledger
+from kg.store.remote import manifest
 from kg.store.remote.client import Client
-from kg.store.remote.layout import DECISION, FORMAT, LEDGER, OWN, PLACE
-from kg.store.remote.ledger import Ledger, read_state
+from kg.store.remote.manifest import DECISION, FORMAT, MANIFEST, OWN, PLACE, PushState, read_state
 from kg.store.remote.server import Server
-from kg.store.remote.stage import LocalSource, Stage, clear_leftovers, switch
+from kg.store.remote.staging import LocalSource, StagedChange, clear_leftovers, switch
 
 TRIPLES_PER_SWITCH = 100_000
 """A switch is one transaction on the server. It is larger only for a source that is."""
@@ -48,7 +47,7 @@ def _catalogued(catalogue: Catalogue) -> dict[str, tuple[str, list[tuple[str, st
         kept[place.source].append((PLACE, json.dumps([place not in own, place.location, place.name, place.source])))
     for position, decision in enumerate(catalogue.decisions()):
         kept[USER].append((DECISION, json.dumps([position, to_json(decision)])))
-    return {PREFIXES["source"] + each: (catalogue.reading(each) or "", kept[each]) for each in kept}
+    return {PREFIXES["source"] + each: (catalogue.triples_digest(each) or "", kept[each]) for each in kept}
 
 
 def _local_sources(folder: Folder) -> tuple[Snapshot, dict[str, LocalSource]]:
@@ -68,7 +67,7 @@ def _counted(sources: Iterable[str]) -> int:
 
 
 def _difference(server: Server, local: dict[str, LocalSource]) -> Difference:
-    held = ledger.holdings(server)
+    held = manifest.source_graphs(server)
     return Difference(
         [source for source in local if source not in held],
         [source for source, each in local.items() if source in held and not held[source].endswith(each.digest)],
@@ -78,12 +77,12 @@ def _difference(server: Server, local: dict[str, LocalSource]) -> Difference:
 
 
 def _set(server: Server, **values: str) -> None:
-    steps = [f"DELETE WHERE {{ GRAPH {LEDGER} {{ {LEDGER} <{OWN}{name}> ?old }} }}" for name in values]
-    triples = " . ".join(f'{LEDGER} <{OWN}{name}> "{text}"' for name, text in values.items())
-    server.client.update(" ;\n".join([*steps, f"INSERT DATA {{ GRAPH {LEDGER} {{ {triples} }} }}"]))
+    steps = [f"DELETE WHERE {{ GRAPH {MANIFEST} {{ {MANIFEST} <{OWN}{name}> ?old }} }}" for name in values]
+    triples = " . ".join(f'{MANIFEST} <{OWN}{name}> "{text}"' for name, text in values.items())
+    server.client.update(" ;\n".join([*steps, f"INSERT DATA {{ GRAPH {MANIFEST} {{ {triples} }} }}"]))
 
 
-def _still_ours(server: Server, pusher: str) -> Ledger:
+def _still_ours(server: Server, pusher: str) -> PushState:
     state = read_state(server)
     if not state.pusher:
         raise EndpointError(f"{server.client.shown} accepted an update, but its queries do not show it.")
@@ -94,11 +93,11 @@ def _still_ours(server: Server, pusher: str) -> Ledger:
     return state
 
 
-def _take_over(server: Server) -> Ledger:
+def _take_over(server: Server) -> PushState:
     """Become the push that may write, and finish what an earlier one left."""
     pusher = secrets.token_hex(8)
     _set(server, pusher=pusher, **({} if read_state(server).format else {"format": str(FORMAT)}))
-    if not _still_ours(server, pusher).version and server.ask(f"ASK {{ {LEDGER} <{OWN}pusher> ?pusher }}"):
+    if not _still_ours(server, pusher).version and server.ask(f"ASK {{ {MANIFEST} <{OWN}pusher> ?pusher }}"):
         _set(server, union="yes")
     if (state := _still_ours(server, pusher)).switching:
         switch(server, state, state.switching)
@@ -108,11 +107,11 @@ def _take_over(server: Server) -> Ledger:
 
 def _stages(
     server: Server, pusher: str, graph: Store, local: dict[str, LocalSource], difference: Difference
-) -> Iterator[tuple[Stage, int]]:
+) -> Iterator[tuple[StagedChange, int]]:
     """Each with the number of sources in it. Removals come last, so that no name goes and returns."""
     waiting = deque([*difference.added, *difference.changed, *difference.removed])
     while waiting:
-        stage, removals, sources = Stage(server, _still_ours(server, pusher), f"{pusher}-{len(waiting)}"), 0, []
+        stage, removals, sources = StagedChange(server, _still_ours(server, pusher), f"{pusher}-{len(waiting)}"), 0, []
         while waiting and stage.triples < TRIPLES_PER_SWITCH and removals < _REMOVALS_PER_SWITCH:
             sources.append(source := waiting.popleft())
             if source in difference.held:
@@ -135,7 +134,7 @@ def _identity(folder: Folder) -> str:
 
 def push(folder: Folder, client: Client, progress: Progress, *, replace: bool) -> tuple[int, int, int, int]:
     """The numbers of sources that were added, replaced, removed, and left as they were."""
-    with reading(folder):
+    with reporting_damage(folder):
         snapshot, local = _local_sources(folder)
         sent = _send(Server(client), snapshot.whole(), local, _identity(folder), progress, replace=replace)
     added, replaced, removed = map(_counted, (sent.added, sent.changed, sent.removed))
@@ -145,7 +144,7 @@ def push(folder: Folder, client: Client, progress: Progress, *, replace: bool) -
 def _send(
     server: Server, graph: Store, local: dict[str, LocalSource], owner: str, progress: Progress, *, replace: bool
 ) -> Difference:
-    def checked_difference(state: Ledger) -> Difference:
+    def checked_difference(state: PushState) -> Difference:
         difference = _difference(server, local)
         if _counted(difference.removed) and state.owner != owner and not replace:
             raise EndpointError(

@@ -23,9 +23,8 @@ from pyoxigraph import (
 from kg.rdf.terms import ONTOLOGY
 from kg.store.protocols import Answer, GraphName
 from kg.store.quads import batches
-from kg.store.remote import ledger
-from kg.store.remote.layout import HOLDING, LEDGER, MASK, masked, unmasked
-from kg.store.remote.ledger import Ledger
+from kg.store.remote import manifest
+from kg.store.remote.manifest import HOLDING, MANIFEST, MASK, PushState, masked, unmasked
 from kg.store.remote.nearby import REACH, nearby
 from kg.store.remote.query_text import QueryText
 from kg.store.remote.server import Row, Rows, Server, Term, value
@@ -75,7 +74,7 @@ def _quad(row: Row, graph: NamedNode | None = None) -> Quad:
 class ServerGraph:
     """It remembers what it has read, so it serves one state of the server."""
 
-    def __init__(self, server: Server, state: Ledger) -> None:
+    def __init__(self, server: Server, state: PushState) -> None:
         self._main, self.version = state.main, state.version
         self._server = server
         self._about = lru_cache(_SUBJECTS_REMEMBERED)(self._fetch_about)
@@ -136,8 +135,8 @@ class ServerGraph:
             for row in self._rows(pattern, (subject, predicate, object), self._main):
                 yield _quad(row)
         if not isinstance(graph_name, DefaultGraph):
-            said = f"{subject or '?s'} {masked(str(predicate)) if predicate else '?p'} {object or '?o'}"
-            pattern = f"GRAPH ?g {{ {said} }} GRAPH {LEDGER} {{ {graph_name or '?source'} {HOLDING} ?g }}"
+            shared = f"{subject or '?s'} {masked(str(predicate)) if predicate else '?p'} {object or '?o'}"
+            pattern = f"GRAPH ?g {{ {shared} }} GRAPH {MANIFEST} {{ {graph_name or '?source'} {HOLDING} ?g }}"
             for *triple, source in self._rows(pattern, (subject, predicate, object, graph_name), None):
                 if predicate or value(triple[1]).startswith(MASK):
                     yield _quad(tuple(triple), NamedNode(value(source)))
@@ -153,7 +152,7 @@ class ServerGraph:
     def _all_quads(self) -> Iterator[Quad]:
         subjects = self._server.select("SELECT DISTINCT ?s { ?s ?p ?o FILTER (isIRI(?s)) }", self._main).rows
         yield from self._about_each(subject for (subject,) in subjects)
-        for source in ledger.holdings(self._server):
+        for source in manifest.source_graphs(self._server):
             yield from self.quads_for_pattern(None, None, None, NamedNode(source))
 
     def whole(self) -> Store:

@@ -13,7 +13,7 @@ from kg.resolve.naming import Naming
 from kg.store.catalogue import Location
 from kg.store.folder import Folder
 from kg.store.protocols import GraphState, T
-from kg.store.remote import ledger
+from kg.store.remote import manifest
 from kg.store.remote.client import Client, SilenceError
 from kg.store.remote.server import Server
 from kg.store.remote.server_graph import ServerGraph
@@ -35,9 +35,9 @@ class RemoteStore:
     def close(self) -> None:
         self._current = None
 
-    def _settled(self) -> ledger.Ledger:
+    def _settled(self) -> manifest.PushState:
         deadline = time.monotonic() + self._server.client.seconds
-        while (state := ledger.read_state(self._server)).switching:
+        while (state := manifest.read_state(self._server)).switching:
             if time.monotonic() > deadline:
                 raise EndpointError(f"A push to {self.shown} is under way, or broke off. `kg push` finishes it.")
             time.sleep(_PAUSE)
@@ -56,7 +56,7 @@ class RemoteStore:
         deadline = time.monotonic() + self._server.client.seconds
 
         def has_changed(version: str) -> bool:
-            state = ledger.read_state(self._server)
+            state = manifest.read_state(self._server)
             return bool(state.switching) or state.version != version
 
         while True:
@@ -76,11 +76,11 @@ class RemoteStore:
         return self._settled().version
 
     def decisions(self) -> list[Decision]:
-        return ledger.decisions(self._server, PREFIXES["source"] + USER)
+        return manifest.decisions(self._server, PREFIXES["source"] + USER)
 
     def places(self, *, held_too: bool = False) -> list[Location]:
-        return [place for is_held, place in ledger.places(self._server) if held_too or not is_held]
+        return [place for is_held, place in manifest.places(self._server) if held_too or not is_held]
 
     def original(self, source: str, part: str | None) -> tuple[str, str | None] | None:
         """Documents are not pushed."""
-        return next(((place.location, None) for held, place in ledger.places(self._server, source) if not held), None)
+        return next(((place.location, None) for held, place in manifest.places(self._server, source) if not held), None)

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import kg
-from kg.store.remote import push, stage
+from kg.store.remote import push, staging
 from kg.store.remote.client import Client
 from kg.store.remote.server import Server
 
@@ -93,7 +93,7 @@ def test_a_source_past_the_row_limit_comes_and_goes_whole(graph, add, server):
 
 
 def test_between_any_two_requests_each_source_is_whole(graph, add, server, updates, monkeypatch):
-    monkeypatch.setattr(stage, "_TRIPLES_PER_REQUEST", 100)
+    monkeypatch.setattr(staging, "_TRIPLES_PER_REQUEST", 100)
     monkeypatch.setattr(push, "TRIPLES_PER_SWITCH", 1)
     add("a.csv", *rows(20))
     graph.push(server.url)
@@ -200,7 +200,7 @@ def test_an_overtaken_push_leaves_the_later_ones_stage_alone(graph, add, server,
 
     def overtaken(*arguments):
         monkeypatch.setattr(push, "clear_leftovers", clear)
-        later = stage.Stage(remote, push._take_over(remote), "later")
+        later = staging.StagedChange(remote, push._take_over(remote), "later")
         later.complete("owner")
         clear(*arguments)
 

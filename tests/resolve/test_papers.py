@@ -5,8 +5,7 @@ import pytest
 
 import kg
 from kg.records import PaperRecord
-from kg.resolve.paper_identity import identify, keys_of
-from kg.resolve.papers import paper_key
+from kg.resolve.papers import identify, keys_of, paper_key
 
 TITLE = "A Long Enough Title about Gadgets"
 

@@ -13,12 +13,22 @@ from pyoxigraph import Literal, NamedNode, Store
 from kg.rdf.labels import NAMING_PROPERTIES, label_among
 from kg.rdf.terms import LABEL, kg
 from kg.store.quads import batches, own_quads
-from kg.store.remote.layout import HOLDING, LEDGER, MADE, MASK, OWN, SAID, masked, unmasked, within
-from kg.store.remote.ledger import Ledger
+from kg.store.remote.manifest import (
+    HOLDING,
+    MADE,
+    MANIFEST,
+    MASK,
+    OWN,
+    SOURCE_GRAPH,
+    PushState,
+    masked,
+    unmasked,
+    within,
+)
 from kg.store.remote.server import Server, value
 
 _TRIPLES_PER_REQUEST = 1000
-_VEILED_NAMING = " ".join(map(masked, NAMING_PROPERTIES))
+_MASKED_NAMING = " ".join(map(masked, NAMING_PROPERTIES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,42 +41,42 @@ class LocalSource:
 
 
 def _graphs(name: str) -> tuple[str, str, str]:
-    """The triples that come, those that leave, and the ledger's next holdings."""
+    """The triples that come, those that leave, and the manifest's next entries."""
     return f"<{OWN}stage:{name}:coming>", f"<{OWN}stage:{name}:leaving>", f"<{OWN}stage:{name}:holdings>"
 
 
-def switch(server: Server, state: Ledger, name: str) -> None:
+def switch(server: Server, state: PushState, name: str) -> None:
     """It does nothing unless `state.pusher` is still the push that may write."""
-    coming, leaving, holdings = _graphs(name)
-    ledger, mark = f"GRAPH {LEDGER}", f'{LEDGER} <{OWN}switching> "{name}"'
-    guard = f"FILTER EXISTS {{ {ledger} {{ {mark} }} }}"
-    unveil = f'BIND (IRI(STRAFTER(STR(?masked), "{MASK}")) AS ?p)'
+    coming, leaving, next_manifest = _graphs(name)
+    manifest, mark = f"GRAPH {MANIFEST}", f'{MANIFEST} <{OWN}switching> "{name}"'
+    guard = f"FILTER EXISTS {{ {manifest} {{ {mark} }} }}"
+    unmask = f'BIND (IRI(STRAFTER(STR(?masked), "{MASK}")) AS ?p)'
     graph = within(state.main, "?s ?p ?o")
     steps = (
-        f'INSERT {{ {ledger} {{ {mark} }} }} WHERE {{ {ledger} {{ {LEDGER} <{OWN}pusher> "{state.pusher}" }} }}',
-        f"DELETE {{ {graph} }} WHERE {{ GRAPH {leaving} {{ ?s ?masked ?o }} {unveil} {guard} }}",
-        f"INSERT {{ {graph} }} WHERE {{ GRAPH {coming} {{ ?s ?masked ?o }} {unveil} {guard} }}",
-        f"DELETE {{ {ledger} {{ ?s ?p ?old }} }}"
-        f" WHERE {{ GRAPH {holdings} {{ ?s ?p ?new }} {ledger} {{ ?s ?p ?old }} {guard} }}",
-        f"INSERT {{ {ledger} {{ ?s ?p ?new }} }}"
-        f" WHERE {{ GRAPH {holdings} {{ ?s ?p ?new }} FILTER (?new != <{OWN}nothing>) {guard} }}",
-        f"DELETE DATA {{ {ledger} {{ {mark} }} }}",
+        f'INSERT {{ {manifest} {{ {mark} }} }} WHERE {{ {manifest} {{ {MANIFEST} <{OWN}pusher> "{state.pusher}" }} }}',
+        f"DELETE {{ {graph} }} WHERE {{ GRAPH {leaving} {{ ?s ?masked ?o }} {unmask} {guard} }}",
+        f"INSERT {{ {graph} }} WHERE {{ GRAPH {coming} {{ ?s ?masked ?o }} {unmask} {guard} }}",
+        f"DELETE {{ {manifest} {{ ?s ?p ?old }} }}"
+        f" WHERE {{ GRAPH {next_manifest} {{ ?s ?p ?new }} {manifest} {{ ?s ?p ?old }} {guard} }}",
+        f"INSERT {{ {manifest} {{ ?s ?p ?new }} }}"
+        f" WHERE {{ GRAPH {next_manifest} {{ ?s ?p ?new }} FILTER (?new != <{OWN}nothing>) {guard} }}",
+        f"DELETE DATA {{ {manifest} {{ {mark} }} }}",
     )
     server.client.update(" ;\n".join(steps))
 
 
-class Stage:
-    def __init__(self, server: Server, state: Ledger, name: str) -> None:
+class StagedChange:
+    def __init__(self, server: Server, state: PushState, name: str) -> None:
         self.name = name
         self.triples = 0
         self._server, self._state = server, state
-        self._coming, self._leaving, self._holdings = _graphs(name)
+        self._coming, self._leaving, self._next_manifest = _graphs(name)
         self._old: dict[str, str] = {}
         self._new: list[str] = []
         self._names: dict[str, set[tuple[str, str]]] = defaultdict(set)
         self._waiting: dict[str, list[str]] = defaultdict(list)
         self._waiting_count = 0
-        self._made = [self._coming, self._leaving, self._holdings]
+        self._made = [self._coming, self._leaving, self._next_manifest]
 
     def _put(self, graph: str, triple: str) -> None:
         self._waiting[graph].append(triple)
@@ -76,7 +86,7 @@ class Stage:
 
     def _send(self) -> None:
         """A graph is noted before it is filled, so that a later push finds what this one leaves."""
-        made = {LEDGER: [f"{graph} {MADE} 1" for graph in self._made]} if self._made else {}
+        made = {MANIFEST: [f"{graph} {MADE} 1" for graph in self._made]} if self._made else {}
         for graphs in filter(None, (made, self._waiting)):
             blocks = (f"GRAPH {graph} {{\n" + " .\n".join(triples) + " }" for graph, triples in graphs.items())
             self._server.client.update(f"INSERT DATA {{ {' '.join(blocks)} }}")
@@ -85,13 +95,13 @@ class Stage:
     def take_out(self, source: str, graph: str, *, for_good: bool) -> None:
         self._old[source] = graph
         if for_good:
-            self._put(self._holdings, f"<{source}> {HOLDING} <{OWN}nothing>")
+            self._put(self._next_manifest, f"<{source}> {HOLDING} <{OWN}nothing>")
 
     def bring_in(self, source: LocalSource, local: Store) -> None:
-        graph = f"<{SAID}{self.name}:{len(self._new)}:{source.digest}>"
+        graph = f"<{SOURCE_GRAPH}{self.name}:{len(self._new)}:{source.digest}>"
         self._new.append(graph)
         self._made.append(graph)
-        self._put(self._holdings, f"{source.source} {HOLDING} {graph}")
+        self._put(self._next_manifest, f"{source.source} {HOLDING} {graph}")
         for predicate, text in source.kept:
             self._put(graph, f"{graph} {predicate} {json.dumps(text)}")
         for quad in own_quads(local, source.source):
@@ -105,8 +115,8 @@ class Stage:
 
     def complete(self, owner: str) -> None:
         """Work out, on the server, what comes and what leaves."""
-        self._put(self._holdings, f'{LEDGER} <{OWN}version> "{self.name}"')
-        self._put(self._holdings, f'{LEDGER} <{OWN}owner> "{owner}"')
+        self._put(self._next_manifest, f'{MANIFEST} <{OWN}version> "{self.name}"')
+        self._put(self._next_manifest, f'{MANIFEST} <{OWN}owner> "{owner}"')
         self._send()
         for graphs in batches(self._new):
             self._fill(self._coming, f"VALUES ?g {{ {graphs} }} GRAPH ?g {{ ?s ?masked ?o }} FILTER (?s != ?g)")
@@ -120,13 +130,13 @@ class Stage:
         self._server.client.update(f"INSERT {{ GRAPH {graph} {{ ?s ?masked ?o }} }} WHERE {{ {pattern} }}")
 
     def _find_leaving(self) -> None:
-        veil, main = f'BIND (IRI(CONCAT("{MASK}", STR(?p))) AS ?masked)', self._state.main
+        mask, main = f'BIND (IRI(CONCAT("{MASK}", STR(?p))) AS ?masked)', self._state.main
         for sources in batches(map(NamedNode, self._old)):
             entries = within(main, f"?s {kg('source')} ?source . ?s ?p ?o")
-            self._fill(self._leaving, f"VALUES ?source {{ {sources} }} {entries} {veil}")
-            self._fill(self._leaving, f"VALUES ?s {{ {sources} }} {within(main, '?s ?p ?o')} {veil}")
-        stays = f"GRAPH {LEDGER} {{ ?holder {HOLDING} ?other }}"
-        stays += f" FILTER NOT EXISTS {{ GRAPH {self._holdings} {{ ?holder {HOLDING} ?next }} }}"
+            self._fill(self._leaving, f"VALUES ?source {{ {sources} }} {entries} {mask}")
+            self._fill(self._leaving, f"VALUES ?s {{ {sources} }} {within(main, '?s ?p ?o')} {mask}")
+        stays = f"GRAPH {MANIFEST} {{ ?holder {HOLDING} ?other }}"
+        stays += f" FILTER NOT EXISTS {{ GRAPH {self._next_manifest} {{ ?holder {HOLDING} ?next }} }}"
         for graphs in batches(map(NamedNode, self._old.values())):
             self._fill(
                 self._leaving,
@@ -137,7 +147,7 @@ class Stage:
     def _lost_names(self) -> dict[str, set[tuple[str, str]]]:
         lost = defaultdict(set)
         for graphs in batches(map(NamedNode, self._old.values())):
-            pattern = f"VALUES ?g {{ {graphs} }} VALUES ?p {{ {_VEILED_NAMING} }} GRAPH ?g {{ ?s ?p ?o }}"
+            pattern = f"VALUES ?g {{ {graphs} }} VALUES ?p {{ {_MASKED_NAMING} }} GRAPH ?g {{ ?s ?p ?o }}"
             query = f"SELECT DISTINCT ?s ?p ?o {{ {pattern} GRAPH {self._leaving} {{ ?s ?p ?o }} }}"
             for subject, predicate, name in self._server.select(query).rows:
                 lost[str(subject)].add((str(unmasked(predicate)), value(name)))
@@ -163,11 +173,11 @@ class Stage:
 
 def clear_leftovers(server: Server, confirm_ours: Callable[[], object]) -> None:
     """Drop the stages, and the graphs of sources that have left."""
-    unheld = f"GRAPH {LEDGER} {{ ?graph {MADE} ?made FILTER NOT EXISTS {{ ?source {HOLDING} ?graph }} }}"
+    unheld = f"GRAPH {MANIFEST} {{ ?graph {MADE} ?made FILTER NOT EXISTS {{ ?source {HOLDING} ?graph }} }}"
     graphs = [str(graph) for (graph,) in server.select(f"SELECT ?graph {{ {unheld} }}").rows]
     # If a later push has begun, its stage may be among them.
     confirm_ours()
     for batch in batches(graphs, 50):
         steps = [f"DROP SILENT GRAPH {graph}" for graph in batch.split()]
-        steps.append(f"DELETE DATA {{ GRAPH {LEDGER} {{ {' . '.join(f'{g} {MADE} 1' for g in batch.split())} }} }}")
+        steps.append(f"DELETE DATA {{ GRAPH {MANIFEST} {{ {' . '.join(f'{g} {MADE} 1' for g in batch.split())} }} }}")
         server.client.update(" ;\n".join(steps))
