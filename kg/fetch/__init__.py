@@ -1,7 +1,7 @@
 """Documents from the network: only what the user names."""
 
 from kg.fetch import arxiv, hub, urls
-from kg.fetch.fetched import Fetched
+from kg.fetch.urls import Fetched
 
 __all__ = ["Fetched", "fetch", "is_remote", "location_of"]
 

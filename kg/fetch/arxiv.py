@@ -2,19 +2,35 @@
 
 import os
 import re
+import time
 
 from kg.errors import DocumentError
-from kg.fetch.fetched import Fetched, RefusedError
-from kg.fetch.pace import Pace
+from kg.fetch.urls import Fetched, RefusedError
 
 SCHEME = "arxiv:"
-# The host that arXiv sets aside for programs, and the rate in its terms of use.
+# The host that arXiv sets aside for programs.
 ADDRESS = "https://export.arxiv.org"
-PACE = Pace(3)
 _ID = re.compile(r"(?:\d{4}\.\d{4,5}|[a-z-]{2,20}/\d{7})(?:v[1-9]\d{0,2})?", re.ASCII)
 _ABSTRACT_PAGE = re.compile(r"https?://(?:www\.|export\.)?arxiv\.org/abs/([^?#]+)", re.IGNORECASE)
 _SUBJECT_CLASS = re.compile(r"\.[a-z-]{2,20}(?=/)")
 _ABSENT = (404, 410)
+
+
+class Pace:
+    """Keeps a service's requests some seconds apart, within this process."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._last: float | None = None
+
+    def wait(self) -> None:
+        if self._last is not None and (left := self._last + self._seconds - time.monotonic()) > 0:
+            time.sleep(left)
+        self._last = time.monotonic()
+
+
+PACE = Pace(3)
+"""The rate in arXiv's terms of use."""
 
 
 def paper_named(text: str) -> str | None:
@@ -43,15 +59,15 @@ def _is_latex_paper(source: bytes) -> bool:
 
 
 def _source(url: str) -> bytes | None:
-    from kg.fetch.download import LARGEST_DOWNLOAD, download, gunzipped
+    from kg.fetch.download import download, gunzipped
 
     try:
-        content = download(url, pace=PACE)
+        content = download(url, pause=PACE.wait).body
     except RefusedError as error:
         if error.status in (403, *_ABSENT):  # With 403, the authors keep the source private.
             return None
         raise
-    unpacked = gunzipped(content, LARGEST_DOWNLOAD) if content.startswith(b"\x1f\x8b") else content
+    unpacked = gunzipped(content) if content.startswith(b"\x1f\x8b") else content
     return content if _is_pdf(content) or _is_latex_paper(unpacked) else None
 
 
@@ -59,7 +75,7 @@ def _pdf(url: str) -> bytes:
     from kg.fetch.download import download
 
     try:
-        content = download(url, pace=PACE)
+        content = download(url, pause=PACE.wait).body
     except RefusedError as error:
         if error.status in _ABSENT:
             raise DocumentError("arXiv has no such paper or version, or it is withdrawn") from None

@@ -1,42 +1,88 @@
-"""One GET, with bounds on time, size, redirects and retries."""
+"""One document by GET, through its redirects."""
 
 import gzip
 import io
 import time
 import zlib
-from collections.abc import Mapping
-from http.client import responses
+from collections.abc import Callable
+from dataclasses import replace
 from urllib.parse import unquote, urljoin
-from urllib.request import getproxies, proxy_bypass
 
 import urllib3
-from urllib3 import exceptions
 from urllib3.util import Url
 
 from kg.errors import DocumentError
-from kg.fetch.charset import self_describing
-from kg.fetch.fetched import RefusedError
-from kg.fetch.pace import Pace, asked_wait
+from kg.fetch.http import Failure, NoReplyError, Policy, Reply, asked_wait, send
+from kg.fetch.urls import RefusedError
 
-LARGEST_DOWNLOAD = 512 << 20
-CONNECT_SECONDS = 10.0
-READ_SECONDS = 30.0
+POLICY = Policy(
+    attempts=4,
+    first_wait=1,
+    longest_wait=300,
+    connect_seconds=10,
+    read_seconds=30,
+    largest=512 << 20,
+    final=set(Failure) - {Failure.SILENCE, Failure.BROKEN},
+)
 TOTAL_SECONDS = 900.0
-LONGEST_WAIT = 300.0
-ATTEMPTS = 4
 MOST_REDIRECTS = 10
-USER_AGENT = "results-kg (reads the documents that its user names)"
+_HEADERS = {"User-Agent": "results-kg (reads the documents that its user names)", "Accept-Encoding": "gzip"}
 _REDIRECTS = {301, 302, 303, 307, 308}
-_PASSING = {408, 429, 500, 502, 503, 504}
-_PIECE = 1 << 16
+_CAUSES = {
+    Failure.ADDRESS: "the address is not a well-formed URL",
+    Failure.NO_HOST: "the host {host} is not found: check the address and the network",
+    Failure.NO_CONNECTION: "{host} takes no connection",
+    Failure.PROXY: "the proxy cannot be reached, or refuses the request ({cause})",
+    Failure.TLS: "there is no secure connection to {host}: {cause}",
+    Failure.SILENCE: "{host} did not answer in time (tried {policy.attempts} times)",
+    Failure.BROKEN: "the answer was cut off (tried {policy.attempts} times)",
+    Failure.TOO_SLOW: "too slow: the limit for a download is {seconds:g} seconds",
+    Failure.TOO_LARGE: "too large: the limit for a download is {policy.largest:,} bytes",
+}
 
 
-class _PassingError(Exception):
-    """A failure that may be over by the next attempt."""
+def download(
+    url: str, *, authorization: str | None = None, largest: int | None = None, pause: Callable[[], None] | None = None
+) -> Reply:
+    """Credentials, given or in the URL, go only to its own scheme, host and port. `pause` precedes each request."""
+    policy, deadline = replace(POLICY, largest=largest or POLICY.largest), time.monotonic() + TOTAL_SECONDS
+    first = target = _parsed(url, "the address")
+    if authorization is None and first.auth:
+        authorization = urllib3.make_headers(basic_auth=unquote(first.auth, encoding="latin-1"))["authorization"]
 
-    def __init__(self, cause: str, wait: float = 0) -> None:
-        super().__init__(cause)
-        self.wait = wait
+    def begin() -> float:
+        if pause:
+            pause()
+        if (left := deadline - time.monotonic()) <= 0:
+            raise NoReplyError(Failure.TOO_SLOW)
+        return left
+
+    def check_wait(reply: Reply) -> None:
+        wait = asked_wait(reply.headers)
+        if reply.status in policy.statuses and wait > min(policy.longest_wait, deadline - time.monotonic()):
+            raise DocumentError(f"{_answered(reply)}, and asks for a wait of {wait:,.0f} seconds: try later")
+
+    for _ in range(MOST_REDIRECTS + 1):
+        is_own = (target.scheme, target.netloc) == (first.scheme, first.netloc)
+        headers = _HEADERS | ({"Authorization": authorization} if authorization and is_own else {})
+        try:
+            reply = send(target._replace(auth=None, fragment=None).url, headers, None, policy, check_wait, begin)
+        except NoReplyError as error:
+            raise _error(error.failure, policy, target.host, str(error)) from None
+        if reply.status not in _REDIRECTS or "Location" not in reply.headers:
+            return _accepted(reply, policy)
+        target = _parsed(reply.headers["Location"], "the address that it redirects to", target.url)
+    raise DocumentError(f"too many redirects: the limit is {MOST_REDIRECTS}")
+
+
+def gunzipped(packed: bytes, policy: Policy = POLICY) -> bytes:
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(policy.largest + 1)
+    except (OSError, EOFError, zlib.error):
+        raise DocumentError("the compressed answer is cut off or damaged") from None
+    if len(content) > policy.largest:
+        raise _error(Failure.TOO_LARGE, policy)
+    return content
 
 
 def _parsed(url: str, what: str, base: str = "") -> Url:
@@ -49,127 +95,21 @@ def _parsed(url: str, what: str, base: str = "") -> Url:
     return parts
 
 
-def _pool(target: Url) -> urllib3.PoolManager:
-    proxy = getproxies().get(target.scheme or "")
-    if not proxy or proxy_bypass(target.netloc or ""):
-        return urllib3.PoolManager()
-    parts = _parsed(proxy if "://" in proxy else f"http://{proxy}", "the proxy's address")
-    login = urllib3.make_headers(proxy_basic_auth=unquote(parts.auth)) if parts.auth else None
-    return urllib3.ProxyManager(parts._replace(auth=None).url, proxy_headers=login)
-
-
-def _check_size(size: int, largest: int) -> None:
-    if size > largest:
-        raise DocumentError(f"too large: the limit for a download is {largest:,} bytes")
-
-
-def _time_left(deadline: float) -> float:
-    if (left := deadline - time.monotonic()) <= 0:
-        raise DocumentError(f"too slow: the limit for a download is {TOTAL_SECONDS:g} seconds")
-    return left
-
-
-def gunzipped(packed: bytes, largest: int) -> bytes:
-    try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(largest + 1)
-    except (OSError, EOFError, zlib.error):
-        raise DocumentError("the compressed answer is cut off or damaged") from None
-    _check_size(len(content), largest)
-    return content
-
-
-def _body(response: urllib3.BaseHTTPResponse, largest: int, deadline: float) -> bytes:
-    """Unpacked here, since urllib3 takes a gzip stream without its end for a whole one."""
-    encoding = response.headers.get("Content-Encoding", "").strip().lower()
+def _accepted(reply: Reply, policy: Policy) -> Reply:
+    if reply.status in policy.statuses:
+        raise DocumentError(f"{_answered(reply)} (tried {policy.attempts} times)")
+    if reply.status not in (200, 203):
+        raise RefusedError(_answered(reply), reply.status, reply.headers)
+    encoding = reply.headers.get("Content-Encoding", "").strip().lower()
     if encoding not in ("", "identity", "gzip", "x-gzip"):
         raise DocumentError(f"the answer is in an encoding that was not asked for: {encoding[:40]!r}")
-    _check_size(response.length_remaining or 0, largest)
-    body = io.BytesIO()
-    while piece := response.read1(_PIECE, decode_content=False):
-        body.write(piece)
-        _check_size(body.tell(), largest)
-        _time_left(deadline)
-    content = gunzipped(body.getvalue(), largest) if encoding.endswith("gzip") else body.getvalue()
-    return self_describing(content, response.headers.get("Content-Type", ""))
+    # Unpacked here, since urllib3 takes a gzip stream without its end for a whole one.
+    return replace(reply, body=gunzipped(reply.body, policy)) if encoding.endswith("gzip") else reply
 
 
-def _check_status(response: urllib3.BaseHTTPResponse) -> None:
-    cause = f"the server answered {response.status} {responses.get(response.status, '')}".strip()
-    if response.status in _PASSING:
-        raise _PassingError(cause, asked_wait(response.headers))
-    if response.status not in (200, 203):
-        raise RefusedError(cause, response.status, response.headers)
+def _answered(reply: Reply) -> str:
+    return f"the server answered {reply.status_line}"
 
 
-def _failure(error: exceptions.HTTPError, host: str | None) -> Exception:
-    """The library's own words are left out, since they may quote a URL with its credentials."""
-    match error:
-        case exceptions.NameResolutionError():
-            return DocumentError(f"the host {host} is not found: check the address and the network")
-        case exceptions.ProxyError():
-            return DocumentError("the proxy cannot be reached, or refuses the request")
-        case exceptions.SSLError():
-            return DocumentError(f"there is no secure connection to {host}: {error}")
-        case exceptions.NewConnectionError():
-            return DocumentError(f"{host} takes no connection")
-        case exceptions.TimeoutError():
-            return _PassingError(f"{host} did not answer in time")
-        case exceptions.LocationValueError():
-            return DocumentError("the address is not a well-formed URL")
-    return _PassingError("the answer was cut off")
-
-
-def _attempt(first: Url, credentials: Mapping[str, str], largest: int, deadline: float, pace: Pace) -> bytes:
-    target = first
-    for _ in range(MOST_REDIRECTS + 1):
-        pace.wait()
-        left = _time_left(deadline)
-        same_origin = (target.scheme, target.netloc) == (first.scheme, first.netloc)
-        try:
-            with (
-                _pool(target) as pool,
-                pool.request(
-                    "GET",
-                    target._replace(auth=None, fragment=None).url,
-                    headers={
-                        "User-Agent": USER_AGENT,
-                        "Accept-Encoding": "gzip",
-                        **(credentials if same_origin else {}),
-                    },
-                    timeout=urllib3.Timeout(connect=min(CONNECT_SECONDS, left), read=min(READ_SECONDS, left)),
-                    retries=False,
-                    redirect=False,
-                    preload_content=False,
-                    decode_content=False,
-                ) as response,
-            ):
-                if response.status not in _REDIRECTS or "Location" not in response.headers:
-                    _check_status(response)
-                    return _body(response, largest, deadline)
-                target = _parsed(response.headers["Location"], "the address that it redirects to", target.url)
-        except exceptions.HTTPError as error:
-            raise _failure(error, target.host) from None
-    raise DocumentError(f"too many redirects: the limit is {MOST_REDIRECTS}")
-
-
-def download(
-    url: str, *, authorization: str | None = None, largest: int | None = None, pace: Pace | None = None
-) -> bytes:
-    """The whole body. Credentials, given or in the URL, go only to the URL's own scheme, host and port."""
-    first = _parsed(url, "the address")
-    if authorization is None and first.auth:
-        login = urllib3.make_headers(basic_auth=unquote(first.auth, encoding="latin-1"))
-        authorization = login["authorization"]
-    credentials = {"Authorization": authorization} if authorization else {}
-    deadline = time.monotonic() + TOTAL_SECONDS
-    attempt = 0
-    while True:
-        attempt += 1
-        try:
-            return _attempt(first, credentials, largest or LARGEST_DOWNLOAD, deadline, pace or Pace(0))
-        except _PassingError as error:
-            if error.wait > min(LONGEST_WAIT, _time_left(deadline)):
-                raise DocumentError(f"{error}, and asks for a wait of {error.wait:,.0f} seconds: try later") from None
-            if attempt == ATTEMPTS:
-                raise DocumentError(f"{error} (tried {ATTEMPTS} times)") from None
-            time.sleep(max(error.wait, 2 ** (attempt - 1)))
+def _error(failure: Failure, policy: Policy, host: str | None = None, cause: str = "") -> DocumentError:
+    return DocumentError(_CAUSES[failure].format(host=host, cause=cause, policy=policy, seconds=TOTAL_SECONDS))

@@ -10,7 +10,7 @@ import re
 from urllib.parse import quote
 
 from kg.errors import DocumentError
-from kg.fetch.fetched import Fetched, RefusedError
+from kg.fetch.urls import Fetched, RefusedError
 
 SCHEME = "hf:"
 LARGEST_FILE = 32 << 20
@@ -61,7 +61,7 @@ def _files(repository: str, revision: str) -> dict[str, bytes]:
     token = None if constants.HF_HUB_DISABLE_IMPLICIT_TOKEN else get_token()
 
     def get(url: str) -> bytes:
-        return download(url, authorization=f"Bearer {token}" if token else None, largest=LARGEST_FILE)
+        return download(url, authorization=f"Bearer {token}" if token else None, largest=LARGEST_FILE).body
 
     at_revision = f"/revision/{quote(revision, safe='')}" if revision else ""
     commit, names = _commit_and_files(get(f"{endpoint}/api/models/{repository}{at_revision}"))

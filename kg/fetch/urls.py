@@ -1,12 +1,36 @@
-"""A document at a URL."""
+"""A document at a URL: where it is filed, what a fetch brings, and how a server says no."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from kg.fetch.fetched import Fetched
+from kg.errors import DocumentError
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    location: str
+    """Stable, free of credentials, and like a path: the last part is the file's name."""
+    content: bytes
+    companions: Mapping[str, bytes] = field(default_factory=dict)
+    """Files that tell about this one, by their path from its folder."""
+    charset: str | None = None
+    """The encoding that the server names for a text."""
+
+
+class RefusedError(DocumentError):
+    """The server's answer is an error that asking again would not change."""
+
+    def __init__(self, cause: str, status: int, headers: Mapping[str, str]) -> None:
+        super().__init__(cause)
+        self.status = status
+        self.headers = headers
+
 
 GITHUB_RAW = "https://raw.githubusercontent.com"
 _GITHUB_FILE = re.compile(r"https?://(?:www\.)?github\.com/([^/?#]+/[^/?#]+)/blob/([^?#]+)", re.IGNORECASE)
+_CHARSET = re.compile(r"text/.{0,200}?charset=\"?([\w.:-]{1,40})", re.IGNORECASE)
 _PARTS = re.compile(r"(?P<scheme>[^:]*://)?(?P<host>[^/?#]*)(?P<path>[^?#]*)\??(?P<query>[^#]*)")
 _CREDENTIAL = re.compile(
     r"(?:token|secret|password|signature|api[_-]?key)$|^(?:x-amz-|x-goog-)"
@@ -34,4 +58,6 @@ def _file_behind(url: str) -> str:
 def fetch(url: str) -> Fetched:
     from kg.fetch.download import download
 
-    return Fetched(location_of(url), download(_file_behind(url.strip())))
+    reply = download(_file_behind(url.strip()))
+    charset = _CHARSET.match(reply.headers.get("Content-Type", ""))
+    return Fetched(location_of(url), reply.body, charset=charset[1] if charset else None)

@@ -12,6 +12,7 @@ from kg.ingest.inputs import Input
 from kg.rdf.dump import Dump, read_dump
 from kg.rdf.terms import digest
 from kg.read.document import Document
+from kg.read.text import self_describing
 from kg.records import Extraction, Hints, Notice
 from kg.store.catalogue import Catalogue, Location
 from kg.store.folder import Folder
@@ -147,7 +148,10 @@ def _info(location: str, hints: Hints) -> DocumentInfo:
 
 
 def pending_input(source: Input, hints: Hints) -> PendingDocument:
-    return PendingDocument(source.location, source.shown, _info(source.location, hints), source.read, source.companion)
+    def read() -> bytes:
+        return self_describing(source.read(), None if hints.encoding else source.charset)
+
+    return PendingDocument(source.location, source.shown, _info(source.location, hints), read, source.companion)
 
 
 def note_parts(extracted: ExtractedDocument, parts: dict[str, str]) -> ExtractedDocument:

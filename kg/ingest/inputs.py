@@ -42,6 +42,8 @@ class Input:
     unreadable: str | None = None
     fetched: Mapping[str, bytes] = field(default_factory=dict)
     """The companions that came with a document from the network."""
+    charset: str | None = None
+    """The encoding that its server names."""
 
     def read(self) -> bytes:
         if self.unreadable:
@@ -117,7 +119,14 @@ def _fetched(address: str) -> list[Input]:
     except DocumentError as error:
         return [Input(fetch.location_of(address), fetch.location_of(address), unreadable=str(error))]
     return [
-        Input(each.location, each.location, content=each.content, named=len(found) == 1, fetched=each.companions)
+        Input(
+            each.location,
+            each.location,
+            content=each.content,
+            named=len(found) == 1,
+            fetched=each.companions,
+            charset=each.charset,
+        )
         for each in found
     ]
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from kg.errors import DocumentError
@@ -31,16 +32,16 @@ def encoding_named(name: str) -> str | None:
     return None if (known := codecs.lookup(name).name) in _NOT_FOR_FILES else known
 
 
-def decode(content: bytes, encoding: str | None = None, charset: str | None = None) -> Decoded | None:
-    """None if the content is binary. `encoding` is the user's word, which must fit, and `charset` a server's.
+def decode(content: bytes, encoding: str | None = None) -> Decoded | None:
+    """None if the content is binary. `encoding` is the user's word, which must fit.
 
-    Neither counts for content that is plainly Unicode: a folder mixes encodings, and a converted page keeps its tag.
+    It does not count for content that is plainly Unicode, since a folder or a paper may mix encodings.
     """
     if content.startswith(_BINARY_STARTS):
         return None
     unicode, is_plainly_so = _unicode_form(content)
     stated = None if is_plainly_so else encoding
-    assumed = None if unicode or stated else _declared(content, charset) or "cp1252"
+    assumed = None if unicode or stated else _declared(content) or "cp1252"
     text = content.removeprefix(codecs.BOM_UTF8).decode(stated or unicode or assumed or "", errors="replace")
     # DOS programs end a file with Ctrl-Z, and some exports pad it with zeros.
     text = text.rstrip("\x00\x1a")
@@ -51,6 +52,15 @@ def decode(content: bytes, encoding: str | None = None, charset: str | None = No
     # Text that was saved from a terminal keeps its colour codes.
     text = _COLOUR_CODE.sub("", text).replace("\ufeff", "")
     return Decoded(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), assumed)
+
+
+def self_describing(content: bytes, charset: str | None) -> bytes:
+    """The store keeps a download and not its headers, so text in an encoding that a header names becomes UTF-8."""
+    name = _legacy_encoding(charset)
+    if name and (decoded := decode(content)) and decoded.assumed:
+        with suppress(UnicodeDecodeError):
+            return content.decode(name).encode("utf-8-sig")
+    return content
 
 
 def _unicode_form(content: bytes) -> tuple[str | None, bool]:
@@ -67,11 +77,15 @@ def _unicode_form(content: bytes) -> tuple[str | None, bool]:
     return match.encoding, match.bom or (match.encoding == "utf_8" and not content.isascii())
 
 
-def _declared(content: bytes, charset: str | None) -> str | None:
-    """By the server, or else in a page's own tag. As in browsers, Latin-1 stands for Windows-1252."""
+def _declared(content: bytes) -> str | None:
     tag = _CHARSET.search(content[:_SAMPLE])
-    names = filter(None, map(encoding_named, filter(None, (charset, tag and tag[1].decode()))))
-    return next((name for name in names if not name.startswith("utf") and name not in ("ascii", "iso8859-1")), None)
+    return _legacy_encoding(tag[1].decode()) if tag else None
+
+
+def _legacy_encoding(declared: str | None) -> str | None:
+    """None for Unicode, which shows itself, and for Windows-1252 under any of the names that browsers take for it."""
+    name = encoding_named(declared) if declared else None
+    return None if not name or name.startswith("utf") or name in ("ascii", "iso8859-1", "cp1252") else name
 
 
 def _check_fit(content: bytes, encoding: str) -> None:

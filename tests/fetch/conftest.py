@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from kg.errors import DocumentError
-from kg.fetch import arxiv, download, fetch, pace
+from kg.fetch import arxiv, download, fetch
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -62,7 +62,8 @@ def waits(monkeypatch, server):
     slept = []
     clock = SimpleNamespace(sleep=slept.append, monotonic=lambda: time.monotonic() + sum(slept))
     monkeypatch.setattr(download, "time", clock)
-    monkeypatch.setattr(pace, "time", clock)
+    monkeypatch.setattr(arxiv, "time", clock)
+    monkeypatch.setattr("urllib3.util.retry.time", clock)
     monkeypatch.setattr(arxiv.PACE, "_last", None)
     monkeypatch.setattr("kg.fetch.urls.GITHUB_RAW", server.url)
     monkeypatch.setenv("KG_ARXIV_URL", server.url)

@@ -42,8 +42,8 @@ def test_requests_are_three_seconds_apart_across_redirects_retries_and_papers(se
     server.on("/e-print/2205.11917", (200, TEX))
     fetch("arxiv:2205.11916")
     fetch("arxiv:2205.11917")
-    assert len(server.paths) == 5
-    assert sum(waits) == pytest.approx(12, abs=1)
+    assert len(server.paths) == 4
+    assert sum(waits) == pytest.approx(9, abs=1)
 
 
 def test_failures_have_a_plain_cause(server, cause):

@@ -15,3 +15,13 @@ def test_a_url_that_fails_costs_only_itself(cli, server, write_rows):
     assert ran.code == 1
     assert ran.err.startswith(f"{server.url}/gone.csv: ")
     assert len(cli("results", "--format", "json").rows) == 1
+
+
+def test_the_charset_of_a_header_is_kept_for_a_rebuild_and_can_be_overruled(graph, server):
+    rows = (RUNS % 60).decode().replace("Heron", "цапля")
+    url = server.on("/runs.csv", (200, rows.encode("koi8-r"), {"Content-Type": "text/csv; charset=KOI8-R"}))
+    graph.ingest(url)
+    graph.rebuild()
+    assert graph.results()[0].method == "цапля"
+    graph.ingest(url, encoding="cp1251")
+    assert graph.results()[0].method == "ГБРМС"

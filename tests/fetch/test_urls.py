@@ -2,6 +2,7 @@ import gzip
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -97,13 +98,13 @@ def test_retry_after_is_kept(server, waits, headers, wait):
     ],
 )
 def test_a_failure_has_a_plain_cause(server, cause, monkeypatch, answer, said, requests):
-    monkeypatch.setattr(download, "LARGEST_DOWNLOAD", 100)
+    monkeypatch.setattr(download, "POLICY", replace(download.POLICY, largest=100))
     assert cause(server.on("/a", answer)).endswith(said)
     assert len(server.paths) == requests
 
 
 def test_a_silent_server_times_out(server, cause, monkeypatch):
-    monkeypatch.setattr(download, "READ_SECONDS", 0.02)
+    monkeypatch.setattr(download, "POLICY", replace(download.POLICY, read_seconds=0.02))
     assert cause(server.on("/a", lambda _: time.sleep(1))) == "127.0.0.1 did not answer in time (tried 4 times)"
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from kg.errors import DocumentError
 from kg.read.data import head
 from kg.read.document import Document
-from kg.read.text import Decoded, decode
+from kg.read.text import Decoded, decode, self_describing
 
 TEXT = "méthode – 5 €\nsecond line\n"
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -42,7 +42,14 @@ def test_a_byte_that_windows_1252_lacks_costs_one_character():
 )
 def test_a_declared_charset_is_used_if_it_can_be_meant(declared, used):
     assert decode(f"<meta charset={declared}>".encode() + b"\xe3").assumed == used
-    assert decode(b"\xe3", charset=declared).assumed == used
+
+
+@pytest.mark.parametrize(
+    ("content", "charset"),
+    [("Цапля".encode(), "koi8-r"), (b"caf\xe9", "ISO-8859-1"), (b"caf\xe9", "no-such"), (b"%PDF-\xe9", "koi8-r")],
+)
+def test_a_download_keeps_its_bytes_unless_only_its_header_explains_them(content, charset):
+    assert self_describing(content, charset) == content
 
 
 @pytest.mark.parametrize("encoding", ["cp1251", "iso2022_jp", "utf-32-be"])

@@ -1,27 +1,19 @@
-"""Questions to an OpenAI-compatible chat server, with bounds on time, size and retries."""
+"""Questions to an OpenAI-compatible chat server."""
 
 import json
 import os
-import signal
-import threading
-import time
-import urllib.request
 from contextlib import suppress
-from http.client import HTTPException, responses
-from queue import Empty, SimpleQueue
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 from kg.errors import InvalidArgumentError, KgError
 from kg.extract.llm.questions import Question, without_bounds
+from kg.fetch.http import Failure, NoReplyError, Policy, Reply, send
 
 TIMEOUT_SECONDS = 300.0
 LONGEST_TIMEOUT = 86_400.0
-ATTEMPTS = 3
 FIRST_WAIT = 1.0
-LONGEST_WAIT = 60.0
 LARGEST_ANSWER = 1 << 20
-_PASSING = {408, 429, 500, 502, 503, 504}
 _MALFORMED = {400, 413, 422}
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 _LONGEST_CAUSE = 200
@@ -72,15 +64,6 @@ def _timeout() -> float:
     )
 
 
-def _opener(endpoint: SplitResult) -> urllib.request.OpenerDirector:
-    """It has no handler for redirects, so the key and the paper go to the user's address alone."""
-    opener = urllib.request.OpenerDirector()
-    opener.add_handler(urllib.request.ProxyHandler({} if endpoint.hostname in _LOOPBACK else None))
-    opener.add_handler(urllib.request.HTTPHandler())
-    opener.add_handler(urllib.request.HTTPSHandler())
-    return opener
-
-
 def _complaint(body: str) -> str:
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         error = json.loads(body)
@@ -112,7 +95,15 @@ class ChatServer:
         self.model = model.strip()
         self._endpoint = _endpoint(url)
         self._key = key_for(self._endpoint)
-        self._timeout = _timeout()
+        self._policy = Policy(
+            attempts=3,
+            first_wait=FIRST_WAIT,
+            longest_wait=60,
+            connect_seconds=_timeout(),
+            read_seconds=_timeout(),
+            largest=LARGEST_ANSWER,
+            uses_proxy=self._endpoint.hostname not in _LOOPBACK,
+        )
         self._name = f"the server at {self._endpoint.netloc}"
         self._given_up: ServerError | None = None
 
@@ -127,12 +118,12 @@ class ChatServer:
             raise
 
     def _answer(self, question: Question) -> str:
-        status, body = self._post_patiently({**self._request(question, question.schema), "temperature": 0})
-        if status in _MALFORMED:  # Not every model takes a temperature, nor every server a schema with bounds.
-            status, body = self._post_patiently(self._request(question, without_bounds(question.schema)))
-        if status == 200:
+        reply, body = self._post({**self._request(question, question.schema), "temperature": 0})
+        if reply.status in _MALFORMED:  # Not every model takes a temperature, nor every server a schema with bounds.
+            reply, body = self._post(self._request(question, without_bounds(question.schema)))
+        if (status := reply.status) == 200:
             return body
-        answered = f"{self._name} answered {status} {responses.get(status, '')}".strip()
+        answered = f"{self._name} answered {reply.status_line}"
         if 300 <= status < 400:
             raise ServerError(f"{answered}, and kg follows no redirect; give the final address")
         if status in (401, 403):  # Its own words may quote part of the key.
@@ -149,49 +140,18 @@ class ChatServer:
             },
         }
 
-    def _post_patiently(self, request: dict[str, object]) -> tuple[int, str]:
-        attempt = 0
-        while True:
-            attempt += 1
-            wait = FIRST_WAIT * attempt
-            try:
-                status, retry_after, body = self._post(json.dumps(request).encode())
-            except (OSError, HTTPException, ValueError) as error:
-                if attempt == ATTEMPTS:
-                    reason = getattr(error, "reason", error)
-                    cause = getattr(reason, "strerror", None) or type(reason).__name__
-                    raise ServerError(f"{self._name} cannot be reached ({cause})") from None
-            else:
-                if status not in _PASSING or attempt == ATTEMPTS:
-                    return status, body
-                wait = float(retry_after) if retry_after.isdecimal() else wait
-            time.sleep(min(wait, LONGEST_WAIT))
-
-    def _post(self, payload: bytes) -> tuple[int, str, str]:
-        """In a thread, since a socket's time-out starts anew with each byte that trickles in."""
+    def _post(self, request: dict[str, object]) -> tuple[Reply, str]:
+        """The reply, and its text without the key."""
         headers = {"Content-Type": "application/json", "User-Agent": "results-kg"}
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        request = urllib.request.Request(self._endpoint.geturl(), payload, headers)
-        outcome: SimpleQueue[tuple[int, str, bytes] | Exception] = SimpleQueue()
-
-        def send() -> None:
-            # The command line lets SIGPIPE end the process, which a server that hangs up must not do.
-            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGPIPE})
-            try:
-                with _opener(self._endpoint).open(request, timeout=self._timeout + 1) as answer:
-                    outcome.put((answer.status, answer.headers.get("Retry-After", ""), answer.read(LARGEST_ANSWER + 1)))
-            except Exception as error:
-                outcome.put(error)
-
-        threading.Thread(target=send, daemon=True).start()
         try:
-            found = outcome.get(timeout=self._timeout)
-        except Empty:
-            raise ServerError(f"{self._name} gave no answer in {self._timeout:g} seconds (KG_MODEL_TIMEOUT)") from None
-        if isinstance(found, Exception):
-            raise found
-        status, retry_after, content = found
-        if len(content) > LARGEST_ANSWER:
-            raise AnswerError(f"the server's answer is over the limit of {LARGEST_ANSWER:,} bytes")
-        body = content.decode(errors="replace")
-        return status, retry_after, body.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else body
+            reply = send(self._endpoint.geturl(), headers, json.dumps(request).encode(), self._policy)
+        except NoReplyError as error:
+            if error.failure is Failure.TOO_LARGE:
+                raise AnswerError(f"the server's answer is over the limit of {LARGEST_ANSWER:,} bytes") from None
+            if error.failure in (Failure.SILENCE, Failure.TOO_SLOW):
+                seconds = self._policy.read_seconds
+                raise ServerError(f"{self._name} gave no answer in {seconds:g} seconds (KG_MODEL_TIMEOUT)") from None
+            raise ServerError(f"{self._name} cannot be reached ({error})") from None
+        body = reply.body.decode(errors="replace")
+        return reply, body.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else body

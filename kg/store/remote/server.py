@@ -8,7 +8,8 @@ from typing import Any
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
 from kg.errors import EndpointError
-from kg.store.remote.client import Client, Reply
+from kg.fetch.http import Reply
+from kg.store.remote.client import Client
 from kg.store.remote.query_text import QueryText
 
 Term = NamedNode | BlankNode | Literal

@@ -82,7 +82,7 @@ def test_a_document_that_is_no_paper_is_not_sent(graph, chat, write_rows):
     ("answer", "cause"),
     [
         (lambda request: "I like turtles", "the model's answer is not the JSON asked for"),
-        (lambda request: None, "cannot be reached (RemoteDisconnected)"),
+        (lambda request: None, "cannot be reached (Remote end closed connection without response)"),
         (lambda request: threading.Event().wait(), "gave no answer in 1 seconds (KG_MODEL_TIMEOUT)"),
     ],
 )

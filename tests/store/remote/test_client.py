@@ -48,7 +48,14 @@ def scripted(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "failure", [(503, {}, b""), (429, {}, b""), (*YES[:2], YES[2][:9]), (200, {"Content-Length": 99}, YES[2])]
+    "failure",
+    [
+        (503, {}, b""),
+        (429, {}, b""),
+        (500, {}, b"Error SR172: deadlock"),
+        (*YES[:2], YES[2][:9]),
+        (200, {"Content-Length": 99}, YES[2]),
+    ],
 )
 def test_a_passing_failure_is_retried_but_not_for_ever(scripted, failure):
     assert scripted(YES, failure, failure, YES)[0].ask("ASK {}")
@@ -95,6 +102,22 @@ def test_a_password_is_sent_when_asked_for(scripted, monkeypatch):
     server, asked = scripted((401, {"WWW-Authenticate": 'Basic realm="kg"'}, b""), YES)
     assert server.ask("ASK {}")
     assert [each["Authorization"] for each in asked[:2]] == [None, "Basic bGFiOnNlY3JldA=="]
+
+
+def test_a_digest_login_is_chosen_among_several_schemes(scripted, monkeypatch):
+    monkeypatch.setenv("KG_ENDPOINT_USER", "lab")
+    monkeypatch.setenv("KG_ENDPOINT_PASSWORD", "secret")
+    offered = 'Negotiate, Digest realm="a, b", nonce="n1", qop="auth", Basic realm="kg"'
+    server, asked = scripted((401, {"WWW-Authenticate": offered}, b""), YES)
+    assert server.ask("ASK {}")
+    assert asked[1]["Authorization"].startswith('Digest username="lab", realm="a, b", nonce="n1", uri="/query"')
+
+
+def test_a_faulty_update_is_sent_once(scripted):
+    server, asked = scripted((204, {}, b""), (500, {}, b"No such graph"))
+    with pytest.raises(EndpointError, match="status 500: No such graph"):
+        server.client.update("DROP GRAPH <urn:a>")
+    assert len(asked) == 1 + 1
 
 
 def test_a_login_in_the_url_is_refused_and_not_shown():
