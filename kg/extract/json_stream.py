@@ -19,7 +19,7 @@ _CHUNK = 1 << 16
 _NOT_A_NUMBER = re.compile(rb'(?<!\\)": ?(?:NaN|-?Infinity)')
 
 
-class _Builder:
+class _ListBuilder:
     """Builds the list from a parser's events, so that whatever precedes a fault is at hand."""
 
     def __init__(self) -> None:
@@ -102,7 +102,7 @@ def _strict(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield _NOT_A_NUMBER.sub(b'": null', held)
 
 
-def _parsed(chunks: Iterable[bytes], builder: _Builder) -> Iterator[int]:
+def _parsed(chunks: Iterable[bytes], builder: _ListBuilder) -> Iterator[int]:
     """Feeds the builder, and gives the size of each chunk."""
     import ijson
 
@@ -128,7 +128,7 @@ def _parsed(chunks: Iterable[bytes], builder: _Builder) -> Iterator[int]:
 
 @lru_cache(maxsize=1)
 def _first_entry(start: str) -> dict[str, Any]:
-    builder = _Builder()
+    builder = _ListBuilder()
     with suppress(DocumentError):
         list(_parsed([start.encode(errors="replace")], builder))
     return next((entry for entry in builder.entries if isinstance(entry, dict) and entry), {})
@@ -150,7 +150,7 @@ def entries_of(document: Document, log: CappedLog, rows_key: str | None = None) 
 
 
 def _entries(document: Document, log: CappedLog, rows_key: str | None) -> Iterator[Any]:
-    builder, count, entry_size = _Builder(), 0, 0
+    builder, count, entry_size = _ListBuilder(), 0, 0
     try:
         for size in _parsed(chunks_of(document), builder):
             finished = builder.take_finished()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from kg.errors import DocumentError, KgError, UnrecognisedDocumentError
-from kg.extract.llm.paper_map import PaperMap
+from kg.extract.llm.generated_map import GeneratedMap
 from kg.ingest import hints as options
 from kg.ingest.inputs import Input
 from kg.rdf.dump import Dump, read_dump
@@ -19,7 +19,7 @@ from kg.store.folder import Folder
 
 _NEAREST_FOLDERS = 4
 # A companion by a path that no document can include.
-_PAPER_MAP = "/model map"
+_GENERATED_MAP = "/model map"
 
 CompanionKey = tuple[str, int]
 """A companion's path, and how many folders above the document's own it may lie."""
@@ -40,8 +40,8 @@ class ExtractedDocument:
     """The locations of the files that it includes."""
 
     @property
-    def paper_map(self) -> bytes | None:
-        return self.companions.get(_PAPER_MAP)
+    def generated_map(self) -> bytes | None:
+        return self.companions.get(_GENERATED_MAP)
 
     def with_notice(self, message: str, *, refused: bool = False) -> "ExtractedDocument":
         notices = (*self.extraction.notices, Notice(message, refused=refused))
@@ -54,14 +54,14 @@ class ExtractedDocument:
         return replace(
             self,
             place=replace(self.place, options=options.to_json(self.hints, hashlib.sha256(saved).hexdigest())),
-            companions={**self.companions, _PAPER_MAP: saved},
-            extraction=PaperMap.from_json(saved).added_to(self.extraction),
+            companions={**self.companions, _GENERATED_MAP: saved},
+            extraction=GeneratedMap.from_json(saved).added_to(self.extraction),
         )
 
     def has_files(self, sha256: str, companions: Mapping[str, str]) -> bool:
         """Whether it was read from the file and the companions with these digests."""
         own = {path: hashlib.sha256(content).hexdigest() for path, content in self.companions.items()}
-        theirs = {path: each for path, each in companions.items() if path != _PAPER_MAP}
+        theirs = {path: each for path, each in companions.items() if path != _GENERATED_MAP}
         return (sha256, theirs) == (self.place.sha256, own)
 
 
@@ -103,7 +103,7 @@ class PendingDocument:
 
     def companion(self, path: str, levels_up: int) -> tuple[str, bytes] | None:
         """Its location and bytes."""
-        return None if path == _PAPER_MAP else self._beside(path, levels_up)
+        return None if path == _GENERATED_MAP else self._beside(path, levels_up)
 
     def as_dump(self, content: bytes) -> ExtractedDocument | None:
         name, sha256 = self.info.name, hashlib.sha256(content).hexdigest()

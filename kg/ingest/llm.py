@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kg.errors import DocumentError, StoreNotFoundError
-from kg.extract.llm.paper_map import PaperMap
+from kg.extract.llm.generated_map import GeneratedMap
 from kg.ingest import hints as options
 from kg.ingest.documents import ExtractedDocument, saved_map
 from kg.store.catalogue import Location, read_catalogue
@@ -27,7 +27,7 @@ def _kept(folder: Folder, extracted: ExtractedDocument, earlier: Location | None
     return None
 
 
-class PaperMaps:
+class GeneratedMaps:
     """Those of one ingest. With no server, nothing is sent anywhere."""
 
     def __init__(self, folder: Folder, server: "ChatServer | None") -> None:
@@ -41,7 +41,7 @@ class PaperMaps:
         if not extracted.extraction.full_text:
             return extracted
         if twin := self._new.get(extracted.place.source):
-            return extracted.with_map(twin.paper_map)
+            return extracted.with_map(twin.generated_map)
         try:
             kept = _kept(self._folder, extracted, earlier)
         except DocumentError:
@@ -72,7 +72,7 @@ def _asked(
     mapped = map_paper(server, extracted.extraction.full_text, tell)
     causes = "; ".join(mapped.faults)
     if mapped.map is None or (causes and kept):
-        stays = f", and what {PaperMap.from_json(kept).model} wrote before stays" if kept else ""
+        stays = f", and what {GeneratedMap.from_json(kept).model} wrote before stays" if kept else ""
         message = f"no findings from {server.model}: {causes}. The tables have landed{stays}"
         return extracted.with_map(kept).with_notice(message, refused=True)
     extracted = extracted.with_map(mapped.map.to_json()).with_notice(mapped.tally)

@@ -15,7 +15,7 @@ from kg.ingest import hints as options
 from kg.ingest.cluster import Cluster, Runner, in_process, runner_for
 from kg.ingest.documents import ExtractedDocument, note_parts, pending_copy, pending_input, require_content, saved_map
 from kg.ingest.inputs import Input, Pasted, find_inputs, may_include_others
-from kg.ingest.llm import PaperMaps
+from kg.ingest.llm import GeneratedMaps
 from kg.ingest.rdf_dumps import fall_back_on_dumps
 from kg.ingest.rows import Ingested
 from kg.ingest.storing import store_documents
@@ -137,7 +137,7 @@ def _ingest(
     folder: Folder, inputs: list[Input], hints: Hints, progress: Progress, server: "ChatServer | None", runner: Runner
 ) -> list[Ingested]:
     earlier = earlier_places(folder, inputs)
-    maps = PaperMaps(folder, server)
+    maps = GeneratedMaps(folder, server)
 
     def tell(name: str, done: int, what: str) -> None:
         progress(f"Asking the model about {name}: {what}", done, len(inputs))

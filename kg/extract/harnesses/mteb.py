@@ -61,7 +61,7 @@ def extract(document: Document) -> Extraction:
         model_revision=model.revision,
     )
     log.listed += _newer_release(release)
-    reader = _Reader(log)
+    reader = _SplitReader(log)
     for split, content, place in _splits(data):
         reader.read_split(replace(shared, split=split), content, place)
     reader.settle_scale()
@@ -84,7 +84,7 @@ def _names_a_task(document: Document) -> bool:
 
 
 @dataclass(slots=True)
-class _Reader:
+class _SplitReader:
     log: NoticeLog
     results: list[ResultRecord] = field(default_factory=list)
 

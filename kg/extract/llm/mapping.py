@@ -1,32 +1,108 @@
-"""Ask an LLM about a paper, piece by piece, and keep what the paper bears out."""
+"""Ask an LLM about a paper, piece by piece, and keep only what the paper bears out."""
 
+import re
 import textwrap
+import unicodedata
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import accumulate
 
 from kg.extract.fields import sequence
-from kg.extract.llm import questions
-from kg.extract.llm.grounding import PaperText, signed_numbers, without_names
-from kg.extract.llm.paper_map import PaperMap
+from kg.extract.llm import prompts
+from kg.extract.llm.generated_map import GeneratedMap
 from kg.extract.llm.server import AnswerError, ChatServer, ServerError
 from kg.records import FindingKind, FindingRecord, Paragraph
 
+# Fewer letters than this stand in any paper, and show nothing.
+_SHORTEST_QUOTATION = 20
+_ALIKE = str.maketrans("‘’`“”", "'''\"\"", "-‐‑‒–—−\u00ad\u200b")
+_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+"
+_NUMBER = re.compile(rf"(?P<minus>(?<![\w%)])[-−–])?(?P<digits>{_DIGITS})")
+_NAME = re.compile(r"(?<![\w.])[^\W\d_]\w*+(?:[-@/]\w++|(?<=\d)\.\d\w*+)*+")
+_LONGEST_WORD = 60
+
 # With the task and the answer, a piece fits a context of 4,096 tokens.
 PIECE_CHARACTERS = 8000
-MOST_PIECES = 60
-LONGEST_TEXT = 2000
-MOST_ITEMS = 30
+_MOST_PIECES = 60
+_LONGEST_TEXT = 2000
+_MOST_ITEMS = 30
 _FAILURES_IN_A_ROW = 3
 _MALFORMED = "not in the form asked for"
 _UNQUOTED = "with no quotation that stands in the paper"
 _UNFOUNDED = "with a number that the quotation does not hold"
 
 
+def _word_rest(text: str) -> int:
+    return len(re.split(r"\s", text[:_LONGEST_WORD])[0])
+
+
+def _letters(character: str) -> str:
+    return "".join(unicodedata.normalize("NFKD", character).translate(_ALIKE).casefold().split())
+
+
+def _squeezed(text: str) -> str:
+    """Without what typesetting changes: white space, hyphens, ligatures, case and the style of quotes."""
+    return "".join(map(_letters, text))
+
+
+def _signed_numbers(text: str) -> list[Decimal]:
+    found = _NUMBER.finditer(text)
+    return [Decimal(("-" if each["minus"] else "") + each["digits"].replace(",", "")) for each in found]
+
+
+def _numbers(text: str) -> set[Decimal]:
+    """A fall of 3.2 and -3.2 are one number."""
+    return {number.copy_abs() for number in _signed_numbers(text)}
+
+
+def _without_names(text: str) -> str:
+    """The 4 of GPT-4 is no measurement."""
+    return _NAME.sub(" ", text)
+
+
+class GroundingText:
+    """A paper's text, in which the quotations, names and numbers that an LLM wrote are looked up."""
+
+    def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
+        self._paragraphs = paragraphs
+        self.text = "\n".join(each.text for each in paragraphs)
+        self._starts = list(accumulate((len(each.text) + 1 for each in paragraphs), initial=0))
+        letters = [_letters(character) for character in self.text]
+        self._squeezed = "".join(letters)
+        self._origins = [index for index, each in enumerate(letters) for _ in each]
+        self._names = {_squeezed(name) for name in _NAME.findall(self.text)}
+
+    def quoted(self, quotation: str) -> Paragraph | None:
+        """The paper's own words for it, and their place. Cut words are made whole: 73.8 must not pass as 3.8."""
+        wanted = _squeezed(quotation).strip("\"'.")
+        at = self._squeezed.find(wanted) if len(wanted) >= _SHORTEST_QUOTATION else -1
+        if at < 0:
+            return None
+        start, end = self._origins[at], self._origins[at + len(wanted) - 1] + 1
+        words = self.text[start - _word_rest(self.text[:start][::-1]) : end + _word_rest(self.text[end:])].split()
+        return Paragraph(" ".join(words), self._paragraphs[bisect_right(self._starts, start) - 1].locator)
+
+    def spelling(self, name: str) -> str | None:
+        """A name as the paper spells it, where it stands as whole words."""
+        if not any(map(str.isalpha, name)):
+            return None
+        words = r"\s+".join(map(re.escape, name.split()))
+        pattern = rf"(?<![\w-]){words}(?![\w+]|[.-]\d)"
+        found = re.search(pattern, self.text) or re.search(pattern, self.text, re.IGNORECASE)
+        return " ".join(found[0].split()) if found else None
+
+    def holds_numbers(self, claim: str, passage: str) -> bool:
+        """Digits within a name that the paper uses, such as CIFAR-10, need not stand in the passage."""
+        bare = _NAME.sub(lambda name: " " if _squeezed(name[0]) in self._names else name[0], claim)
+        return _numbers(bare) <= _numbers(_without_names(passage))
+
+
 @dataclass(frozen=True, slots=True)
-class MappingResult:
-    map: PaperMap | None
+class _MappingResult:
+    map: GeneratedMap | None
     """None where no question was answered."""
     faults: tuple[str, ...]
     tally: str
@@ -45,12 +121,12 @@ def pieces(paragraphs: Sequence[Paragraph]) -> list[str]:
 
 def _text(value: object) -> str:
     """Whatever the schema says, a server may send anything."""
-    is_text = isinstance(value, str | int | float) and not isinstance(value, bool) and len(str(value)) <= LONGEST_TEXT
+    is_text = isinstance(value, str | int | float) and not isinstance(value, bool) and len(str(value)) <= _LONGEST_TEXT
     return " ".join(str(value).encode(errors="replace").decode().split()) if is_text else ""
 
 
 def _value(text: str) -> Decimal | None:
-    numbers = signed_numbers(text)
+    numbers = _signed_numbers(text)
     return numbers[0] if len(numbers) == 1 else None
 
 
@@ -63,11 +139,11 @@ def _with_effect(finding: FindingRecord, effect: Mapping[str, str]) -> FindingRe
         metric=effect.get("metric") or None,
         before=_value(effect.get("before", "")),
         after=_value(effect.get("after", "")),
-        verdict=effect["verdict"] if effect.get("verdict") in questions.VERDICTS else None,
+        verdict=effect["verdict"] if effect.get("verdict") in prompts.VERDICTS else None,
     )
 
 
-def grounded(item: object, paper: PaperText) -> FindingRecord | str:
+def grounded(item: object, paper: GroundingText) -> FindingRecord | str:
     """The finding, or why it is dropped."""
     if not isinstance(item, dict) or item.get("kind") not in list(FindingKind) or not _text(item.get("text")):
         return _MALFORMED
@@ -79,7 +155,7 @@ def grounded(item: object, paper: PaperText) -> FindingRecord | str:
     effect = {key: _text(value) for key, value in item["effect"].items()} if has_effect else {}
     finding = _with_effect(finding, effect)
     values = {value for value in (finding.before, finding.after) if value is not None}
-    if not values <= set(signed_numbers(without_names(quotation.text))):
+    if not values <= set(_signed_numbers(_without_names(quotation.text))):
         return _UNFOUNDED
     return finding if paper.holds_numbers(" ; ".join([finding.text, *effect.values()]), quotation.text) else _UNFOUNDED
 
@@ -87,8 +163,8 @@ def grounded(item: object, paper: PaperText) -> FindingRecord | str:
 class _MapBuilder:
     """The map so far, and what was left out of it."""
 
-    def __init__(self, model: str, paper: PaperText) -> None:
-        self.map = PaperMap(model)
+    def __init__(self, model: str, paper: GroundingText) -> None:
+        self.map = GeneratedMap(model)
         self._paper = paper
         self._dropped: Counter[str] = Counter()
         self._parts_dropped = 0
@@ -104,7 +180,7 @@ class _MapBuilder:
         return name
 
     def _works(self, value: object) -> dict[str, str]:
-        works = (each for each in sequence(value)[:MOST_ITEMS] if isinstance(each, dict))
+        works = (each for each in sequence(value)[:_MOST_ITEMS] if isinstance(each, dict))
         return {name: _text(each.get("kind")) for each in works if (name := self._name(each.get("name")))}
 
     def add_overview(self, answer: Mapping[str, object]) -> None:
@@ -127,14 +203,14 @@ class _MapBuilder:
         if not isinstance(answer.get("findings"), list):
             raise AnswerError("the model's answer is not the JSON asked for")
         items = sequence(answer["findings"])
-        checked = [grounded(item, self._paper) for item in items[:MOST_ITEMS]]
+        checked = [grounded(item, self._paper) for item in items[:_MOST_ITEMS]]
         self._dropped.update(
-            [each for each in checked if isinstance(each, str)] + [_MALFORMED] * len(items[MOST_ITEMS:])
+            [each for each in checked if isinstance(each, str)] + [_MALFORMED] * len(items[_MOST_ITEMS:])
         )
         kept = (each for each in checked if isinstance(each, FindingRecord))
         setup = {}
-        for heading in questions.SETUP_LISTS:
-            names = filter(None, map(self._name, sequence(answer.get(heading))[:MOST_ITEMS]))
+        for heading in prompts.SETUP_LISTS:
+            names = filter(None, map(self._name, sequence(answer.get(heading))[:_MOST_ITEMS]))
             setup[heading] = list(dict.fromkeys([*self.map.setup.get(heading, ()), *names]))
         self.map = replace(self.map, findings=tuple(dict.fromkeys([*self.map.findings, *kept])), setup=setup)
 
@@ -145,24 +221,24 @@ class _MapBuilder:
         return counts + (f" ({causes})" if causes else "") + (parts if self._parts_dropped else "")
 
 
-_Step = tuple[str, questions.Question, Callable[[Mapping[str, object]], None]]
+_Step = tuple[str, prompts.Prompt, Callable[[Mapping[str, object]], None]]
 
 
 def _steps(parts: Sequence[str], builder: _MapBuilder) -> Iterator[_Step]:
-    yield "the overview", questions.overview(parts[0]), builder.add_overview
-    for number, part in enumerate(parts[:MOST_PIECES], 1):
-        yield f"piece {number} of {len(parts)}", questions.findings(part), builder.add_findings
+    yield "the overview", prompts.overview(parts[0]), builder.add_overview
+    for number, part in enumerate(parts[:_MOST_PIECES], 1):
+        yield f"piece {number} of {len(parts)}", prompts.findings(part), builder.add_findings
 
 
-def map_paper(server: ChatServer, paragraphs: Sequence[Paragraph], tell: Callable[[str], None]) -> MappingResult:
+def map_paper(server: ChatServer, paragraphs: Sequence[Paragraph], tell: Callable[[str], None]) -> _MappingResult:
     """`tell` is called with each thing that is asked about. A question that fails costs only its own answer."""
-    builder, parts = _MapBuilder(server.model, PaperText(paragraphs)), pieces(paragraphs)
-    faults = [f"the paper has {len(parts)} pieces, and the limit is {MOST_PIECES}"] * (len(parts) > MOST_PIECES)
+    builder, parts = _MapBuilder(server.model, GroundingText(paragraphs)), pieces(paragraphs)
+    faults = [f"the paper has {len(parts)} pieces, and the limit is {_MOST_PIECES}"] * (len(parts) > _MOST_PIECES)
     answered = failures = 0
-    for what, question, add in _steps(parts, builder):
+    for what, prompt, add in _steps(parts, builder):
         tell(what)
         try:
-            add(server.ask(question))
+            add(server.ask(prompt))
         except AnswerError as error:
             failures += 1
             is_final = isinstance(error, ServerError) or failures == _FAILURES_IN_A_ROW
@@ -171,4 +247,4 @@ def map_paper(server: ChatServer, paragraphs: Sequence[Paragraph], tell: Callabl
                 break
         else:
             answered, failures = answered + 1, 0
-    return MappingResult(builder.map if answered else None, tuple(dict.fromkeys(faults)), builder.tally())
+    return _MappingResult(builder.map if answered else None, tuple(dict.fromkeys(faults)), builder.tally())

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 from kg.errors import InvalidArgumentError, KgError
-from kg.extract.llm.questions import Question, without_bounds
+from kg.extract.llm.prompts import Prompt, without_bounds
 from kg.fetch.http import Failure, NoReplyError, Policy, Reply, send
 
 TIMEOUT_SECONDS = 300.0
@@ -107,7 +107,7 @@ class ChatServer:
         self._name = f"the server at {self._endpoint.netloc}"
         self._given_up: ServerError | None = None
 
-    def ask(self, question: Question) -> dict[str, Any]:
+    def ask(self, question: Prompt) -> dict[str, Any]:
         """The object that the model answers with. A server that has failed for good is not asked again."""
         if self._given_up:
             raise self._given_up
@@ -117,7 +117,7 @@ class ChatServer:
             self._given_up = error
             raise
 
-    def _answer(self, question: Question) -> str:
+    def _answer(self, question: Prompt) -> str:
         reply, body = self._post({**self._request(question, question.schema), "temperature": 0})
         if reply.status in _MALFORMED:  # Not every model takes a temperature, nor every server a schema with bounds.
             reply, body = self._post(self._request(question, without_bounds(question.schema)))
@@ -130,7 +130,7 @@ class ChatServer:
             raise ServerError(f"{answered}; the key is taken from KG_MODEL_API_KEY")
         raise (AnswerError if status in _MALFORMED else ServerError)(answered + _complaint(body))
 
-    def _request(self, question: Question, schema: object) -> dict[str, object]:
+    def _request(self, question: Prompt, schema: object) -> dict[str, object]:
         return {
             "model": self.model,
             "messages": [{"role": "system", "content": question.task}, {"role": "user", "content": question.text}],

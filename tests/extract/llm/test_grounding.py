@@ -2,13 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kg.extract.llm.grounding import PaperText
-from kg.extract.llm.mapping import PIECE_CHARACTERS, grounded, pieces
+from kg.extract.llm.mapping import PIECE_CHARACTERS, GroundingText, grounded, pieces
 from kg.records import FindingRecord, Paragraph
 
 FIRST = "The ﬁnal classi- ﬁer scores 73.8% on 1,434 questions of CIFAR-10, up from 60.0."
 SECOND = "Against GPT-4 its score changes by −1.2 points on the “hard” part."
-PAPER = PaperText([Paragraph(FIRST, "paragraph 1"), Paragraph(SECOND, "paragraph 2")])
+PAPER = GroundingText([Paragraph(FIRST, "paragraph 1"), Paragraph(SECOND, "paragraph 2")])
 
 
 def check(text, quotation, **effect):

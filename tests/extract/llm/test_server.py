@@ -5,10 +5,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from kg.errors import InvalidArgumentError
-from kg.extract.llm import questions
+from kg.extract.llm import prompts
 from kg.extract.llm.server import LARGEST_ANSWER, AnswerError, ChatServer, key_for
 
-QUESTION = questions.overview("A paper.")
+QUESTION = prompts.overview("A paper.")
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/v1/", "/v1/chat/completions"])

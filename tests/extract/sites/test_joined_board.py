@@ -2,7 +2,7 @@ import pytest
 
 from kg.errors import DocumentError
 from kg.extract import extract
-from kg.extract.sites.joined_board.method_cells import CellSplitter, MethodCell
+from kg.extract.sites.joined_board import CellSplitter, MethodCell
 from kg.read.document import Document
 from kg.records import BenchmarkRecord, Extraction, MethodRecord
 

@@ -6,14 +6,14 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
-from kg.extract.cells import read_number
+from kg.extract.cells import is_missing, read_number
 from kg.extract.notices import quoted, refusal
-from kg.extract.sites.collection_page.scope import stated
 from kg.read.inline import links, plain
 from kg.read.lines import Line, squeeze
 from kg.read.pipe_table import PipeRow, misfit, pipe_rows
 from kg.records import Notice
 
+_UNSTATED = ("unknown", "unspecified", "not specified", "not stated")
 _CONFIGURATION = "Recorded evaluation configuration:"
 _RESULT_ID = re.compile(r"\.? ?Result ID: ?([\w-]*)(\.?)")
 _INDEPENDENT = re.compile(r"independent(?:ly)? (?:reproduc|verif|replicat)", re.IGNORECASE)
@@ -36,6 +36,11 @@ class ListedResult:
     code_urls: list[str] = field(default_factory=list)
     settings: list[tuple[str, str]] = field(default_factory=list)
     is_independent: bool = False
+
+
+def stated(text: str | None) -> str | None:
+    """The text, unless it says that nothing is recorded."""
+    return text if text and not is_missing(text) and text.casefold() not in _UNSTATED else None
 
 
 def table_entries(lines: list[Line], notices: list[Notice]) -> list[ListedResult]:

@@ -34,7 +34,7 @@ Schema = Mapping[str, object]
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class Prompt:
     name: str
     task: str
     text: str
@@ -63,7 +63,7 @@ def without_bounds(schema: object) -> object:
     return [without_bounds(each) for each in schema] if isinstance(schema, list) else schema
 
 
-def overview(text: str) -> Question:
+def overview(text: str) -> Prompt:
     work = _object(name=_text(60), kind=_one_of("method", "benchmark"))
     schema = _object(
         topic=_list(_text(60), 2),
@@ -73,10 +73,10 @@ def overview(text: str) -> Question:
         introduces=_list(work, 3),
         builds_on=_list(work, 5),
     )
-    return Question("overview", _OVERVIEW, text, schema)
+    return Prompt("overview", _OVERVIEW, text, schema)
 
 
-def findings(text: str) -> Question:
+def findings(text: str) -> Prompt:
     effect = _object(
         intervention=_text(150),
         subject=_text(60),
@@ -91,4 +91,4 @@ def findings(text: str) -> Question:
         quotation=_text(500), kind=_one_of(*FindingKind), text=_text(300), effect={"anyOf": [{"type": "null"}, effect]}
     )
     lists = dict.fromkeys(SETUP_LISTS, _list(_text(60), 10))
-    return Question("findings", _FINDINGS, text, _object(findings=_list(finding, _FINDINGS_PER_PIECE), **lists))
+    return Prompt("findings", _FINDINGS, text, _object(findings=_list(finding, _FINDINGS_PER_PIECE), **lists))

@@ -28,7 +28,7 @@ def _finding(saved: dict[str, Any]) -> FindingRecord:
 
 
 @dataclass(frozen=True, slots=True)
-class PaperMap:
+class GeneratedMap:
     model: str
     """The name of the LLM."""
     topics: Sequence[str] = ()
