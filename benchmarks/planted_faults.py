@@ -18,8 +18,9 @@ from itertools import chain
 from pathlib import Path
 
 import kg
+from kg.ask.listing import grouped
 from kg.audit.flags import line_of
-from kg.audit.grid import grouped, lay_out
+from kg.audit.grid import lay_out
 
 Column = Sequence[kg.Result]
 

@@ -13,7 +13,7 @@ from kg.ask.pairs import Side, shared_pairs
 from kg.ask.result_keys import board, ids_by_board
 from kg.ask.results import Result, caveats, gain, in_unit_of, results_by_id
 from kg.ask.shared_baselines import SharedBaseline, SharedBaselines
-from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, UNKNOWN, Verdict, judge
+from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, UNKNOWN, Verdict, verdicts_on
 
 _TRAINING_DATA = ("training_data", "pretrain", "extra_data")
 
@@ -40,7 +40,7 @@ class Comparison(Row):
     """For `unknown` between two reports, the methods that both measured."""
 
 
-def _warnings(a: Result, b: Result, verdict: Verdict) -> Iterator[str]:
+def _warnings(a: Result, b: Result, verdict: Verdict, lacks_direction: bool) -> Iterator[str]:
     if a.written_by_model or b.written_by_model:
         which = "both numbers were" if a.written_by_model and b.written_by_model else "one number was"
         yield f"{which} written by a model: check the paper"
@@ -48,9 +48,13 @@ def _warnings(a: Result, b: Result, verdict: Verdict) -> Iterator[str]:
         if a.settings.get(key) != b.settings.get(key):
             own, other = (each.settings.get(key, "not recorded") for each in (a, b))
             yield f"different training data ({key}): {own} against {other}"
-    if verdict.verdict == COMPARABLE and None in (a.direction, b.direction):
-        yield "the direction is not known, so neither is called better"
-    if verdict.verdict == NOT_COMPARABLE and a.method_id == b.method_id and a.protocol != b.protocol:
+    if verdict.outcome == COMPARABLE and lacks_direction:
+        yield (
+            f"that {a.direction} is better is taken from another source on this benchmark"
+            if a.direction
+            else "the direction is not known, so neither is called better"
+        )
+    if verdict.outcome == NOT_COMPARABLE and a.method_id == b.method_id and a.protocol != b.protocol:
         yield "one method under two protocols is a contrast, not a ranking: see `kg effects`"
     for side in (a, b):
         if side.set_by_user:
@@ -70,14 +74,18 @@ def _noise(a: Result, b: Result, difference: float) -> tuple[float | None, bool 
 
 
 def _comparison(a: Result, b: Result, verdict: Verdict) -> Comparison:
-    warnings = tuple(_warnings(a, b, verdict))
-    if verdict.verdict != COMPARABLE:
-        return Comparison(a, b, verdict.verdict, verdict.reasons, verdict.to_settle, warnings, None, None, None, None)
+    lacks_direction = None in (a.direction, b.direction)
+    a, b = verdict.directed(a), verdict.directed(b)
+    warnings = tuple(_warnings(a, b, verdict, lacks_direction))
+    if verdict.outcome != COMPARABLE:
+        return Comparison(a, b, verdict.outcome, verdict.sentences, verdict.to_settle, warnings, None, None, None, None)
     difference, lead = gain(a, b)
     margin, within_noise = _noise(a, b, float(difference))
     warnings += ("the gap is within noise",) * bool(within_noise)
     better = None if lead is None else "a" if lead > 0 else "b" if lead < 0 else "tie"
-    return Comparison(a, b, COMPARABLE, verdict.reasons, (), warnings, float(difference), better, margin, within_noise)
+    return Comparison(
+        a, b, COMPARABLE, verdict.sentences, (), warnings, float(difference), better, margin, within_noise
+    )
 
 
 def _with_shared_baselines(engine: Engine, rows: list[Comparison]) -> Iterator[Comparison]:
@@ -114,7 +122,7 @@ def _head_to_head(rows: Sequence[Comparison]) -> Iterator[str]:
 
 
 def comparisons(engine: Engine, pairs: Sequence[tuple[Result, Result]]) -> list[Comparison]:
-    verdicts = judge(engine, pairs)
+    verdicts = verdicts_on(engine, pairs)
     return [_comparison(a, b, verdicts[a.id, b.id]) for a, b in pairs]
 
 

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from kg.ask.engine import Engine
 from kg.ask.results import Result, place_order, results_by_id
-from kg.ask.verdicts import Verdict, judge
+from kg.ask.verdicts import Verdict, verdicts_on
 from kg.names import setting
 from kg.records import SettingKind
 
@@ -76,7 +76,9 @@ def _is_controlled(contrast: Contrast, verdict: Verdict) -> bool:
     """Nothing but the setting stands between the two, and something shows that they were measured alike."""
     a, b = contrast.before, contrast.after
     one_batch = (a.source_id, a.date) == (b.source_id, b.date) and a.report_id is None and b.report_id is None
-    return verdict.obstacles == int(contrast.setting in a.protocol) and (verdict.has_ground or one_batch)
+    return len(verdict.obstacles) == int(contrast.setting in a.protocol) and (
+        verdict.is_comparable_but_for_obstacles or one_batch
+    )
 
 
 def _one_step_apart(held: Mapping[str, Mapping[str, str]]) -> set[str]:
@@ -103,5 +105,5 @@ def _worth_loading(engine: Engine) -> Iterator[str]:
 
 def contrasts(engine: Engine, is_wanted: Callable[[Contrast], bool]) -> list[Contrast]:
     found = list(filter(is_wanted, _candidates(list(results_by_id(engine, _worth_loading(engine)).values()))))
-    verdicts = judge(engine, ((each.before, each.after) for each in found))
+    verdicts = verdicts_on(engine, ((each.before, each.after) for each in found))
     return [each for each in found if _is_controlled(each, verdicts[each.before.id, each.after.id])]

@@ -1,19 +1,33 @@
 """Who is best under one protocol?"""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
+from typing import Any
 
 from kg.ask import lookup
 from kg.ask.engine import Engine
-from kg.ask.groups import Group, comparable_groups
-from kg.ask.listing import Listing
+from kg.ask.listing import Listing, grouped
 from kg.ask.phrases import first_few
 from kg.ask.results import Result, caveats_given, in_unit_of, matching, partial_boards_of
+from kg.ask.verdicts import Code, Group, comparable_groups
 
+_OF_SEVERAL = {
+    Code.SAME_PARTY: "same report: one party measured them all",
+    Code.SAME_REPORT: "same report: one table prints them all",
+}
 _SOURCES_NAMED = 3
 _BENCHMARKS_NAMED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class GroupFacts:
+    """What a group's label and reason are made of, for the code that lays a leaderboard out."""
+
+    size: int = 0
+    codes: frozenset[Code] = frozenset()
+    conditions: tuple[str, ...] = ()
+    """Its protocol, and whatever else differs between the groups, such as "split = test"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,17 +44,13 @@ class Standing(Result):
     """Why the group is ranked together, or why it is not ranked."""
     partial: str | None
     """Set where the result's source holds only part of the board."""
+    group_facts: GroupFacts = field(default=GroupFacts(), repr=False, compare=False)
 
 
 def _traits(group: Group) -> dict[str, str | None]:
     first = group.members[0]
-    return {
-        "benchmark": first.benchmark,
-        "split": first.split,
-        **{f" {key}": value for key, value in first.protocol.items()},
-        "better": first.direction,
-        "unit": "/".join(sorted({each.unit for each in group.members if each.unit})) or None,
-    }
+    units = "/".join(sorted({each.unit for each in group.members if each.unit}))
+    return {"benchmark": first.benchmark, "split": first.split, "better": first.direction, "unit": units or None}
 
 
 def _origin(group: Group) -> str:
@@ -50,14 +60,22 @@ def _origin(group: Group) -> str:
     return paper + first_few(sources, _SOURCES_NAMED)
 
 
-def _labels(groups: Sequence[Group]) -> Iterator[str]:
-    """Each group's protocol and origin, with whatever else differs between the groups."""
-    traits = [_traits(group) for group in groups]
-    varying = {name for name in ("benchmark", "split", "better", "unit") if len({each[name] for each in traits}) > 1}
+def _facts(groups: Sequence[Group]) -> Iterator[GroupFacts]:
+    traits = list(map(_traits, groups))
+    varying = [name for name in traits[0] if len({each[name] for each in traits}) > 1]
     for group, own in zip(groups, traits, strict=True):
-        shown = {name.strip(): value for name, value in own.items() if name in varying or name.startswith(" ")}
-        parts = [f"{name} = {value}" if value else f"{name} not recorded" for name, value in shown.items()]
-        yield "; ".join([*parts, *([] if group.members[0].protocol else ["protocol not recorded"]), _origin(group)])
+        data = [(name, own[name]) for name in varying if name in ("benchmark", "split")]
+        scale = [(name, own[name]) for name in varying if name in ("better", "unit")]
+        shown = (*data, *group.members[0].protocol.items(), *scale)
+        conditions = tuple(f"{name} = {value}" if value else f"{name} not recorded" for name, value in shown)
+        codes = frozenset(each.code for each in group.verdict.reasons) if group.verdict else frozenset[Code]()
+        yield GroupFacts(len(group.members), codes, conditions)
+
+
+def _label(group: Group, facts: GroupFacts) -> str:
+    return "; ".join(
+        [*facts.conditions, *([] if group.members[0].protocol else ["protocol not recorded"]), _origin(group)]
+    )
 
 
 def _is_ranked(group: Group) -> bool:
@@ -65,7 +83,9 @@ def _is_ranked(group: Group) -> bool:
 
 
 def _reason(group: Group) -> str:
-    reasons = "; ".join(sorted(group.reasons))
+    reasons = "; ".join(group.verdict.sentences) if group.verdict else ""
+    if group.verdict and len(group.members) > 2:
+        reasons = _OF_SEVERAL.get(group.verdict.reasons[0].code, reasons)
     if len(group.members) == 1:
         return "not ranked: no other result is known to be comparable" + (f" ({reasons})" if reasons else "")
     return reasons if _is_ranked(group) else f"comparable ({reasons}), but not ranked: the direction is not known"
@@ -90,10 +110,7 @@ def _ranks(group: Group) -> Iterator[tuple[Result, int | None]]:
 
 
 def _disagreements(group: Group) -> Iterator[str]:
-    by_method = defaultdict(list)
-    for result in group.members:
-        by_method[result.method_id, tuple(result.settings.items())].append(result)
-    for same in by_method.values():
+    for same in grouped(group.members, lambda each: (each.method_id, tuple(each.settings.items()))):
         if len({in_unit_of(each, same[0]) for each in same}) > 1:
             values = ", ".join(f"{each.written.value} ({each.source}, {each.locator})" for each in same)
             yield f"{same[0].method} has different values of {same[0].metric} under the same settings: {values}."
@@ -117,22 +134,27 @@ def standings(engine: Engine, results: list[Result]) -> Listing[Standing]:
     partial = {(board.source_id, board.benchmark_id): board.text for board in boards}
     rows: list[Standing] = []
     notes = caveats_given(boards, results)
-    names = [field.name for field in fields(Result)]
-    groups_by_metric = defaultdict(list)
-    for group in comparable_groups(engine, results):  # All at once: each run of the query has a fixed cost.
-        groups_by_metric[group.members[0].metric_id].append(group)
-    for on_metric in sorted(groups_by_metric.values(), key=_metric_order):
+    names = [each.name for each in fields(Result)]
+    every = comparable_groups(engine, results)  # All metrics at once: each run of the query has a fixed cost.
+    for on_metric in sorted(grouped(every, lambda group: group.members[0].metric_id), key=_metric_order):
         groups = sorted(on_metric, key=_group_order)
-        for group, label in zip(groups, _labels(groups), strict=True):
-            number, reason = rows[-1].group + 1 if rows else 1, _reason(group)
+        for group, facts in zip(groups, _facts(groups), strict=True):
+            shared: dict[str, Any] = {
+                "group": rows[-1].group + 1 if rows else 1,
+                "group_label": _label(group, facts),
+                "group_reason": _reason(group),
+                "group_facts": facts,
+            }
             notes += _disagreements(group)
             for result, rank in _ranks(group):
                 own = {name: getattr(result, name) for name in names}
                 extent = partial.get((result.source_id, result.benchmark_id))
-                rows.append(
-                    Standing(**own, group=number, rank=rank, group_label=label, group_reason=reason, partial=extent)
-                )
+                rows.append(Standing(**own, **shared, rank=rank, partial=extent))
     return Listing(rows, notes)
+
+
+def groups_of(rows: Iterable[Standing]) -> list[list[Standing]]:
+    return grouped(rows, lambda row: row.group)
 
 
 def leaderboard(engine: Engine, benchmarks: Sequence[str], metrics: Sequence[str]) -> Listing[Standing]:

@@ -13,7 +13,7 @@ from kg.ask.listing import Listing, Row
 from kg.ask.pairs import shared_pairs
 from kg.ask.result_keys import ids_by_board
 from kg.ask.results import MODEL_NOTE, Result, gain, optional_float
-from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, judge
+from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, verdicts_on
 from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY, instance
 from kg.records import Basis
@@ -79,8 +79,9 @@ def _may_stand_on(engine: Engine, result: Result, link: Solution) -> bool:
 
 
 def _gain(result: Result, base: Result, verdict: Verdict) -> Gain:
-    lead = gain(result, base)[1] if verdict.verdict == COMPARABLE else None
-    return Gain(result, base, verdict.verdict, optional_float(lead), verdict.reasons)
+    result, base = verdict.directed(result), verdict.directed(base)
+    lead = gain(result, base)[1] if verdict.outcome == COMPARABLE else None
+    return Gain(result, base, verdict.outcome, optional_float(lead), verdict.sentences)
 
 
 def _measure_gains(engine: Engine, steps: Sequence[_Step]) -> None:
@@ -94,7 +95,7 @@ def _measure_gains(engine: Engine, steps: Sequence[_Step]) -> None:
         (step, [(a, b) for a, b in pairs if _may_stand_on(engine, a, link)])
         for (step, link), pairs in zip(links, shared, strict=True)
     ]
-    verdicts = judge(engine, (pair for _, pairs in measured for pair in pairs))
+    verdicts = verdicts_on(engine, (pair for _, pairs in measured for pair in pairs))
     for step, pairs in measured:
         gains = (_gain(a, b, verdicts[a.id, b.id]) for a, b in pairs)
         step.gains = tuple(each for each in gains if each.verdict != NOT_COMPARABLE)

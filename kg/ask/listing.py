@@ -2,7 +2,8 @@
 
 import html
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, TypeVar, get_type_hints
@@ -32,6 +33,14 @@ _NOT_SHOWN = ("_id", "_basis", "protocol", "is_bold", "group_reason")
 _AS_WRITTEN = ("written_method", "written_benchmark", "written_metric", "written_value")
 
 
+def grouped(things: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    """Those with one key together, in the order in which they come."""
+    parts: dict[Hashable, list[T]] = defaultdict(list)
+    for thing in things:
+        parts[key(thing)].append(thing)
+    return list(parts.values())
+
+
 def _plain(value: object) -> Any:
     if isinstance(value, Row):
         return value.to_dict()
@@ -44,10 +53,10 @@ def _plain(value: object) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One row of an answer. Its attributes are the keys of its JSON."""
+    """One row of an answer. Its attributes are the keys of its JSON, except those that its `repr` leaves out."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self) if field.repr}
 
 
 def flat(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -62,7 +71,8 @@ def flat(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
 def columns_of(row_type: type[Row], prefix: str = "") -> dict[str, object]:
     """The columns that `flat` gives for such a row, with their types."""
     columns: dict[str, object] = {}
-    for name, hint in get_type_hints(row_type).items():
+    hints = get_type_hints(row_type)
+    for name, hint in ((field.name, hints[field.name]) for field in fields(row_type) if field.repr):
         is_row = isinstance(hint, type) and issubclass(hint, Row)
         columns |= columns_of(hint, f"{prefix}{name}_") if is_row else {prefix + name: hint}
     return columns

@@ -2,9 +2,11 @@
 
 `queries/internal/` holds the lookups that `kg` makes for itself. They run by name too, but people are not shown them.
 A file is standard SPARQL that runs as it is. A parameter is a VALUES line, which holds UNDEF if it is optional.
+A sub-select between the lines `#+ query: NAME` and `#+ end` is a named query too.
 """
 
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +20,8 @@ from kg.store.protocols import Term
 _SLOT = re.compile(r"VALUES (?:\?(\w+)|\(([?\w ]+)\)) \{ (?:UNDEF|[(<][^}]*urn:required[^}]*) \}")
 _SUMMARY = re.compile(r"^#\+ summary: (.+)$", re.MULTILINE)
 _PARAMETER = re.compile(r"^#\+ +- (\w+): (.+)$", re.MULTILINE)
+_PREFIX = re.compile(r"^PREFIX .+\n", re.MULTILINE)
+_INNER = re.compile(r"^ +#\+ query: (\w+)\n((?: +#\+ .+\n)+)((?s:.+?)) +#\+ end$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,22 +33,31 @@ class NamedQuery(Row):
 
 
 @cache
-def _files() -> dict[str, Path]:
-    return dict(sorted((path.stem, path) for path in resources.QUERIES.rglob("*.rq")))
+def _texts() -> dict[str, tuple[str, Path]]:
+    texts = {}
+    for path in resources.QUERIES.rglob("*.rq"):
+        text = path.read_text(encoding="utf-8")
+        texts[path.stem] = text, path
+        for name, header, body in _INNER.findall(text):
+            texts[name] = (
+                "\n".join([textwrap.dedent(header), "".join(_PREFIX.findall(text)) + textwrap.dedent(body)]),
+                path,
+            )
+    return dict(sorted(texts.items()))
 
 
-@cache
 def query_text(name: str) -> str:
-    return _files()[name].read_text(encoding="utf-8")
+    return _texts()[name][0]
 
 
 @cache
 def named_queries() -> dict[str, NamedQuery]:
-    queries = {}
-    for name, path in _files().items():
-        summary, parameters = _SUMMARY.findall(query_text(name)), _PARAMETER.findall(query_text(name))
-        queries[name] = NamedQuery(name, " ".join(summary), dict(parameters), path.parent != resources.QUERIES)
-    return queries
+    return {
+        name: NamedQuery(
+            name, " ".join(_SUMMARY.findall(text)), dict(_PARAMETER.findall(text)), path.parent != resources.QUERIES
+        )
+        for name, (text, path) in _texts().items()
+    }
 
 
 def questions() -> list[NamedQuery]:

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 
+from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.flags import Flag, cited, flag, measure, some
-from kg.audit.grid import grouped
 from kg.audit.numbers import a_hundredfold, agree, decimals, factors, on_scale_of
 from kg.audit.settings import are_other_models
 from kg.audit.words import is_only

@@ -1,25 +1,16 @@
 """Results laid out again as a table: a row for each method, whichever way the source printed it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from kg.ask.results import Result
 from kg.names import setting, setting_key
 
-T = TypeVar("T")
 Column = dict[int, Result]
 """A column's cells, by the number of their row."""
 
 SPLIT = "split"
-
-
-def grouped(things: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
-    parts: dict[Hashable, list[T]] = defaultdict(list)
-    for thing in things:
-        parts[key(thing)].append(thing)
-    return list(parts.values())
 
 
 def conditions(result: Result) -> dict[str, str]:

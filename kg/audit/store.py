@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from kg.ask.engine import Engine, Solution
-from kg.ask.listing import Listing
+from kg.ask.listing import Listing, grouped
 from kg.ask.results import Result, place_order, results_of
+from kg.ask.verdicts import Code, verdicts_on
 from kg.audit.aggregates import bad_aggregates
 from kg.audit.disagreements import sources_disagree
 from kg.audit.flags import Flag, cited, flag, line_of, measure, some, tally
-from kg.audit.grid import grouped
 from kg.audit.numbers import decimals
 from kg.names import metric_name
 from kg.rdf.ontology import word_for
@@ -50,21 +50,24 @@ def _mixed_scales(results: Sequence[Result]) -> Iterator[Flag]:
             yield flag("mixed_scales", f"{message} State each unit.", [*few, *many[:_EXAMPLES]])
 
 
-def _disputed_directions(results: Sequence[Result], claims: Sequence[Solution]) -> Iterator[Flag]:
-    declared: dict[tuple[str, str], dict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
+def _disputed_directions(engine: Engine, results: Sequence[Result], claims: Sequence[Solution]) -> Iterator[Flag]:
+    """The rule says where the direction is disputed. The claims say by whom."""
+    sources: dict[tuple[str | None, ...], list[str]] = defaultdict(list)
     for claim in claims:
-        declared[claim["benchmark"], claim["metric"]][word_for(claim["direction"])].append(claim["sourceName"])
-    for column in grouped(results, lambda each: (each.benchmark_id, each.metric_id)):
-        sources = declared.get((column[0].benchmark_id, column[0].metric_id), {})
-        sides = {way: [each for each in column if each.direction == way] for way in ("higher", "lower")}
-        if all(own or way in sources for way, own in sides.items()):
-            told = "; ".join(f"{way} for {_named(own) or some(sources[way])}" for way, own in sides.items())
-            message = f"Sources dispute which way {column[0].metric} on {column[0].benchmark} is better: {told}."
-            yield flag(
-                "direction_conflict",
-                message,
-                [each for own in sides.values() for each in own[:_EXAMPLES]] or column[:1],
+        sources[claim["benchmark"], claim["metric"], word_for(claim["direction"])].append(claim["sourceName"])
+    columns = grouped(results, lambda each: (each.benchmark_id, each.metric_id))
+    verdicts = verdicts_on(engine, ((column[0], column[0]) for column in columns))
+    for column, verdict in zip(columns, verdicts.values(), strict=True):
+        if any(each.code is Code.DIRECTION_DISPUTED for each in verdict.obstacles):
+            first = column[0]
+            sides = {way: [each for each in column if each.direction == way] for way in ("higher", "lower")}
+            told = "; ".join(
+                f"{way} for {_named(own) or some(sources[first.benchmark_id, first.metric_id, way])}"
+                for way, own in sides.items()
             )
+            message = f"Sources dispute which way {first.metric} on {first.benchmark} is better: {told}."
+            about = [each for own in sides.values() for each in own[:_EXAMPLES]]
+            yield flag("direction_conflict", message, about or [first])
 
 
 def _refused_directions(entries: Sequence[Solution]) -> Iterator[Flag]:
@@ -82,7 +85,7 @@ def audit(engine: Engine) -> Listing[Flag]:
         *(each for table in _tables(results) for each in bad_aggregates(table)[0]),
         *sources_disagree(results),
         *_mixed_scales(results),
-        *_disputed_directions(results, [each for each in claims if each["direction"]]),
+        *_disputed_directions(engine, results, [each for each in claims if each["direction"]]),
         *_refused_directions([each for each in claims if each["reason"]]),
     ]
     return Listing(found, [tally(found, len(results))])

@@ -8,10 +8,11 @@ from itertools import groupby
 from kg.ask.compare import Comparison
 from kg.ask.effects import EVIDENCE, Effect
 from kg.ask.findings import Finding
-from kg.ask.leaderboard import Standing
+from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.results import Result, board_of
 from kg.ask.sources import Source
 from kg.ask.validation import Problem
+from kg.ask.verdicts import COMPARABLE
 from kg.cli.output import Section
 from kg.rdf.terms import PREFIXES
 
@@ -125,9 +126,7 @@ def _standing(row: Standing, *, with_source: bool, apart: bool) -> dict[str, str
         "rank": "" if apart else str(row.rank or "–"),
         "method": row.method,
         "value": value_of(row),
-        "set apart by": row.group_label.rpartition("; ")[0].removesuffix("protocol not recorded").rstrip("; ")
-        if apart
-        else "",
+        "set apart by": "; ".join(row.group_facts.conditions) if apart else "",
         "note": ", ".join(filter(None, (_marks(row), settings_text(others)))),
         "place": _place(row) if with_source else row.locator,
         "id": short_id(row.id),
@@ -146,11 +145,11 @@ def _ranked(group: Sequence[Standing]) -> Section:
 
 def leaderboard(rows: Sequence[Standing]) -> Iterator[Section]:
     for _, on_metric in groupby(rows, key=lambda row: row.metric_id):
-        groups = [list(group) for _, group in groupby(on_metric, key=lambda row: row.group)]
+        groups = groups_of(on_metric)
         boards = sorted({board_of(group[0]) for group in groups})
         yield Section(title=f"{groups[0][0].metric} on {', '.join(boards)}")
-        alone = [group[0] for group in groups if group[0].group_reason.startswith("not ranked")]
-        yield from (_ranked(group) for group in groups if not group[0].group_reason.startswith("not ranked"))
+        alone = [group[0] for group in groups if group[0].group_facts.size == 1]
+        yield from (_ranked(group) for group in groups if group[0].group_facts.size > 1)
         if alone:
             one_source = len({row.source_id for row in alone}) == 1
             cells = [_standing(row, with_source=not one_source, apart=True) for row in alone]
@@ -189,19 +188,21 @@ def _shared_baselines(rows: Sequence[Comparison]) -> Iterator[Section]:
         yield Section(cells, "Measured by both reports", ["This is evidence, and does not change the verdict."])
 
 
+def _why(row: Comparison) -> list[str]:
+    return [f"Why: {reason}" for reason in row.reasons]
+
+
+def _remedies_and_warnings(row: Comparison) -> list[str]:
+    return [*(f"To settle it: {each}" for each in row.to_settle), *(f"Warning: {each}" for each in row.warnings)]
+
+
 def _explanation(row: Comparison) -> list[str]:
     outcome = []
     if row.better == "tie":
         outcome = ["They tie."]
     elif row.better and row.difference is not None:
         outcome = [f"{(row.a if row.better == 'a' else row.b).method} is better by {number(abs(row.difference))}."]
-    return [
-        *(f"Why: {reason}" for reason in row.reasons),
-        *(f"To settle it: {remedy}" for remedy in row.to_settle),
-        *(f"Warning: {warning}" for warning in row.warnings),
-        *outcome,
-        *([_noise(row)] if row.verdict == "comparable" else []),
-    ]
+    return [*_why(row), *_remedies_and_warnings(row), *outcome, *([_noise(row)] if row.verdict == COMPARABLE else [])]
 
 
 def _one_comparison(row: Comparison) -> Section:
@@ -249,13 +250,9 @@ def comparisons(rows: Sequence[Comparison]) -> Iterator[Section]:
     for row in rows:
         parts[row.verdict, " against ".join(dict.fromkeys((_source(row.a), _source(row.b))))].append(row)
     for (verdict, origin), own in sorted(parts.items()):
-        lines = {
-            line
-            for row in own
-            for line in _explanation(row)
-            if line.startswith(("Why", "To settle", "Warn", "Noise: not"))
-        }
-        ordered = sorted(lines, key=lambda line: (not line.startswith("Why"), line))
+        lines = {line for row in own for line in _remedies_and_warnings(row)}
+        lines |= {_noise(row) for row in own if verdict == COMPARABLE and row.within_noise is None}
+        ordered = [*sorted({line for row in own for line in _why(row)}), *sorted(lines)]
         repeated = len({(board_of(row.a), row.a.metric) for row in own}) < len(own)
         cells = [_pair(row, with_protocol=repeated) for row in own]
         yield Section(cells, f"{verdict.replace('_', ' ').capitalize()}, from {origin}", ordered)

@@ -8,13 +8,14 @@ from itertools import groupby
 
 from kg.ask.leaderboard import Standing
 from kg.ask.listing import Listing
+from kg.ask.verdicts import Code
 from kg.extract.sites import markdown_twin
 from kg.extract.sites.markdown_twin import escaped, settings_text
 
 _NUMERIC = ("Rank", "Value", "Standard error", "N", "Report")
 _HOW_TO_READ = (
-    "Results may be compared only within a group. Rows with one report number come from one table that one party "
-    "measured. Source and place say where each number stands."
+    "Results may be compared only within a group. Rows with one report number come from one table. "
+    "Source and place say where each number stands."
 )
 
 
@@ -82,7 +83,7 @@ def _table(rows: Sequence[Mapping[str, str]]) -> Iterator[str]:
 
 def _facts(group: Sequence[Standing]) -> Iterator[str]:
     first = group[0]
-    is_disputed = markdown_twin.DISPUTED in first.group_reason
+    is_disputed = Code.DIRECTION_DISPUTED in first.group_facts.codes
     facts = {
         "Benchmark": escaped(first.benchmark),
         "Split": escaped(first.split or ""),

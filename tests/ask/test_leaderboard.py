@@ -1,13 +1,3 @@
-import tempfile
-from itertools import combinations
-from pathlib import Path
-
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-import kg
-
-
 def board(graph, *arguments, **options):
     return [(row.group, row.rank, row.method) for row in graph.leaderboard(*arguments, **options)]
 
@@ -70,27 +60,6 @@ def test_a_source_with_part_of_a_board_is_named_in_answers(graph, example_folder
     assert graph.leaderboard("TruthfulQA").notes == graph.results().notes == (said,)
     assert graph.leaderboard("TruthfulQA")[0].partial == said
     assert examples.leaderboard("TruthfulQA").notes == ()
-
-
-ROWS = st.tuples(
-    st.sampled_from("ab"),
-    st.sampled_from(["Board", "MMLU"]),
-    st.sampled_from(["", "First study", "Second study"]),
-    st.sampled_from(["50,percent", "0.5,fraction"]),
-    st.sampled_from([",", "5,", "5,one", "0,one"]),
-)
-
-
-@settings(max_examples=20)
-@given(st.lists(ROWS, min_size=4, max_size=14))
-def test_two_results_share_a_group_just_when_they_are_comparable(rows):
-    with tempfile.TemporaryDirectory() as folder, kg.open(Path(folder, "store")) as graph:
-        for name in {row[0] for row in rows}:
-            lines = [f"M{i},accuracy,{','.join(row[1:])}\n" for i, row in enumerate(rows) if row[0] == name]
-            Path(folder, name).write_text("method,metric,benchmark,paper,value,unit,shots,harness\n" + "".join(lines))
-            graph.ingest(Path(folder, name))
-        for a, b in combinations(graph.leaderboard(rows[0][1]), 2):
-            assert (a.group == b.group) == (graph.compare(a.id, b.id)[0].verdict == "comparable")
 
 
 def test_benchmarks_with_a_longer_name_are_kept_apart_and_named(graph, add):

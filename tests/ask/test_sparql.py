@@ -37,7 +37,7 @@ def varied(tmp_path_factory, example_folder):
 def test_a_named_query_gives_the_same_answers_in_rdflib_on_a_dump(varied, name):
     examples, dump = varied
     ids = [NamedNode(result.id) for result in examples.results()]
-    text = bind(name, {"a": ids[:-1:3], "b": ids[1::3]} if name == "compare" else {})
+    text = bind(name, {"a": ids[:-1:3], "b": ids[1::3]} if name in ("compare", "reasons") else {})
     own = [[comparable_form(value) for value in row.values()] for row in examples.query(text)]
     theirs = [
         [
@@ -72,7 +72,7 @@ def test_an_internal_query_runs_by_name_and_is_not_suggested(examples):
 
 
 def test_no_two_query_files_share_a_name():
-    assert len(list(resources.QUERIES.rglob("*.rq"))) == len(named_queries())
+    assert sorted(["reasons", *(path.stem for path in resources.QUERIES.rglob("*.rq"))]) == list(named_queries())
 
 
 def test_a_query_may_stand_in_a_file(examples, tmp_path):

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 import kg
-from kg.ask.verdicts import judge
+from kg.ask.verdicts import verdicts_on
 from kg.extract.sites import markdown_twin
 from kg.read.document import Document
 from kg.web.markdown_twin import benchmark_markdown
@@ -52,7 +52,7 @@ def test_groups_stand_apart_and_every_number_has_its_source(graph, add):
         "## accuracy",
         "### Group 1",
         "- Benchmark: Board\n- Metric: accuracy\n- Better: higher\n- Protocol: shots = 5\n"
-        "- Comparability: same report: one party measured both",
+        "- Comparability: same report: one table prints both",
         "| Rank | Method | Value | Unit | Report | Source | Place |\n| ---: | --- | ---: | --- | ---: | --- | --- |\n"
         "| 1 | A | 76.50 | percent | 1 | a.csv | line 2 |\n| 2 | B | 50 | percent | 1 | a.csv | line 3 |",
         "### Group 2",
@@ -93,8 +93,8 @@ def test_reading_back_keeps_the_facts_and_makes_nothing_comparable(tmp_path_fact
     def comparable(graph):
         pairs = combinations(sorted(graph.results(), key=lambda row: row.method), 2)
         same_metric = [(a, b) for a, b in pairs if a.metric == b.metric]
-        verdicts = judge(graph._engine(), same_metric)
-        return {(a.method, b.method) for a, b in same_metric if verdicts[a.id, b.id].verdict == "comparable"}
+        verdicts = verdicts_on(graph._engine(), same_metric)
+        return {(a.method, b.method) for a, b in same_metric if verdicts[a.id, b.id].outcome == "comparable"}
 
     assert facts(copy.results()) == facts(original.results())
     assert comparable(copy) == comparable(original)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from statistics import median_low
 
+from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.draft.evidence import Evidence
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.flags import Flag, cited, flag, measure
-from kg.audit.grid import conditions, grouped
+from kg.audit.grid import conditions
 from kg.audit.numbers import on_scale_of
 from kg.audit.words import is_only, listed, says
 from kg.extract.tables.words import words_in

@@ -8,7 +8,7 @@ from pyoxigraph import DefaultGraph, NamedNode, Store
 
 from kg.ask.engine import Engine
 from kg.ask.results import Result, results_of
-from kg.ask.verdicts import NOT_COMPARABLE, judge
+from kg.ask.verdicts import NOT_COMPARABLE, verdicts_on, what_was_measured
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.extract.tables.subjects import UNNAMED_METRIC
 from kg.names import method_name
@@ -26,11 +26,6 @@ def _copy(node: NamedNode, store: Quads, into: Store) -> None:
             into.add(quad)
             if quad.predicate in _FOLLOWED and isinstance(quad.object, NamedNode):
                 _copy(quad.object, store, into)
-
-
-def _footing(result: Result) -> Hashable:
-    """Results that agree in this are incomparable with the same others."""
-    return result.benchmark_id, result.metric_id, result.split, result.unit, tuple(result.protocol.items())
 
 
 def _is_the_draft(place: Location, draft: Draft) -> bool:
@@ -108,10 +103,10 @@ class Evidence:
 
     def incomparable(self, a: Result, b: Result) -> bool:
         """Whether the two are known to be so. Either may be the draft's or the store's."""
-        key = _footing(a), _footing(b)
+        key = what_was_measured(a), what_was_measured(b)
         if key not in self._verdicts:
             for each in (a, b) if self._store else ():
                 assert self._store
                 _copy(NamedNode(each.id), self._store.graph, self._draft.engine.graph.whole())
-            self._verdicts[key] = judge(self._draft.engine, [(a, b)])[a.id, b.id].verdict == NOT_COMPARABLE
+            self._verdicts[key] = verdicts_on(self._draft.engine, [(a, b)])[a.id, b.id].outcome == NOT_COMPARABLE
         return self._verdicts[key]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.draft.bold import competes, lead
 from kg.audit.draft.evidence import Evidence, sized_name
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.flags import Flag, cited, flag, measure
-from kg.audit.grid import grouped
 from kg.audit.numbers import agree, on_scale_of
 from kg.audit.settings import LIKE_SIZE, part_of, size_of
 from kg.names import could_match, match_stem, method_name

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.draft.bold import competes
 from kg.audit.draft.evidence import Evidence
 from kg.audit.draft.reading import DraftTable
 from kg.audit.flags import Flag, cited, flag, measure, some
-from kg.audit.grid import conditions, grouped
+from kg.audit.grid import conditions
 from kg.audit.numbers import agree
 from kg.audit.settings import are_other_models, value_key
 from kg.audit.words import listed

@@ -1,11 +1,9 @@
 """Lay results out with methods in rows and metrics in columns, so that no column of a block mixes two groups."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
-from kg.ask.leaderboard import Standing
 from kg.ask.results import Result, board_of
 from kg.export.numbers import best_of, printed, printed_spread, scale_of
 
@@ -73,10 +71,6 @@ def row_settings(result: Result) -> Settings:
 
 def _line_key(result: Result) -> tuple[object, ...]:
     return result.method_id, row_settings(result), result.paper_id, result.source_id, result.written_by_model
-
-
-def groups_of(rows: Iterable[Standing]) -> list[list[Standing]]:
-    return [list(group) for _, group in groupby(rows, key=lambda row: row.group)]
 
 
 def _board_protocols(groups: Sequence[Sequence[Result]]) -> dict[str, Settings]:

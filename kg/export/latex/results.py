@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from kg.ask.compare import Comparison
 from kg.ask.engine import Engine
-from kg.ask.leaderboard import standings
+from kg.ask.leaderboard import groups_of, standings
 from kg.ask.listing import Listing, flat
 from kg.ask.results import MODEL_NOTE, Result, board_of
 from kg.export.bibtex import citation_key
@@ -22,7 +22,7 @@ from kg.export.latex.floats import (
     plain_tables,
     text_cell,
 )
-from kg.export.latex.grid import Band, Column, Entry, Line, first_of, groups_of, lay_out, row_settings
+from kg.export.latex.grid import Band, Column, Entry, Line, first_of, lay_out, row_settings
 from kg.export.numbers import ARROWS, unit_text
 
 _ROOM_FOR_METHODS = 26

@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kg.ask.leaderboard import Standing
+from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import Listing
 from kg.errors import ExportError
-from kg.export.latex.grid import groups_of
 from kg.export.numbers import on_scale, printed, scale_of, unit_text
 from kg.export.plots import panels
 from kg.export.plots.page import BLUE, GREY, INK, MUTED, PALE_BLUE, SMALL, Page, some

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from kg.ask.leaderboard import Standing
+from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import Listing
-from kg.export.latex.grid import groups_of
 from kg.export.numbers import best_of, heading, on_scale, printed, scale_of, unit_text
 from kg.export.plots.page import BLUE, GREY, MUTED, PALE_BLUE, Page, some
 from kg.export.plots.panels import (

@@ -82,7 +82,7 @@ class ServerGraph:
     def named_query(self, name: str, text: str, arguments: Mapping[str, Sequence[Term]]) -> Answer:
         if name in REACH:
             starts = [term for terms in arguments.values() for term in terms if isinstance(term, NamedNode)]
-            return (nearby(name, starts, self._about_each, self._pointing_at) if starts else self.whole()).query(text)
+            return (nearby(name, starts, self._about_each, self._nodes) if starts else self.whole()).query(text)
         table = self._server.select(text, self._main)
         return _solutions(table, set(filter(_FLAG.fullmatch, table.variables)))
 
@@ -91,11 +91,8 @@ class ServerGraph:
             query = f"SELECT ?s ?p ?o {{ VALUES ?s {{ {batch} }} ?s ?p ?o }}"
             yield from map(_quad, self._server.select(query, self._main).rows)
 
-    def _pointing_at(self, predicate: NamedNode, targets: Iterable[NamedNode]) -> Iterator[NamedNode]:
-        for batch in batches(targets):
-            query = f"SELECT DISTINCT ?s {{ VALUES ?o {{ {batch} }} ?s {predicate} ?o }}"
-            rows = self._server.select(query, self._main).rows
-            yield from (subject for (subject,) in rows if isinstance(subject, NamedNode))
+    def _nodes(self, query: str) -> Iterator[NamedNode]:
+        return (node for (node,) in self._server.select(query, self._main).rows if isinstance(node, NamedNode))
 
     def users_query(self, text: str, prefixes: Mapping[str, str], bound: Mapping[str, Term]) -> Answer | None:
         """None for a query that only a copy answers as the store does."""

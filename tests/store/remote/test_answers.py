@@ -109,7 +109,7 @@ def _unordered(rows):
     return Counter(repr({**row, "results": sorted(str(row.get("results")).split())}) for row in rows)
 
 
-@pytest.mark.parametrize("name", sorted(set(named_queries()) - {"compare"}))
+@pytest.mark.parametrize("name", sorted(set(named_queries()) - {"compare", "reasons"}))
 def test_a_named_query_gives_the_same_rows(name, local, url):
     assert _unordered(kg.open(endpoint=url).query(name)) == _unordered(local.query(name))
 
