@@ -5,7 +5,7 @@ import re
 import time
 
 from kg.errors import DocumentError
-from kg.fetch.urls import Fetched, RefusedError
+from kg.fetch.urls import Fetched, StatusError
 
 SCHEME = "arxiv:"
 # The host that arXiv sets aside for programs.
@@ -63,7 +63,7 @@ def _source(url: str) -> bytes | None:
 
     try:
         content = download(url, pause=PACE.wait).body
-    except RefusedError as error:
+    except StatusError as error:
         if error.status in (403, *_ABSENT):  # With 403, the authors keep the source private.
             return None
         raise
@@ -76,7 +76,7 @@ def _pdf(url: str) -> bytes:
 
     try:
         content = download(url, pause=PACE.wait).body
-    except RefusedError as error:
+    except StatusError as error:
         if error.status in _ABSENT:
             raise DocumentError("arXiv has no such paper or version, or it is withdrawn") from None
         raise

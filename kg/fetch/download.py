@@ -12,8 +12,8 @@ import urllib3
 from urllib3.util import Url
 
 from kg.errors import DocumentError
-from kg.fetch.http import Failure, NoReplyError, Policy, Reply, asked_wait, send
-from kg.fetch.urls import RefusedError
+from kg.fetch.http import NetworkFault, NoReplyError, Policy, Reply, asked_wait, send
+from kg.fetch.urls import StatusError
 
 POLICY = Policy(
     attempts=4,
@@ -22,22 +22,22 @@ POLICY = Policy(
     connect_seconds=10,
     read_seconds=30,
     largest=512 << 20,
-    final=set(Failure) - {Failure.SILENCE, Failure.BROKEN},
+    final=set(NetworkFault) - {NetworkFault.SILENCE, NetworkFault.BROKEN},
 )
 TOTAL_SECONDS = 900.0
 MOST_REDIRECTS = 10
 _HEADERS = {"User-Agent": "results-kg (reads the documents that its user names)", "Accept-Encoding": "gzip"}
 _REDIRECTS = {301, 302, 303, 307, 308}
 _CAUSES = {
-    Failure.ADDRESS: "the address is not a well-formed URL",
-    Failure.NO_HOST: "the host {host} is not found: check the address and the network",
-    Failure.NO_CONNECTION: "{host} takes no connection",
-    Failure.PROXY: "the proxy cannot be reached, or refuses the request ({cause})",
-    Failure.TLS: "there is no secure connection to {host}: {cause}",
-    Failure.SILENCE: "{host} did not answer in time (tried {policy.attempts} times)",
-    Failure.BROKEN: "the answer was cut off (tried {policy.attempts} times)",
-    Failure.TOO_SLOW: "too slow: the limit for a download is {seconds:g} seconds",
-    Failure.TOO_LARGE: "too large: the limit for a download is {policy.largest:,} bytes",
+    NetworkFault.ADDRESS: "the address is not a well-formed URL",
+    NetworkFault.NO_HOST: "the host {host} is not found: check the address and the network",
+    NetworkFault.NO_CONNECTION: "{host} takes no connection",
+    NetworkFault.PROXY: "the proxy cannot be reached, or refuses the request ({cause})",
+    NetworkFault.TLS: "there is no secure connection to {host}: {cause}",
+    NetworkFault.SILENCE: "{host} did not answer in time (tried {policy.attempts} times)",
+    NetworkFault.BROKEN: "the answer was cut off (tried {policy.attempts} times)",
+    NetworkFault.TOO_SLOW: "too slow: the limit for a download is {seconds:g} seconds",
+    NetworkFault.TOO_LARGE: "too large: the limit for a download is {policy.largest:,} bytes",
 }
 
 
@@ -54,7 +54,7 @@ def download(
         if pause:
             pause()
         if (left := deadline - time.monotonic()) <= 0:
-            raise NoReplyError(Failure.TOO_SLOW)
+            raise NoReplyError(NetworkFault.TOO_SLOW)
         return left
 
     def check_wait(reply: Reply) -> None:
@@ -81,7 +81,7 @@ def gunzipped(packed: bytes, policy: Policy = POLICY) -> bytes:
     except (OSError, EOFError, zlib.error):
         raise DocumentError("the compressed answer is cut off or damaged") from None
     if len(content) > policy.largest:
-        raise _error(Failure.TOO_LARGE, policy)
+        raise _error(NetworkFault.TOO_LARGE, policy)
     return content
 
 
@@ -99,7 +99,7 @@ def _accepted(reply: Reply, policy: Policy) -> Reply:
     if reply.status in policy.statuses:
         raise DocumentError(f"{_answered(reply)} (tried {policy.attempts} times)")
     if reply.status not in (200, 203):
-        raise RefusedError(_answered(reply), reply.status, reply.headers)
+        raise StatusError(_answered(reply), reply.status, reply.headers)
     encoding = reply.headers.get("Content-Encoding", "").strip().lower()
     if encoding not in ("", "identity", "gzip", "x-gzip"):
         raise DocumentError(f"the answer is in an encoding that was not asked for: {encoding[:40]!r}")
@@ -111,5 +111,5 @@ def _answered(reply: Reply) -> str:
     return f"the server answered {reply.status_line}"
 
 
-def _error(failure: Failure, policy: Policy, host: str | None = None, cause: str = "") -> DocumentError:
+def _error(failure: NetworkFault, policy: Policy, host: str | None = None, cause: str = "") -> DocumentError:
     return DocumentError(_CAUSES[failure].format(host=host, cause=cause, policy=policy, seconds=TOTAL_SECONDS))

@@ -25,7 +25,7 @@ _PIECE = 1 << 16
 _WINDOW_SPENT = re.compile(r";\s*r=0\s*;\s*t=(\d{1,9})")
 
 
-class Failure(Enum):
+class NetworkFault(Enum):
     ADDRESS = auto()
     NO_HOST = auto()
     NO_CONNECTION = auto()
@@ -39,19 +39,19 @@ class Failure(Enum):
 
 # The first that fits counts: to urllib3, a refused connection is a kind of time-out.
 _FAILURES = (
-    (exceptions.LocationValueError, Failure.ADDRESS),
-    (exceptions.NameResolutionError, Failure.NO_HOST),
-    (exceptions.NewConnectionError, Failure.NO_CONNECTION),
-    (exceptions.ProxyError, Failure.PROXY),
-    (exceptions.SSLError, Failure.TLS),
-    (exceptions.TimeoutError, Failure.SILENCE),
+    (exceptions.LocationValueError, NetworkFault.ADDRESS),
+    (exceptions.NameResolutionError, NetworkFault.NO_HOST),
+    (exceptions.NewConnectionError, NetworkFault.NO_CONNECTION),
+    (exceptions.ProxyError, NetworkFault.PROXY),
+    (exceptions.SSLError, NetworkFault.TLS),
+    (exceptions.TimeoutError, NetworkFault.SILENCE),
 )
 
 
 class NoReplyError(Exception):
     """The cause holds none of urllib3's own words, since they may quote a URL with its credentials."""
 
-    def __init__(self, failure: Failure, cause: str = "") -> None:
+    def __init__(self, failure: NetworkFault, cause: str = "") -> None:
         super().__init__(cause)
         self.failure = failure
 
@@ -82,14 +82,14 @@ class Policy:
     read_seconds: float
     largest: int = sys.maxsize
     statuses: Collection[int] = TEMPORARY_STATUSES
-    final: Collection[Failure] = (Failure.SILENCE,)
+    final: Collection[NetworkFault] = (NetworkFault.SILENCE,)
     """These are not retried. A silent server may still be at work, and asking again would add to that."""
     uses_proxy: bool = True
 
 
 class _Retry(urllib3.Retry):
     RETRY_AFTER_STATUS_CODES = frozenset()
-    final: Collection[Failure] = ()
+    final: Collection[NetworkFault] = ()
 
     def new(self, **changes: Any) -> Self:
         retry = super().new(**changes)
@@ -173,7 +173,7 @@ def _manager(url: str, uses_proxy: bool) -> urllib3.PoolManager:
         login = urllib3.make_headers(proxy_basic_auth=unquote(parts.auth)) if parts.auth else None
         return urllib3.ProxyManager(parts._replace(auth=None).url, proxy_headers=login)
     except ValueError:
-        raise NoReplyError(Failure.PROXY, "the proxy's address is not an http or https URL") from None
+        raise NoReplyError(NetworkFault.PROXY, "the proxy's address is not an http or https URL") from None
 
 
 def _body(response: urllib3.BaseHTTPResponse, largest: int) -> bytes:
@@ -185,7 +185,7 @@ def _body(response: urllib3.BaseHTTPResponse, largest: int) -> bytes:
     while body.tell() + (response.length_remaining or 0) <= largest:
         if not body.write(response.read1(_PIECE, decode_content=False)):
             return body.getvalue()
-    raise NoReplyError(Failure.TOO_LARGE)
+    raise NoReplyError(NetworkFault.TOO_LARGE)
 
 
 @contextmanager
@@ -205,7 +205,7 @@ def _time_limit(connection: socket.socket, seconds: float) -> Iterator[None]:
     finally:
         timer.cancel()
         if is_over.is_set():
-            raise NoReplyError(Failure.TOO_SLOW)
+            raise NoReplyError(NetworkFault.TOO_SLOW)
 
 
 @contextmanager
@@ -222,15 +222,15 @@ def _without_sigpipe() -> Iterator[None]:
 
 def _no_reply(error: BaseException) -> NoReplyError:
     if isinstance(error, BrokenReplyError):
-        return NoReplyError(Failure.BROKEN, str(error))
-    failure = next((failure for kind, failure in _FAILURES if isinstance(error, kind)), Failure.BROKEN)
+        return NoReplyError(NetworkFault.BROKEN, str(error))
+    failure = next((failure for kind, failure in _FAILURES if isinstance(error, kind)), NetworkFault.BROKEN)
     while beneath := error.__cause__ or next((each for each in error.args if isinstance(each, Exception)), None):
         error = beneath
-    if failure is Failure.BROKEN and isinstance(error, TimeoutError):
-        failure = Failure.SILENCE
+    if failure is NetworkFault.BROKEN and isinstance(error, TimeoutError):
+        failure = NetworkFault.SILENCE
     cause = (error.strerror or str(error)) if isinstance(error, OSError) else None
     return NoReplyError(
-        failure, cause or ("the answer was cut off" if failure is Failure.BROKEN else type(error).__name__)
+        failure, cause or ("the answer was cut off" if failure is NetworkFault.BROKEN else type(error).__name__)
     )
 
 

@@ -10,7 +10,7 @@ import re
 from urllib.parse import quote
 
 from kg.errors import DocumentError
-from kg.fetch.urls import Fetched, RefusedError
+from kg.fetch.urls import Fetched, StatusError
 
 SCHEME = "hf:"
 LARGEST_FILE = 32 << 20
@@ -69,7 +69,7 @@ def _files(repository: str, revision: str) -> dict[str, bytes]:
     return {name: get(hf_hub_url(repository, name, revision=commit, endpoint=endpoint)) for name in names}
 
 
-def _cause(error: RefusedError) -> str:
+def _cause(error: StatusError) -> str:
     code = error.headers.get("X-Error-Code", "")
     if error.headers.get("X-Error-Message", "").startswith("Invalid credentials"):
         return "the Hub does not accept the token: log in again with `hf auth login`, or check HF_TOKEN"
@@ -82,7 +82,7 @@ def fetch(text: str) -> list[Fetched]:
         if not _REPOSITORY.fullmatch(repository):
             raise ValueError(repository)
         files = _files(repository, revision)
-    except RefusedError as error:
+    except StatusError as error:
         raise DocumentError(_cause(error)) from None
     except ValueError:  # huggingface_hub has further rules for a name.
         raise DocumentError("not a model's name: write hf:OWNER/MODEL or hf:OWNER/MODEL@REVISION") from None

@@ -19,7 +19,7 @@ class Fetched:
     """The encoding that the server names for a text."""
 
 
-class RefusedError(DocumentError):
+class StatusError(DocumentError):
     """The server's answer is an error that asking again would not change."""
 
     def __init__(self, cause: str, status: int, headers: Mapping[str, str]) -> None:

@@ -34,8 +34,7 @@ from kg.rdf.terms import (
 from kg.read.bulk import collector_paused
 from kg.read.data import check_json_nesting, head, unpacked
 from kg.read.document import Document
-from kg.read.limits import IRI, STATEMENTS, TERMS, Tally
-from kg.read.xml_limits import check_xml
+from kg.read.limits import IRI, STATEMENTS, TERMS, Tally, check_xml
 from kg.records import Basis
 
 _ENTRY_CLASSES = {kg("Result"), kg("Finding"), kg("QuarantinedEntry")}

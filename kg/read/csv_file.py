@@ -10,8 +10,8 @@ from kg.read.document import Document
 from kg.read.inline import links, plain
 from kg.read.limits import CELLS, COLUMNS, Tally
 from kg.read.outline import NOTE, Outline
-from kg.read.prose import is_data, is_log, is_program_or_data
 from kg.read.sheet import NUMBER, add_tables
+from kg.read.source_code import is_data, is_log, is_program_or_data
 from kg.read.spans import tidy
 from kg.read.table import Cell, Reading, Row
 from kg.records import Notice

@@ -11,9 +11,9 @@ from itertools import accumulate
 from typing import IO, Any
 
 from kg.errors import DocumentError
+from kg.read.compression import GZIP, gunzipping
 from kg.read.document import Document
 from kg.read.limits import JSON_VALUES, NESTING, STREAM, UNPACKED
-from kg.read.packed import GZIP, gunzipping
 from kg.read.text import decode
 
 _HEAD_BYTES = 1 << 16

@@ -1,6 +1,9 @@
 """How much a document may hold. docs/reference/limits.md states each limit, and a test holds the two together."""
 
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from xml.parsers import expat
 
 from kg.errors import DocumentError
 
@@ -89,3 +92,33 @@ def check_text(text: str) -> None:
     TEXT.check(len(text))
     if len(text) > LINES.most:
         LINES.check(text.count("\n"))
+
+
+def check_xml(
+    chunks: Iterable[bytes], elements: Tally | None = None, visit: Callable[[str, dict[str, str]], None] | None = None
+) -> None:
+    """A pass that builds nothing. Broken XML passes as far as it is sound: its reader says what is wrong with it."""
+    parser = expat.ParserCreate()
+    depth = 0
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > NESTING.most:
+            raise NESTING.error(f"line {parser.CurrentLineNumber}")
+        if visit and attributes:
+            visit(name, attributes)
+
+    def end(_: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    def declare(*_: object) -> None:
+        raise DocumentError("the XML declares entities, which are not expanded")
+
+    parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, declare
+    with suppress(expat.ExpatError, LookupError, ValueError):
+        for chunk in chunks:
+            if elements:
+                elements.add(chunk.count(b"<") - chunk.count(b"</"))
+            parser.Parse(chunk)

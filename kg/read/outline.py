@@ -14,7 +14,7 @@ _PARAGRAPHS_BELOW = 8
 
 
 @dataclass(slots=True)
-class _Placed:
+class _TableEntry:
     table: Table
     below: list[str] = field(default_factory=list)
     caption_below: str | None = None
@@ -29,7 +29,7 @@ class Outline:
         self.footnotes: dict[str, str] = {}
         """Those that stand anywhere in the document, by their mark."""
         self.headings: list[tuple[int, str]] = []
-        self._placed: list[_Placed] = []
+        self._tables: list[_TableEntry] = []
         self._prose: list[str] = []
         self._recent: list[str] = []
         self._before: tuple[str, ...] = ()
@@ -55,7 +55,7 @@ class Outline:
         if not text:
             return
         self._prose.append(text)
-        last = self._placed[-1] if self._is_after_table else None
+        last = self._tables[-1] if self._is_after_table else None
         if last and not self._recent and not (last.table.caption or last.caption_below) and CAPTION.match(text):
             last.caption_below = text
             return
@@ -66,13 +66,13 @@ class Outline:
     def add_table(self, rows: tuple[Row, ...], locator: str, caption: str | None = None) -> None:
         if caption is None and self._recent and CAPTION.match(self._recent[-1]):
             caption = self._recent.pop()
-        last = self._placed[-1] if self._is_after_table else None
+        last = self._tables[-1] if self._is_after_table else None
         # A sentence that leads in to this table is no note on the one before.
         if last and last.below and last.below[-1:] == self._recent[-1:] and last.below[-1].endswith(":"):
             last.below.pop()
         headings = tuple(text for _, text in self.headings)
         table = Table(rows, locator, caption, headings, tuple(self._recent[-_PARAGRAPHS_ABOVE:]), before=self._before)
-        self._placed.append(_Placed(table, follows_caption=bool(last and last.caption_below and not self._recent)))
+        self._tables.append(_TableEntry(table, follows_caption=bool(last and last.caption_below and not self._recent)))
         self._recent = []
         self._is_after_table = True
 
@@ -84,13 +84,13 @@ class Outline:
                 caption=each.table.caption or each.caption_below,
                 below=(*self._notes_of(each.table), *each.below),
             )
-            for each in self._placed
+            for each in self._tables
         )
         return Reading(format_name, tables, self.title, text="\n\n".join(self._prose), notices=tuple(self.notices))
 
     def _settle_captions(self) -> None:
         """A caption between two tables is the second's, unless that one has another."""
-        for first, second in reversed(list(pairwise(self._placed))):
+        for first, second in reversed(list(pairwise(self._tables))):
             if second.follows_caption and not (second.table.caption or second.caption_below):
                 second.caption_below, first.caption_below = first.caption_below, None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from kg.fetch.http import BrokenReplyError, Failure, NoReplyError, Policy, send
+from kg.fetch.http import BrokenReplyError, NetworkFault, NoReplyError, Policy, send
 
 POLICY = Policy(attempts=3, first_wait=1, longest_wait=20, connect_seconds=30, read_seconds=30)
 
@@ -40,7 +40,7 @@ def test_headers_that_trickle_end_at_the_time_limit(server):
 
     with pytest.raises(NoReplyError) as raised:
         send(server.on("/a", trickle), {}, None, POLICY, begin=lambda: 0.1)
-    assert raised.value.failure is Failure.TOO_SLOW
+    assert raised.value.failure is NetworkFault.TOO_SLOW
 
 
 def test_a_proxy_can_be_left_out(server, other_server, monkeypatch):

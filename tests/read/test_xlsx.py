@@ -13,7 +13,7 @@ from kg.read import limits
 from kg.read.document import Document
 from kg.read.formats import read
 from kg.read.table import Reading
-from kg.read.xlsx.values import shown
+from kg.read.xlsx.workbook import shown
 
 
 def workbook(*rows: list[Any]) -> Any:

@@ -12,8 +12,7 @@ from kg.extract.notices import CappedLog
 from kg.extract.paper_ids import with_ids_from
 from kg.read.data import head, whole_text
 from kg.read.document import Document
-from kg.read.limits import ELEMENTS, Tally
-from kg.read.xml_limits import check_xml
+from kg.read.limits import ELEMENTS, Tally, check_xml
 from kg.records import BenchmarkRecord, Extraction, PaperProfile, PaperRecord
 
 _ROOT = re.compile(r"<(?:collection|volume)\s+id=[^<>]{1,200}>")

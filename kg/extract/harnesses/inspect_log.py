@@ -9,10 +9,10 @@ from kg.extract.fields import Fields, Settings, count, day, digest, mapping, nam
 from kg.extract.harnesses.collector import ResultCollector, standard_error
 from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, task_named, without_bookkeeping
 from kg.extract.notices import quoted
+from kg.read.compression import ZIP, ZIP_DAMAGE, member_content, members_of
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.read.limits import LOG_HEADER, LOG_MEMBERS
-from kg.read.packed import ZIP, ZIP_DAMAGE, member_content, members_of
 from kg.records import (
     BenchmarkRecord,
     Extraction,

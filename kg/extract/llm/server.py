@@ -8,7 +8,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from kg.errors import InvalidArgumentError, KgError
 from kg.extract.llm.prompts import Prompt, without_bounds
-from kg.fetch.http import Failure, NoReplyError, Policy, Reply, send
+from kg.fetch.http import NetworkFault, NoReplyError, Policy, Reply, send
 
 TIMEOUT_SECONDS = 300.0
 LONGEST_TIMEOUT = 86_400.0
@@ -147,9 +147,9 @@ class ChatServer:
         try:
             reply = send(self._endpoint.geturl(), headers, json.dumps(request).encode(), self._policy)
         except NoReplyError as error:
-            if error.failure is Failure.TOO_LARGE:
+            if error.failure is NetworkFault.TOO_LARGE:
                 raise AnswerError(f"the server's answer is over the limit of {LARGEST_ANSWER:,} bytes") from None
-            if error.failure in (Failure.SILENCE, Failure.TOO_SLOW):
+            if error.failure in (NetworkFault.SILENCE, NetworkFault.TOO_SLOW):
                 seconds = self._policy.read_seconds
                 raise ServerError(f"{self._name} gave no answer in {seconds:g} seconds (KG_MODEL_TIMEOUT)") from None
             raise ServerError(f"{self._name} cannot be reached ({error})") from None

@@ -1,25 +1,48 @@
 """A page from top to bottom: its headings, tabs, paragraphs and tables."""
 
 import re
+from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from kg.read.html.content import BLOCKS, FOOTNOTE, Content, Walk, attribute, line_of_text
 from kg.read.html.source import CUT_OFF, LINE, check_nesting
 from kg.read.html.tables import is_cut_off, is_layout, locator_of, rows_of
-from kg.read.html.tabs import tab_names
 from kg.read.limits import CELLS, Tally
 from kg.read.outline import NOTE, Outline
 from kg.read.pasted import add_drawn_tables
 from kg.read.spans import prose_text
 from kg.records import Notice
 
+_POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "data-table")
+_CONTROLS = ", ".join(f"[{name}]" for name in (*_POINTERS, "onclick")) + ', [class*="tab"] a[href^="#"], a[role="tab"]'
+_QUOTED = re.compile(r"['\"]#?([\w-]{1,80})['\"]")
 _HEADING = re.compile(r"h[1-6]")
 _PANEL_LEVEL = 7
 """A tab's name or a <summary> stands under every heading before it."""
 _MOST_SHARED_CAPTIONS = 4
 _SCRIPTED = re.compile(r"leaderboard|(?:^|[-_])table(?:$|[-_])|[a-z]Table$")
 _FILLED_BY_SCRIPT = "a script fills this table when the page is shown; save the page from a browser, or ingest its data"
+
+
+def _tab_names(tree: LexborHTMLParser) -> dict[int, str]:
+    """By the `mem_id` of each panel."""
+    by_id = {attribute(node, "id"): node for node in tree.css("[id]")}
+    names = {}
+    for control in tree.css(_CONTROLS):
+        targets = Counter(target for target in _targets(control) if target and target in by_id)
+        if len(targets) == 1 and control.tag not in ("th", "td") and control.css_first("table") is None:
+            names[by_id[next(iter(targets))].mem_id] = line_of_text(control)
+    for panel in tree.css('[role="tabpanel"][aria-labelledby]'):
+        if (label := by_id.get(attribute(panel, "aria-labelledby"))) is not None:
+            names[panel.mem_id] = line_of_text(label)
+    return names
+
+
+def _targets(control: LexborNode) -> list[str]:
+    named = [attribute(control, name).removeprefix("#") for name in (*_POINTERS, "href")]
+    is_sorter = "sort" in attribute(control, "onclick").lower()
+    return named + ([] if is_sorter else _QUOTED.findall(attribute(control, "onclick")))
 
 
 def parse(source: str) -> LexborHTMLParser:
@@ -39,7 +62,7 @@ def outline_of(tree: LexborHTMLParser) -> Outline:
 class _Page:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self.outline = Outline()
-        self._tabs = tab_names(tree)
+        self._tabs = _tab_names(tree)
         self._has_script = tree.css_first("script") is not None
         self._content = Content()
         self._places = Tally(CELLS)

@@ -9,8 +9,8 @@ import zipfile
 import zlib
 from dataclasses import dataclass, field
 
+from kg.read.compression import GZIP, ZIP, ZIP_DAMAGE, check_gunzipped_size, member_content, members_of
 from kg.read.limits import ARCHIVE_NESTING, LATEX_TEXT, MEMBERS, UNPACKED, Tally
-from kg.read.packed import GZIP, ZIP, ZIP_DAMAGE, check_gunzipped_size, member_content, members_of
 from kg.records import Notice
 
 _ZIP_HEADER = struct.Struct("<8xH8xI4xHH")

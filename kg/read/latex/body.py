@@ -3,12 +3,11 @@
 from collections import defaultdict
 
 from kg.read.latex import commands
-from kg.read.latex.floats import Box, Caption, Placed
+from kg.read.latex.floats import Caption, Float, TabularInContext
 from kg.read.latex.front_matter import FRONT_MATTER
 from kg.read.latex.printing import printed, prose
-from kg.read.latex.rows import split
-from kg.read.latex.stream import Stream
-from kg.read.latex.tokens import Token, begun, ended, spelled
+from kg.read.latex.tabular import split
+from kg.read.latex.tokens import Stream, Token, begun, ended, spelled
 from kg.records import Notice
 
 DEEPEST_BOXES = 20
@@ -20,7 +19,7 @@ _NOT_PROSE = frozenset({"tikzpicture", "thebibliography", "algorithmic", "pgfpic
 
 class Body:
     def __init__(self, tokens: list[Token], notices: list[Notice]) -> None:
-        self.tables: list[Placed] = []
+        self.tables: list[TabularInContext] = []
         self.paragraphs: list[str] = []
         """With their references still in them."""
         self.front: defaultdict[str, list[list[Token]]] = defaultdict(list)
@@ -28,7 +27,7 @@ class Body:
         self._stream = Stream(_with_unclosed_marked(tokens))
         self._in_preamble = any(token.text == "\\begin{document}" for token in tokens)
         self._headings: dict[int, str] = {}
-        self._boxes: list[Box] = []
+        self._boxes: list[Float] = []
         self._pending: list[Token] = []
         self._lead_in: list[str] = []
         self._lead_in_floats = False
@@ -50,7 +49,7 @@ class Body:
                 self._lead_in = []
             self._stream.arguments(commands.ENVIRONMENT_ARGUMENTS.get(opened, "o"))
             if opened not in ("center", "threeparttable") or not self._boxes:
-                self._boxes.append(Box(opened))
+                self._boxes.append(Float(opened))
         elif closed in (names := [box.name for box in self._boxes]):
             self._close_boxes(len(names) - 1 - names[::-1].index(closed))
         elif opened == "document":
@@ -117,7 +116,7 @@ class Body:
         elif kind == "table" and self.tables and not self.tables[-1].captions and not self._lead_in:
             self.tables[-1].captions.append(caption.tokens)
         elif kind == "table":
-            self._boxes.append(Box("", [caption]))
+            self._boxes.append(Float("", [caption]))
         return True
 
     def _subfloat(self, token: Token) -> None:
@@ -177,16 +176,16 @@ class Body:
             return
         if self._in_preamble:
             return
-        placed = Placed(
+        context = TabularInContext(
             tabular, tuple(self._headings.values()), above=self._lead_in, is_introduced=self._lead_in_floats
         )
         self._lead_in = []
-        self.tables.append(placed)
+        self.tables.append(context)
         if tabular.captions:
-            self._boxes.append(Box("longtable"))
+            self._boxes.append(Float("longtable"))
             self._stream.push([*tabular.captions, start.saying("\\end{longtable}")])
         if self._boxes:
-            self._boxes[-1].items.append([placed])
+            self._boxes[-1].items.append([context])
             if not self._boxes[-1].name:
                 self._close_boxes(0)
 

@@ -3,8 +3,7 @@
 import re
 
 from kg.read.latex.definitions import NO_VALUE, Macro
-from kg.read.latex.stream import Stream
-from kg.read.latex.tokens import Token, spelled
+from kg.read.latex.tokens import Stream, Token, spelled
 from kg.read.limits import BRANCH_TOKENS
 from kg.records import Notice
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from kg.read.latex.commands import SILENT, STRUCTURAL, TABULARS
-from kg.read.latex.stream import Stream
-from kg.read.latex.tokens import Token, spelled
+from kg.read.latex.tokens import Stream, Token, spelled
 
 NO_VALUE = "\\kg:novalue"
 _LONGEST_ACCUMULATED = 5_000

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from kg.read.latex.rows import Tabular
+from kg.read.latex.tabular import Tabular
 from kg.read.latex.tokens import Token
 
 
 @dataclass
-class Placed:
+class TabularInContext:
     """A tabular with what stands around it."""
 
     tabular: Tabular
@@ -31,25 +31,25 @@ class Caption:
 
 
 @dataclass
-class Box:
+class Float:
     """A float, or a subtable or minipage."""
 
     name: str
-    items: list[Caption | list[Placed]] = field(default_factory=list)
+    items: list[Caption | list[TabularInContext]] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     notes: list[list[Token]] = field(default_factory=list)
     """Those that wait for a tabular to stand beside."""
 
     holds_picture: bool = False
 
-    def tables(self) -> list[Placed]:
+    def tables(self) -> list[TabularInContext]:
         return [table for item in self.items if isinstance(item, list) for table in item]
 
     def label(self, name: str) -> None:
         caption = next((item for item in reversed(self.items[-9:]) if isinstance(item, Caption)), None)
         (caption.labels if caption else self.labels).append(name)
 
-    def close(self, outer: "Box | None") -> None:
+    def close(self, outer: "Float | None") -> None:
         tables = self.tables()
         if outer and not tables:
             outer.notes += self.notes

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from kg.read.latex.commands import SILENT
 from kg.read.latex.printing import printed
-from kg.read.latex.stream import Stream
-from kg.read.latex.tokens import Token, spelled
+from kg.read.latex.tokens import Stream, Token, spelled
 from kg.records import PaperRecord
 
 _TITLES = ("\\title", "\\icmltitle", "\\Title", "\\mlsystitle", "\\aistatstitle")

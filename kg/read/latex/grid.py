@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from kg.read.latex.expansion import UNEXPANDED
-from kg.read.latex.printing import printed
-from kg.read.latex.rows import WrittenRow
-from kg.read.latex.scripts import is_value
+from kg.read.latex.printing import is_value, printed
+from kg.read.latex.tabular import WrittenRow
 from kg.read.latex.tokens import Token
 from kg.read.limits import LATEX_COLUMNS, Tally
 from kg.read.table import Cell, Row
@@ -28,7 +27,7 @@ class _Line:
     rule_above: bool
 
 
-class Grid:
+class CellGrid:
     def __init__(self, rows: list[WrittenRow], hidden: set[int], explained: frozenset[str], places: Tally) -> None:
         self.footnotes: list[str] = []
         self.undefined: dict[str, str] = {}

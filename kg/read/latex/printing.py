@@ -5,11 +5,14 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from kg.read.latex import commands
-from kg.read.latex.scripts import is_mark, is_value, lowered, raised
-from kg.read.latex.stream import Stream
-from kg.read.latex.tokens import Token, begun, ended, spelled
+from kg.read.latex.tokens import Stream, Token, begun, ended, spelled
 
-DEEPEST_NESTING = 12
+_SIGNS = re.compile(r"[*∗⋆★†‡§¶‖#⋄◇◊♢♦♠♣♡♯♭♮△▽▲•, ]+")
+_LABELS = re.compile(r"(?:[a-z]|\d{1,2})(?:, ?(?:[a-z*†‡]|\d{1,2}))*")
+_ENDS_IN_NUMBER = re.compile(r"(?:^|[\s(/±+−×·-])\d*\.?\d+ ?%?$")
+_VALUE = re.compile(r"[-+−–~≈<>$(]{0,2} ?\.?\d[\d.,]*+ ?%?(?!-?[^\W\d]|-\d+[^\W\d])")
+_SUPERSCRIPT_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_DEEPEST_NESTING = 12
 """Of scripts, accents and notes within each other. Deeper ones are read as plain groups."""
 REFERENCE = re.compile("\x02([^\x02\x03]*)\x03")
 """Where `Printed.with_references` refers to labels."""
@@ -21,7 +24,6 @@ _NAMING_CITATIONS = frozenset({"\\citet", "\\citeauthor", "\\citealt", "\\newcit
 """These print the authors' names. Where nothing else names a row, the key stands in for them."""
 _LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"))
 _PLAIN = {"$": "", "\\(": "", "\\)": "", "\\[": " ", "\\]": " ", "&": " ", "~": " ", "\\newline": "\n"}
-_PLAIN |= {"\\par": "\n", "\\linebreak": "\n"} | dict.fromkeys(commands.SIZES, _GAP)
 _TEMPLATES = {
     **dict.fromkeys(("\\frac", "\\dfrac", "\\tfrac", "\\nicefrac", "\\sfrac"), ("mm", "0/1")),
     **dict.fromkeys(("\\SI", "\\qty"), ("omm", "1 2")),
@@ -31,6 +33,45 @@ _TEMPLATES = {
     "\\sqrt": ("om", "√1"),
 }
 """The arguments of each, and what it prints. A digit stands for an argument."""
+
+
+def is_value(text: str) -> bool:
+    return _VALUE.match(text) is not None
+
+
+def _is_mark(script: str, before: str, explained: frozenset[str]) -> bool:
+    """A dagger is one. A letter or digit is one after a value or where a note explains it, and R² is not."""
+    if _SIGNS.fullmatch(script):
+        return True
+    if script == "2" and re.search(r"(?<![^\W\d])[Rrχ]$", before):
+        return False
+    if script in explained:
+        return True
+    if not _LABELS.fullmatch(script):
+        return False
+    return "," in script or bool(re.search(r"\d\.\d+ ?%?$", before)) or (script.isalpha() and _after_number(before))
+
+
+def _raised(script: str, before: str) -> str:
+    if not _after_number(before) or script in ("°", "st", "nd", "rd", "th", "′"):
+        return script.translate(_SUPERSCRIPT_DIGITS) if script.isdigit() else script
+    if re.fullmatch(r"[-−]?\d+", script) and not re.search(r"\.\d+$", before):
+        return script.translate(_SUPERSCRIPT_DIGITS) if script == "2" and before[-2:] != "10" else "^" + script
+    return _lowered(script, before)
+
+
+def _lowered(script: str, before: str) -> str:
+    """A number under a value is set in brackets, or 76.5 with 0.3 would read as 76.50.3."""
+    if _after_number(before) and re.match(r"[-+−–↑↓▲▼]? ?\.?\d", script):
+        return f" ({script})"
+    return " " + script if before[-1:].isdigit() and script[:1].isdigit() else script
+
+
+def _after_number(before: str) -> bool:
+    return _ENDS_IN_NUMBER.search(before[-40:]) is not None
+
+
+_PLAIN |= {"\\par": "\n", "\\linebreak": "\n"} | dict.fromkeys(commands.SIZES, _GAP)
 
 
 @dataclass
@@ -91,7 +132,7 @@ class _Printer:
 
     def _inner(self) -> str:
         """What the next argument prints."""
-        if self._depth >= DEEPEST_NESTING:
+        if self._depth >= _DEEPEST_NESTING:
             return ""
         inner = _Printer(self._stream.argument(), None, self._result, self._depth + 1)
         return _tidy(_UNDEFINED.sub(r"\1", "".join(inner._pieces)))
@@ -117,13 +158,13 @@ class _Printer:
         written = "".join(self._pieces[-12:]).replace(_GAP, "")
         before, script = _tidy(written), self._inner()
         if not is_raised:
-            self._emit(lowered(script, before))
+            self._emit(_lowered(script, before))
         elif self._marks is None and self._depth == 0 and not written[-1:].strip() and self._word_follows():
             self._emit(f"\n{script} ")  # A note starts here.
-        elif is_mark(script, before, self._marks or frozenset()):
+        elif _is_mark(script, before, self._marks or frozenset()):
             self._mark(script)
         else:
-            self._emit(raised(script, before))
+            self._emit(_raised(script, before))
 
     def _word_follows(self) -> bool:
         ahead = (self._stream.peek(n) for n in range(5))
@@ -220,7 +261,7 @@ class _Printer:
             self._emit(letters[:1] + commands.ACCENTS[text] + letters[1:] if letters else text[1:].strip("cvuHrk"))
         elif text == "\\ding":
             self._emit(commands.DINGBATS.get(spelled(self._stream.argument()), "•"))
-        elif text in _TEMPLATES and self._depth < DEEPEST_NESTING:
+        elif text in _TEMPLATES and self._depth < _DEEPEST_NESTING:
             signature, template = _TEMPLATES[text]
             given = [self._inner() if kind == "m" else spelled(self._stream.option()) for kind in signature]
             self._emit("".join(given[int(sign)] if sign.isdigit() else sign for sign in template).replace("+-", "±"))

@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 
 from kg.read.latex.body import Body
-from kg.read.latex.columns import hidden_columns
 from kg.read.latex.definitions import Macro
 from kg.read.latex.expansion import unclosed_brace
-from kg.read.latex.floats import Placed
-from kg.read.latex.grid import Grid, TooWideError
+from kg.read.latex.floats import TabularInContext
+from kg.read.latex.grid import CellGrid, TooWideError
 from kg.read.latex.printing import REFERENCE, printed, prose
-from kg.read.latex.stream import Stream
-from kg.read.latex.tokens import Token, spelled
+from kg.read.latex.tabular import hidden_columns
+from kg.read.latex.tokens import Stream, Token, spelled
 from kg.read.limits import CELLS, LATEX_COLUMNS, Tally
 from kg.read.table import Table
 from kg.records import Notice
@@ -29,11 +28,11 @@ def tables(body: Body, column_types: dict[str, Macro], notices: list[Notice]) ->
     found: list[Table] = []
     places = Tally(CELLS)
     undefined: dict[str, str] = {}
-    for placed in body.tables:
-        tabular = placed.tabular
+    for context in body.tables:
+        tabular = context.tabular
         try:
-            grid = Grid(
-                tabular.rows, hidden_columns(tabular.specification, column_types), _explained_marks(placed), places
+            grid = CellGrid(
+                tabular.rows, hidden_columns(tabular.specification, column_types), _explained_marks(context), places
             )
         except TooWideError:
             notices.append(
@@ -45,14 +44,14 @@ def tables(body: Body, column_types: dict[str, Macro], notices: list[Notice]) ->
             continue
         for command, locator in grid.undefined.items():
             undefined.setdefault(command, locator)
-        sentences = [sentence for label in placed.labels for sentence in mentions[label][:_MOST_SENTENCES]]
+        sentences = [sentence for label in context.labels for sentence in mentions[label][:_MOST_SENTENCES]]
         # A float drifts, so the paragraph before it in the source may be about anything.
         above = list(dict.fromkeys(sentences))[:_MOST_SENTENCES][::-1]
-        above += [] if placed.captions and not placed.is_introduced else placed.above
-        notes = [line for tokens in placed.notes for line in printed(tokens).text.split("\n") if line]
-        caption = " ".join(filter(None, map(prose, placed.captions))) or None
-        context = tuple(map(without_references, above)), (*grid.footnotes, *notes)
-        found.append(Table(grid.rows, tabular.start.locator, caption, placed.headings, *context))
+        above += [] if context.captions and not context.is_introduced else context.above
+        notes = [line for tokens in context.notes for line in printed(tokens).text.split("\n") if line]
+        caption = " ".join(filter(None, map(prose, context.captions))) or None
+        surroundings = tuple(map(without_references, above)), (*grid.footnotes, *notes)
+        found.append(Table(grid.rows, tabular.start.locator, caption, context.headings, *surroundings))
     if undefined:
         names = ", ".join(list(undefined)[:10]) + (", …" if len(undefined) > 10 else "")
         message = f"Tables use commands with no definition here, which are read by their name or argument: {names}"
@@ -71,9 +70,9 @@ def _mentions(paragraphs: list[str]) -> defaultdict[str, list[str]]:
     return mentions
 
 
-def _explained_marks(placed: Placed) -> frozenset[str]:
+def _explained_marks(context: TabularInContext) -> frozenset[str]:
     """The superscripts that stand before a word of the caption or the notes."""
-    return frozenset(mark for tokens in (*placed.captions, *placed.notes) for mark in _leading_marks(tokens))
+    return frozenset(mark for tokens in (*context.captions, *context.notes) for mark in _leading_marks(tokens))
 
 
 def _leading_marks(tokens: list[Token]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kg.read.document import Document
 from kg.read.pipe_table import is_rule
-from kg.read.prose import is_program_or_data
+from kg.read.source_code import is_program_or_data
 from kg.read.table import Reading
 
 _EXTENSIONS = (".md", ".markdown", ".mdx", ".qmd", ".rmd")

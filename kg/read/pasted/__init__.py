@@ -13,8 +13,8 @@ from kg.read.outline import CAPTION, NOTE, Outline
 from kg.read.pasted.aligned import aligned_rows, has_gaps, widened
 from kg.read.pasted.drawn import drawn_rows, has_bars, is_border
 from kg.read.pasted.spaced import spaced_rows, value_count
-from kg.read.prose import is_log, is_program_or_data
 from kg.read.sheet import has_values
+from kg.read.source_code import is_log, is_program_or_data
 from kg.read.table import Reading, Row
 from kg.records import Notice
 

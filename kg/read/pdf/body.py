@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kg.read.pdf.columns import Placed, Slots
+from kg.read.pdf.columns import CellContent, Slots, is_number
 from kg.read.pdf.header import Frame
-from kg.read.pdf.phrases import is_number
 from kg.read.pdf.prose import PART_LABEL
 
 _MAX_LABEL_LINES = 4
@@ -20,21 +19,21 @@ class BodyRow:
     y: float
 
     @property
-    def cells(self) -> list[Placed]:
+    def cells(self) -> list[CellContent]:
         return list(dict.fromkeys(cell for cell in self.slots if cell))
 
     @property
     def has_values(self) -> bool:
         return any(is_number(cell.text) for cell in self.cells if cell.span.start)
 
-    def add(self, cell: Placed) -> None:
+    def add(self, cell: CellContent) -> None:
         there = next((self.slots[index] for index in cell.span if self.slots[index]), None)
         whole = there.with_more(cell) if there else cell
         for index in whole.span:
             self.slots[index] = whole
 
 
-def body_rows(lines: Sequence[Sequence[Placed]], turned: Sequence[Placed], frame: Frame) -> list[BodyRow]:
+def body_rows(lines: Sequence[Sequence[CellContent]], turned: Sequence[CellContent], frame: Frame) -> list[BodyRow]:
     every = [_row(line, frame) for line in lines]
     floats = [_is_between_rows(row, every[max(index - 2, 0) : index + 3], frame) for index, row in enumerate(every)]
     rows = _unwrapped([row for row, is_floating in zip(every, floats, strict=True) if not is_floating], frame)
@@ -47,13 +46,13 @@ def body_rows(lines: Sequence[Sequence[Placed]], turned: Sequence[Placed], frame
     return [row for row in rows if row.cells]
 
 
-def _row(line: Sequence[Placed], frame: Frame) -> BodyRow:
+def _row(line: Sequence[CellContent], frame: Frame) -> BodyRow:
     row = BodyRow([None] * len(frame.columns), sorted(cell.box.y for cell in line)[len(line) // 2])
     for cell in line:
         # A cell that spans columns leaves out the vertical rules between them.
         span = frame.between(*frame.compartment(cell.box)) if frame.verticals else cell.span
         is_alone = [other for other in line if other.meets(span)] == [cell]
-        row.add(Placed(cell.phrases, span) if is_alone and len(span) > 1 and frame.is_walled(span) else cell)
+        row.add(CellContent(cell.phrases, span) if is_alone and len(span) > 1 and frame.is_walled(span) else cell)
     return row
 
 
@@ -128,10 +127,10 @@ def _widen_group_label(row: BodyRow, frame: Frame) -> None:
     label = row.cells[0]
     is_centred = abs(label.box.x - frame.box.x) < frame.size and not row.has_values
     if len(label.span) > 1 or is_centred:
-        row.slots[:] = [Placed(label.phrases, range(len(row.slots)))] * len(row.slots)
+        row.slots[:] = [CellContent(label.phrases, range(len(row.slots)))] * len(row.slots)
 
 
-def _fill_column(column: int, floating: Sequence[Placed], rows: Sequence[BodyRow], frame: Frame) -> None:
+def _fill_column(column: int, floating: Sequence[CellContent], rows: Sequence[BodyRow], frame: Frame) -> None:
     blocks: list[list[BodyRow]] = []
     is_open = False
     for row in rows:
@@ -141,7 +140,7 @@ def _fill_column(column: int, floating: Sequence[Placed], rows: Sequence[BodyRow
             blocks.append([])
         blocks[-1].append(row)
         is_open = not is_group_row
-    own: list[list[Placed]] = [[] for _ in blocks]
+    own: list[list[CellContent]] = [[] for _ in blocks]
     for label in floating:
         y = label.box.y
         distances = [max(block[0].y - y, y - block[-1].y) for block in blocks]
@@ -151,7 +150,7 @@ def _fill_column(column: int, floating: Sequence[Placed], rows: Sequence[BodyRow
             _attach(column, labels, block, frame)
 
 
-def _spread(column: int, floating: Sequence[Placed], block: Sequence[BodyRow], frame: Frame) -> bool:
+def _spread(column: int, floating: Sequence[CellContent], block: Sequence[BodyRow], frame: Frame) -> bool:
     """Gives each row its label, if the labels are centred on runs of rows that make up the block."""
     level = [cell for row in block if (cell := row.slots[column])]
     if len(level) == len(block) or any(len(cell.span) > 1 for cell in level):
@@ -174,9 +173,9 @@ def _is_name(text: str) -> bool:
     return sum(map(str.isalpha, text)) > 1 or (text[:1].isdigit() and text[-1:] in "BM")
 
 
-def _stacked(labels: Sequence[Placed], frame: Frame) -> list[Placed]:
+def _stacked(labels: Sequence[CellContent], frame: Frame) -> list[CellContent]:
     """With the lines of a wrapped label joined."""
-    stacks: list[Placed] = []
+    stacks: list[CellContent] = []
     for label in labels:
         if stacks and label.box.distance_down(stacks[-1].box) < 0.6 * frame.size:
             stacks[-1] = stacks[-1].with_more(label)
@@ -185,12 +184,12 @@ def _stacked(labels: Sequence[Placed], frame: Frame) -> list[Placed]:
     return stacks
 
 
-def _tiled(labels: Sequence[Placed], block: Sequence[BodyRow], frame: Frame) -> list[Placed] | None:
+def _tiled(labels: Sequence[CellContent], block: Sequence[BodyRow], frame: Frame) -> list[CellContent] | None:
     if len(labels) == 1 and len(block) > 2 and block[0].y + 2 < labels[0].box.y < block[-1].y - 2:
         # \multirow is often given a row too many or too few.
         is_central = abs(labels[0].box.y - (block[0].y + block[-1].y) / 2) < 1.4 * frame.size
         return [labels[0]] * len(block) if is_central else None
-    owners: list[Placed] = []
+    owners: list[CellContent] = []
     for label in labels:
         rest, y = block[len(owners) :], label.box.y
         offsets = [abs((rest[0].y + row.y) / 2 - y) for row in rest]
@@ -200,7 +199,7 @@ def _tiled(labels: Sequence[Placed], block: Sequence[BodyRow], frame: Frame) -> 
     return owners if len(owners) == len(block) else None
 
 
-def _attach(column: int, floating: Sequence[Placed], block: Sequence[BodyRow], frame: Frame) -> None:
+def _attach(column: int, floating: Sequence[CellContent], block: Sequence[BodyRow], frame: Frame) -> None:
     """Each goes to the nearest row, and to the one on its other side if that has nothing of its own."""
     shared = []
     for label in floating:

@@ -8,10 +8,19 @@ from statistics import median
 from kg.errors import DocumentError
 from kg.read.limits import PDF_COLUMNS
 from kg.read.pdf.body import body_rows
-from kg.read.pdf.columns import Placed, Slots, columns_of, placed, span_of
+from kg.read.pdf.columns import (
+    CellContent,
+    Slots,
+    TextLine,
+    cell_contents,
+    columns_of,
+    is_number,
+    span_of,
+    text_lines,
+    usual_space,
+)
 from kg.read.pdf.header import Frame, header_rows
-from kg.read.pdf.layout import Box, Page, Phrase
-from kg.read.pdf.phrases import TextLine, is_number, text_lines, usual_space
+from kg.read.pdf.layout import Box, PageView, Phrase
 from kg.read.pdf.prose import unwrapped
 from kg.read.table import Cell, Row
 
@@ -19,7 +28,7 @@ _MAX_HEADER_LINES = 8
 _TWO_VALUES = re.compile(r"-?\d{1,9}\.\d{1,9}%? -?\d{1,9}\.\d{1,9}%?(?: |$)")
 
 
-def rows_of(page: Page, box: Box) -> tuple[Row, ...]:
+def rows_of(page: PageView, box: Box) -> tuple[Row, ...]:
     """Raises DocumentError where the columns cannot be told apart."""
     words = [word for word in page.words if box.holds(word.box)]
     verticals = [rule for rule in page.verticals if rule.shared_width(box) > -2 and rule.distance_down(box) < 0]
@@ -36,14 +45,14 @@ def rows_of(page: Page, box: Box) -> tuple[Row, ...]:
     if len(columns) < 2:
         raise DocumentError("it does not fall into columns", page.locator)
     frame = Frame(box, columns, horizontals, verticals, size)
-    cells = [placed(line, columns) for line in lines]
-    labels = [Placed((label,), span_of(label.box, columns)) for label in turned]
+    cells = [cell_contents(line, columns) for line in lines]
+    labels = [CellContent((label,), span_of(label.box, columns)) for label in turned]
     top = [cell for line in cells[:count] for cell in line] + [label for label in labels if label.box.y <= start]
     head = header_rows(top, frame)
     body = body_rows(cells[count:], [label for label in labels if label.box.y > start], frame)
     if sum(any(_TWO_VALUES.match(cell.text) for cell in row.cells) for row in body) * 4 > len(body):
         raise DocumentError("its columns cannot be told apart", page.locator)
-    made: dict[Placed, Cell] = {}
+    made: dict[CellContent, Cell] = {}
     rows = [Row(_cells(slots, made, page.locator, True), page.locator, is_clear) for slots in head]
     heights = [lines[count - 1].y if count else box.top - 1, *(row.y for row in body)]
     for row, (above, y) in zip(body, pairwise(heights), strict=True):
@@ -52,7 +61,7 @@ def rows_of(page: Page, box: Box) -> tuple[Row, ...]:
     return tuple(rows)
 
 
-def _is_underline(rule: Box, page: Page) -> bool:
+def _is_underline(rule: Box, page: PageView) -> bool:
     if rule.width > 150:
         return False
     over = [word.box for word in page.words if 0 < rule.y - word.baseline < 0.35 * word.size]
@@ -129,14 +138,14 @@ def _empty_columns(head: Sequence[TextLine], columns: Sequence[Box]) -> list[Box
     return columns_of(empty)
 
 
-def _cells(slots: Slots, made: dict[Placed, Cell], locator: str, is_header: bool) -> tuple[Cell, ...]:
+def _cells(slots: Slots, made: dict[CellContent, Cell], locator: str, is_header: bool) -> tuple[Cell, ...]:
     for content in slots:
         if content and content not in made:
             made[content] = _cell(content, locator, is_header)
     return tuple(made[content] if content else Cell("", locator) for content in slots)
 
 
-def _cell(content: Placed, locator: str, is_header: bool) -> Cell:
+def _cell(content: CellContent, locator: str, is_header: bool) -> Cell:
     words = [word for phrase in content.phrases for word in phrase.words]
     lines = [phrase.text for phrase in content.phrases]
     text = "\n".join(lines).replace("-\n", "-") if is_header else unwrapped(lines)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kg.read.pdf.columns import Placed, Slots
+from kg.read.pdf.columns import CellContent, Slots
 from kg.read.pdf.layout import Box, around
 
 
@@ -38,7 +38,7 @@ class Frame:
         return all(any(left.x < rule.x < right.x for rule in self.verticals) for left, right in gutters)
 
 
-def header_rows(cells: Sequence[Placed], frame: Frame) -> list[Slots]:
+def header_rows(cells: Sequence[CellContent], frame: Frame) -> list[Slots]:
     cells = sorted(_spanned(cells, frame), key=lambda cell: cell.box.y)
     starts = _level_starts(cells, frame)
     rows: list[Slots] = [[None] * len(frame.columns) for _ in range(len(starts) + 1)]
@@ -57,7 +57,7 @@ def header_rows(cells: Sequence[Placed], frame: Frame) -> list[Slots]:
     return rows
 
 
-def _level_starts(cells: Sequence[Placed], frame: Frame) -> list[float]:
+def _level_starts(cells: Sequence[CellContent], frame: Frame) -> list[float]:
     """A level starts under a rule or under a label of another span. Other lines only wrap."""
     starts: list[float] = []
     for position, cell in enumerate(cells):
@@ -69,7 +69,7 @@ def _level_starts(cells: Sequence[Placed], frame: Frame) -> list[float]:
     return starts
 
 
-def _spanned(cells: Sequence[Placed], frame: Frame) -> list[Placed]:
+def _spanned(cells: Sequence[CellContent], frame: Frame) -> list[CellContent]:
     spans = {cell: cell.span for cell in cells}
     level = {cell: [other for other in cells if other is not cell and _is_level(cell, other)] for cell in cells}
     under = {cell: [other for other in cells if other.box.top > cell.box.y + 0.3 * frame.size] for cell in cells}
@@ -91,14 +91,14 @@ def _spanned(cells: Sequence[Placed], frame: Frame) -> list[Placed]:
                 spans[cell] = _centred(cell, spans[cell], free - {0}, under[cell], frame)
         if spans == before:
             break
-    return [Placed(cell.phrases, spans[cell]) for cell in cells]
+    return [CellContent(cell.phrases, spans[cell]) for cell in cells]
 
 
-def _is_level(cell: Placed, other: Placed) -> bool:
+def _is_level(cell: CellContent, other: CellContent) -> bool:
     return cell.box.distance_down(other.box) < -1
 
 
-def _over_rule(cell: Placed, under: Sequence[Placed], frame: Frame) -> range | None:
+def _over_rule(cell: CellContent, under: Sequence[CellContent], frame: Frame) -> range | None:
     """The extent of a short rule right under it, as \\cmidrule draws."""
     box = cell.box
     for rule in frame.horizontals:
@@ -110,14 +110,14 @@ def _over_rule(cell: Placed, under: Sequence[Placed], frame: Frame) -> range | N
     return None
 
 
-def _between_walls(cell: Placed, under: Sequence[Placed], frame: Frame) -> range | None:
+def _between_walls(cell: CellContent, under: Sequence[CellContent], frame: Frame) -> range | None:
     left, right = frame.compartment(cell.box)
     span = frame.between(left, right)
     is_over_labels = abs((left + right) / 2 - cell.box.x) < frame.size and any(other.meets(span) for other in under)
     return span if frame.verticals and (is_over_labels or frame.is_walled(span)) else None
 
 
-def _may_be_wrapped(cell: Placed, under: Sequence[Placed], frame: Frame) -> bool:
+def _may_be_wrapped(cell: CellContent, under: Sequence[CellContent], frame: Frame) -> bool:
     """In line with the one label under it, which no other column repeats."""
     below = next((other for other in under if other.span == cell.span), None)
     if below is None or frame.is_ruled(cell.box.y, below.box.y, cell.box.x):
@@ -127,7 +127,7 @@ def _may_be_wrapped(cell: Placed, under: Sequence[Placed], frame: Frame) -> bool
     return is_aligned and Counter(other.text for other in under)[below.text] == 1
 
 
-def _centred(cell: Placed, span: range, free: set[int], under: Sequence[Placed], frame: Frame) -> range:
+def _centred(cell: CellContent, span: range, free: set[int], under: Sequence[CellContent], frame: Frame) -> range:
     """The next wider run of free columns that it stands over the middle of."""
     first, last = span.start, span.stop
     while first - 1 in free:

@@ -121,7 +121,7 @@ class Phrases:
 
 
 @dataclass(frozen=True)
-class Page:
+class PageView:
     """A page, held so that its text of one direction is upright."""
 
     number: int

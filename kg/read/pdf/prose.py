@@ -17,7 +17,7 @@ _SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z]|[IVX]{1,5})(?:\.\d{1,2}){0,3})\
 
 
 @dataclass(frozen=True, eq=False)
-class Paragraph:
+class TextBlock:
     lines: tuple[Phrase, ...]
 
     @cached_property
@@ -79,14 +79,14 @@ def is_prose(line: Phrase) -> bool:
     return small * 5 >= len(line.words) * 2 and gaps[-2] < gaps[len(gaps) // 3] + 0.35 * line.size
 
 
-def paragraphs_of(words: Iterable[Word], rules: Sequence[Box]) -> list[Paragraph]:
+def paragraphs_of(words: Iterable[Word], rules: Sequence[Box]) -> list[TextBlock]:
     paragraphs: list[list[Phrase]] = []
     for line in lines_of(word for word in words if not word.is_turned):
         if paragraphs and _continues(paragraphs[-1], line) and not _is_ruled_off(paragraphs[-1][-1], line, rules):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
-    return [Paragraph(tuple(lines)) for lines in paragraphs]
+    return [TextBlock(tuple(lines)) for lines in paragraphs]
 
 
 def _continues(lines: Sequence[Phrase], line: Phrase) -> bool:
@@ -126,7 +126,7 @@ def _is_ruled_off(last: Phrase, line: Phrase, rules: Sequence[Box]) -> bool:
     )
 
 
-def heading_of(paragraph: Paragraph, body_size: float) -> tuple[int, str] | None:
+def heading_of(paragraph: TextBlock, body_size: float) -> tuple[int, str] | None:
     """Its depth and its text without the number, if it is a section's heading."""
     text = paragraph.text
     if len(paragraph.lines) > 2 or len(text) > 100 or paragraph.label or paragraph.size < 0.9 * body_size:

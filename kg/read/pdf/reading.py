@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from kg.errors import DocumentError
-from kg.read.pdf.front import front_matter
-from kg.read.pdf.layout import Page
-from kg.read.pdf.pages import Sheet, is_cut_off, sheets_of
-from kg.read.pdf.prose import Paragraph, heading_of, unwrapped
-from kg.read.pdf.tables import Found, contents_of
+from kg.read.pdf.front_matter import front_matter
+from kg.read.pdf.layout import PageView
+from kg.read.pdf.pages import PdfPage, is_cut_off, pages_of
+from kg.read.pdf.prose import TextBlock, heading_of, unwrapped
+from kg.read.pdf.tables import PageTable, contents_of
 from kg.read.table import Reading, Table
 from kg.records import Notice, PaperRecord
 
@@ -20,8 +20,8 @@ _MENTION = re.compile(rf"\b(?:Tables?|TABLE|Tab\.) ?((?:(?:{_NUMBER.pattern})(?:
 
 def reading_of(content: bytes) -> Reading:
     reader = _Reader()
-    for sheet in sheets_of(content):
-        reader.add(sheet)
+    for pdf_page in pages_of(content):
+        reader.add(pdf_page)
     if not reader.sizes:
         if is_cut_off(content):
             raise DocumentError("the PDF is cut off before its end, and no page can be read: get the file again")
@@ -58,23 +58,25 @@ class _Reader:
     title: str | None = None
     paper: PaperRecord | None = None
 
-    def add(self, sheet: Sheet) -> None:
-        if sheet.fault:
-            self.faults.append(sheet.fault)
-            self.notices.append(Notice(f"the page is not read: {sheet.fault}", f"page {sheet.number}", refused=True))
-        if not sheet.views:
+    def add(self, pdf_page: PdfPage) -> None:
+        if pdf_page.fault:
+            self.faults.append(pdf_page.fault)
+            self.notices.append(
+                Notice(f"the page is not read: {pdf_page.fault}", f"page {pdf_page.number}", refused=True)
+            )
+        if not pdf_page.views:
             return
-        main = sheet.views[0]
+        main = pdf_page.views[0]
         self.sizes.update(round(word.size, 1) for word in main.words if word.text.islower() or not self.sizes)
         self.body_size = self.sizes.most_common(1)[0][0]
-        if sheet.number == 1:
+        if pdf_page.number == 1:
             self.title, self.paper = front_matter(main, self.body_size)
         count = 0
-        for page in sheet.views:
+        for page in pdf_page.views:
             contents = contents_of(page, self.body_size)
             self.notices += contents.notices
             for item in contents.items:
-                if isinstance(item, Found):
+                if isinstance(item, PageTable):
                     count += 1
                     self._add_table(item, page, count)
                 elif page is main:
@@ -91,13 +93,13 @@ class _Reader:
             tables.append(table)
         return tables
 
-    def _add_table(self, found: Found, page: Page, count: int) -> None:
+    def _add_table(self, found: PageTable, page: PageView, count: int) -> None:
         locator = f"{page.locator}, table {count}"
         above = () if found.caption else tuple(self.prose[-1:])
         table = Table(found.rows, locator, found.caption, tuple(self.headings.values()), above, found.notes)
         self.tables.append((table, found.label))
 
-    def _add_paragraph(self, paragraph: Paragraph) -> None:
+    def _add_paragraph(self, paragraph: TextBlock) -> None:
         text = paragraph.text
         if not (self.paper and text == self.title) and (heading := heading_of(paragraph, self.body_size)):
             self.headings = {depth: name for depth, name in self.headings.items() if depth < heading[0]}

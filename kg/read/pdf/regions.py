@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from kg.read.pdf.layout import Box, Page, Phrase, around
-from kg.read.pdf.phrases import TextLine, text_lines
-from kg.read.pdf.prose import PART_LABEL, Paragraph, is_prose, lines_of
+from kg.read.pdf.columns import TextLine, text_lines
+from kg.read.pdf.layout import Box, PageView, Phrase, around
+from kg.read.pdf.prose import PART_LABEL, TextBlock, is_prose, lines_of
 
 _SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}\.?")
 _SHORTEST_RULE = 40
@@ -17,7 +17,7 @@ MAX_RULES = 1_000
 
 
 class RegionFinder:
-    def __init__(self, page: Page, paragraphs: Sequence[Paragraph]) -> None:
+    def __init__(self, page: PageView, paragraphs: Sequence[TextBlock]) -> None:
         self.page = page
         self.paragraphs = paragraphs
         self.captions = [paragraph for paragraph in paragraphs if paragraph.label]
@@ -41,7 +41,7 @@ class RegionFinder:
         words = [word for word in self.page.words if box.holds(word.box) and not word.is_turned]
         return text_lines(words, self.page.verticals)
 
-    def beside(self, caption: Paragraph) -> Box | None:
+    def beside(self, caption: TextBlock) -> Box | None:
         """A table with no rules, under or over its caption."""
         left, right = self._text_column(caption)
         options = [
@@ -56,7 +56,7 @@ class RegionFinder:
         self.found.append(box)
         return box
 
-    def _text_column(self, caption: Paragraph) -> tuple[float, float]:
+    def _text_column(self, caption: TextBlock) -> tuple[float, float]:
         """The caption's side of the page if other text stands level with it, else the whole width."""
         left, right = min(word.box.left for word in self.page.words), max(word.box.right for word in self.page.words)
         for other in self.paragraphs:

@@ -1,21 +1,119 @@
-"""The tables of one page, and the prose that is left."""
+"""The tables of one page with their captions and notes, and the prose that is left."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kg.errors import DocumentError
-from kg.read.pdf.captions import captions_of, notes_under, part_title
+from kg.read.pdf.columns import is_number
 from kg.read.pdf.grid import rows_of
-from kg.read.pdf.layout import Box, Page, Word
-from kg.read.pdf.phrases import is_number
-from kg.read.pdf.prose import Paragraph, paragraphs_of
+from kg.read.pdf.layout import Box, PageView, Word, around
+from kg.read.pdf.prose import PART_LABEL, TextBlock, paragraphs_of
 from kg.read.pdf.regions import RegionFinder
 from kg.read.table import Row
 from kg.records import Notice
 
+_REACH = 45
+_NEXT_NOTE = re.compile(r"(?<=[.;]) ?(?=[*†‡§¶⋆]{1,3} ?\w)")
+_NOTE = re.compile(r"[*†‡§¶⋆]|Notes?\b")
+
+
+def _captions_of(regions: Sequence[Box], paragraphs: Sequence[TextBlock]) -> dict[Box, TextBlock]:
+    """A figure's caption is given too, so that a chart can be told from a table."""
+    captions = [paragraph for paragraph in paragraphs if paragraph.label]
+    pairs = [
+        (region, caption)
+        for region in regions
+        for caption in captions
+        if caption.is_table_caption and _are_neighbours(region, caption.box, regions)
+    ]
+    owners: dict[Box, TextBlock] = {}
+    while pairs:
+        region, caption = min(pairs, key=lambda pair: _rank(pair, pairs))
+        owners[region] = caption
+        pairs = [pair for pair in pairs if pair[0] != region and pair[1] is not caption]
+    _share_with_parts(regions, captions, owners)
+    return owners
+
+
+def _rank(pair: tuple[Box, TextBlock], pairs: Sequence[tuple[Box, TextBlock]]) -> tuple[bool, float]:
+    """In a stack, the caption at one end has only one table to go to, and that settles the others."""
+    region, caption = pair
+    return sum(other is caption for _, other in pairs) > 1, region.distance_down(caption.box)
+
+
+def _are_neighbours(region: Box, other: Box, regions: Sequence[Box], reach: float = _REACH) -> bool:
+    if region.shared_width(other) <= 0 or region.distance_down(other) > reach:
+        return False
+    top, bottom = sorted((region.y, other.y))
+    return not any(
+        top < third.y < bottom
+        and min(third.shared_width(region), third.shared_width(other)) > 0
+        and third.distance_down(region) > 0
+        for third in regions
+        if third not in (region, other)
+    )
+
+
+def _share_with_parts(regions: Sequence[Box], captions: Sequence[TextBlock], owners: dict[Box, TextBlock]) -> None:
+    """Tables (a), (b) and (c) have one caption."""
+    for _ in regions:
+        before = len(owners)
+        for region in regions:
+            if region in owners:
+                continue
+            near = [(c.box, c) for c in captions if c.is_table_caption or c.box.y > region.y or "Fig" not in c.text[:4]]
+            near += [(box, caption) for box, caption in owners.items() if caption.is_table_caption]
+            options = [
+                (region.distance_down(box), index)
+                for index, (box, caption) in enumerate(near)
+                if _are_neighbours(region, box, regions, 60) or _is_beside(region, box, caption)
+            ]
+            if options:
+                owners[region] = near[min(options)[1]][1]
+        if len(owners) == before:
+            return
+
+
+def _is_beside(region: Box, box: Box, caption: TextBlock) -> bool:
+    is_level = region.distance_down(box) < 0
+    return is_level and box is not caption.box and caption.box.shared_width(around((region, box))) > box.width + 20
+
+
+def _part_title(region: Box, regions: Sequence[Box], paragraphs: Sequence[TextBlock]) -> TextBlock | None:
+    """Such as "(a) Decoder depth"."""
+    titles = [
+        paragraph
+        for paragraph in paragraphs
+        if PART_LABEL.match(paragraph.text) and _are_neighbours(region, paragraph.box, regions, 20)
+    ]
+    firsts = [paragraph.box for paragraph in paragraphs if paragraph.text.startswith("(a) ")]
+    # The first part's title shows on which side the titles stand.
+    is_under = any(
+        0 < box.top - other.bottom < 20 and box.shared_width(other) > 0 for box in firsts for other in regions
+    )
+    return next((title for title in titles if (title.box.y > region.y) == is_under), None)
+
+
+def _notes_under(region: Box, paragraphs: Sequence[TextBlock], body_size: float) -> list[str]:
+    """The footnotes right under it, or under its caption."""
+    notes: list[str] = []
+    bottom = region.bottom
+    for paragraph in sorted(paragraphs, key=lambda paragraph: paragraph.box.top):
+        if paragraph.box.y < bottom or paragraph.box.shared_width(region) <= 0:
+            continue
+        is_marked = bool(_NOTE.match(paragraph.text)) or paragraph.lines[0].words[0].leads_with_mark
+        is_small = paragraph.size < 0.92 * body_size and len(paragraph.lines[0].words) > 3
+        if paragraph.box.top - bottom > 1.8 * body_size or not (is_marked or is_small or paragraph.label):
+            break
+        if not paragraph.label and not PART_LABEL.match(paragraph.text):
+            notes += _NEXT_NOTE.split(paragraph.text)
+        bottom = paragraph.box.bottom
+    return notes
+
 
 @dataclass(frozen=True)
-class Found:
+class PageTable:
     rows: tuple[Row, ...]
     caption: str | None
     notes: tuple[str, ...]
@@ -23,18 +121,18 @@ class Found:
 
 
 @dataclass
-class Contents:
-    items: list[Paragraph | Found] = field(default_factory=list)
+class PageContents:
+    items: list[TextBlock | PageTable] = field(default_factory=list)
     """In the order of reading."""
     notices: list[Notice] = field(default_factory=list)
 
 
-def contents_of(page: Page, body_size: float) -> Contents:
+def contents_of(page: PageView, body_size: float) -> PageContents:
     paragraphs = paragraphs_of(page.words, page.horizontals)
     regions, captions = _regions(page, paragraphs)
     outside = [paragraph for paragraph in paragraphs if not any(box.holds(paragraph.box) for box in regions)]
-    contents = Contents()
-    tables: dict[Box, Found] = {}
+    contents = PageContents()
+    tables: dict[Box, PageTable] = {}
     for region in regions:
         caption = captions.get(region)
         try:
@@ -45,9 +143,9 @@ def contents_of(page: Page, body_size: float) -> Contents:
                 contents.notices.append(Notice(f"{name} is not read: {error.cause}", page.locator, refused=True))
             continue
         if rows:
-            titles = [title.text for title in (caption, part_title(region, regions, outside)) if title]
-            notes = tuple(notes_under(region, outside, body_size))
-            tables[region] = Found(rows, " ".join(titles) or None, notes, caption.label if caption else None)
+            titles = [title.text for title in (caption, _part_title(region, regions, outside)) if title]
+            notes = tuple(_notes_under(region, outside, body_size))
+            tables[region] = PageTable(rows, " ".join(titles) or None, notes, caption.label if caption else None)
     for paragraph in paragraphs:
         home = next((region for region in regions if region.holds(paragraph.lines[0].box)), None)
         if home in tables:
@@ -60,7 +158,7 @@ def contents_of(page: Page, body_size: float) -> Contents:
     return contents
 
 
-def _rows(region: Box, caption: Paragraph | None, page: Page) -> tuple[Row, ...]:
+def _rows(region: Box, caption: TextBlock | None, page: PageView) -> tuple[Row, ...]:
     """None of them if it is a chart or an algorithm. Both have rules and numbers too."""
     if caption and caption.is_table_caption:
         return rows_of(page, region)
@@ -78,10 +176,10 @@ def _rows(region: Box, caption: Paragraph | None, page: Page) -> tuple[Row, ...]
     return rows if rows and rows[0].is_header and _is_filled(rows, 0.85) else ()
 
 
-def _regions(page: Page, paragraphs: Sequence[Paragraph]) -> tuple[list[Box], dict[Box, Paragraph]]:
+def _regions(page: PageView, paragraphs: Sequence[TextBlock]) -> tuple[list[Box], dict[Box, TextBlock]]:
     finder = RegionFinder(page, paragraphs)
     regions = [region for region in finder.ruled() if not _is_chart(region, page)]
-    captions = captions_of(regions, paragraphs)
+    captions = _captions_of(regions, paragraphs)
     for caption in paragraphs:
         if caption.is_table_caption and caption not in captions.values() and (region := finder.beside(caption)):
             regions.append(region)
@@ -89,17 +187,17 @@ def _regions(page: Page, paragraphs: Sequence[Paragraph]) -> tuple[list[Box], di
     return regions, captions
 
 
-def _is_drawn_in(region: Box, page: Page) -> bool:
+def _is_drawn_in(region: Box, page: PageView) -> bool:
     return any(region.holds(drawing) for drawing in page.drawings)
 
 
-def _is_over_figure_caption(region: Box, paragraphs: Sequence[Paragraph]) -> bool:
+def _is_over_figure_caption(region: Box, paragraphs: Sequence[TextBlock]) -> bool:
     """The grid lines of a bar chart may end far above its caption."""
     under = [p for p in paragraphs if p.label and p.box.y > region.y and p.box.shared_width(region) > 0]
     return bool(under) and not min(under, key=lambda caption: caption.box.y).is_table_caption
 
 
-def _is_chart(region: Box, page: Page) -> bool:
+def _is_chart(region: Box, page: PageView) -> bool:
     """A table may hold small drawings, such as ticks and logos, but no curve across it."""
     return any(
         region.holds(drawing) and drawing.width > 0.4 * region.width and drawing.height > 0.3 * region.height
@@ -121,7 +219,7 @@ def _are_values(words: Sequence[Word]) -> bool:
     return numbers > 5 and numbers * 3 > len(words)
 
 
-def _no_table(caption: Paragraph, page: Page) -> Notice:
+def _no_table(caption: TextBlock, page: PageView) -> Notice:
     def is_near(box: Box) -> bool:
         return box.shared_width(caption.box) > 0 and box.distance_down(caption.box) < 30 and box.width > 100
 

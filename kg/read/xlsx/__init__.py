@@ -1,9 +1,9 @@
 """Excel workbooks."""
 
 from kg.errors import DocumentError
+from kg.read.compression import ZIP, ZIP_DAMAGE, members_of
 from kg.read.document import Document
 from kg.read.limits import MEMBERS, UNPACKED
-from kg.read.packed import ZIP, ZIP_DAMAGE, members_of
 from kg.read.table import Reading
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

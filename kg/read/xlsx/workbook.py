@@ -1,31 +1,87 @@
 """The sheets of a workbook as rows of cells."""
 
+import datetime
 import io
 import re
 import warnings
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import groupby
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
-from openpyxl.utils import get_column_letter
+from openpyxl.utils import get_column_letter, range_boundaries
 
 from kg.errors import DocumentError
-from kg.read.limits import CELLS, TEXT, Tally
+from kg.read.compression import member_content, members_of
+from kg.read.limits import CELLS, ELEMENTS, MEMBERS, TEXT, Tally, check_xml
 from kg.read.outline import Outline
 from kg.read.sheet import NUMBER, add_tables
 from kg.read.spans import Script, Span, cell_text
 from kg.read.table import Cell, Reading, Row
-from kg.read.xlsx.survey import has_formulas_within_limits
-from kg.read.xlsx.values import shown
 from kg.records import Notice
 
-_SCRIPTS: dict[str | None, Script] = {"superscript": "sup", "subscript": "sub"}
+_FORMULA = re.compile(rb"<(?:\w{1,20}:)?f[\s>/]")
+_FILLING_RANGES = ("mergeCell", "hyperlink", "comment")
+"""openpyxl makes an object for each place of their ranges."""
+_LAST_COLUMN, _LAST_ROW = 1 << 14, 1 << 20
+_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\[\]]*\]|_.')
+_DECIMALS = re.compile(r"\.(0+)")
+_UNIT = re.compile(r'[0#](?:\\? )?(?:" ?([%A-Za-z×]{1,6})"|\\(%))$')
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Foglio|Planilha|Лист|工作表) ?\d*")
-
 Grid = dict[int, dict[int, Cell]]
 """The filled cells, by row and column."""
+
+
+def _has_formulas_within_limits(content: bytes) -> bool:
+    """Whether the workbook has a formula. Raises LimitError for one that is too large."""
+    stored, covered, elements = Tally(CELLS), Tally(CELLS), Tally(ELEMENTS)
+
+    def visit(name: str, attributes: dict[str, str]) -> None:
+        if "ref" in attributes and name.rpartition(":")[2] in _FILLING_RANGES:
+            covered.add(_places(attributes["ref"]))
+
+    has_formulas = False
+    for member in members_of(content, MEMBERS):
+        part = member_content(content, member)
+        if "worksheets/" in member.filename:
+            stored.add(sum(map(part.count, (b"<c ", b"<c>", b":c "))))
+            has_formulas = has_formulas or _FORMULA.search(part) is not None
+        if b"<" in part[:8]:
+            check_xml([part], elements, visit)
+    return has_formulas
+
+
+def _places(reference: str) -> int:
+    left, top, right, bottom = range_boundaries(reference.rpartition("!")[2])
+    return (abs((right or _LAST_COLUMN) - (left or 1)) + 1) * (abs((bottom or _LAST_ROW) - (top or 1)) + 1)
+
+
+def shown(value: object, number_format: str) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return _number(value, number_format.partition(";")[0])
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return "" if value is None else str(value)
+
+
+def _number(value: float, number_format: str) -> str:
+    """With every digit that is stored, and the trailing zeros that the format shows. Excel keeps 15 digits."""
+    pattern = _LITERAL.sub("", number_format)
+    number = Decimal(f"{value:.15g}") * (100 if "%" in pattern else 1)
+    whole, _, decimals = f"{number.normalize():f}".partition(".")
+    zeros = _DECIMALS.search(pattern)
+    decimals = decimals.ljust(len(zeros[1]) if zeros else 0, "0")
+    # Commas before a unit, as in 0.0,,"M", scale the number that is shown, and so do not match.
+    unit = _UNIT.search(number_format)
+    suffix = "%" if "%" in pattern else (unit[1] or unit[2]) if unit else ""
+    return f"{whole}.{decimals}{suffix}" if decimals else whole + suffix
+
+
+_SCRIPTS: dict[str | None, Script] = {"superscript": "sup", "subscript": "sub"}
 
 
 def read_workbook(content: bytes) -> Reading:
@@ -51,7 +107,7 @@ def read_workbook(content: bytes) -> Reading:
 def _load(content: bytes) -> tuple[Any, Any]:
     """The workbook with the values that Excel last computed, and with its formulas if it has any."""
     try:
-        has_formulas = has_formulas_within_limits(content)
+        has_formulas = _has_formulas_within_limits(content)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             values = openpyxl.load_workbook(io.BytesIO(content), data_only=True, rich_text=True, keep_links=False)

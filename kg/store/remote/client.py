@@ -20,7 +20,7 @@ from urllib.request import (
 from SPARQLWrapper import JSON, POST, TURTLE, SPARQLWrapper
 
 from kg.errors import EndpointError, InvalidArgumentError
-from kg.fetch.http import TEMPORARY_STATUSES, BrokenReplyError, Failure, NoReplyError, Policy, Reply, send
+from kg.fetch.http import TEMPORARY_STATUSES, BrokenReplyError, NetworkFault, NoReplyError, Policy, Reply, send
 from kg.store.remote.address import address
 
 T = TypeVar("T")
@@ -140,7 +140,7 @@ class Client:
         try:
             return send(request.full_url, headers, cast(bytes, request.data), self._policy, check)
         except NoReplyError as error:
-            if error.failure in (Failure.SILENCE, Failure.TOO_SLOW):
+            if error.failure in (NetworkFault.SILENCE, NetworkFault.TOO_SLOW):
                 raise SilenceError(
                     f"{self.shown} gave no answer within {self.seconds:g} s. KG_ENDPOINT_TIMEOUT sets the seconds."
                 ) from None

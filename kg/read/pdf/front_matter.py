@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from kg.read.pdf.layout import Page, Phrase
-from kg.read.pdf.prose import Paragraph, heading_of, lines_of, paragraphs_of, unwrapped
+from kg.read.pdf.layout import PageView, Phrase
+from kg.read.pdf.prose import TextBlock, heading_of, lines_of, paragraphs_of, unwrapped
 from kg.records import PaperRecord
 
 _STAMP = re.compile(r"arXiv: ?(\d{4}\.\d{4,5}|[a-z-]{2,20}(?:\.[A-Z]{2})?/\d{7})v\d{1,3}\b")
@@ -19,7 +19,7 @@ _INSTITUTION = re.compile(
 _PARTICLES = frozenset(("van", "von", "de", "der", "den", "del", "da", "di", "la", "le"))
 
 
-def front_matter(page: Page, body_size: float) -> tuple[str | None, PaperRecord | None]:
+def front_matter(page: PageView, body_size: float) -> tuple[str | None, PaperRecord | None]:
     """The title, and the paper if an abstract or an arXiv stamp shows it to be one."""
     paragraphs = paragraphs_of(page.words, page.horizontals)
     start = next((paragraph for paragraph in paragraphs if _ABSTRACT.match(paragraph.text)), None)
@@ -37,7 +37,7 @@ def front_matter(page: Page, body_size: float) -> tuple[str | None, PaperRecord 
     return title, PaperRecord(title, arxiv_id, doi, authors=_authors(byline), abstract=abstract)
 
 
-def _upper_part(page: Page) -> float:
+def _upper_part(page: PageView) -> float:
     top = min(word.box.top for word in page.words)
     return top + 250
 
@@ -56,7 +56,7 @@ def _title_lines(lines: Sequence[Phrase], body_size: float) -> list[Phrase]:
     return title
 
 
-def _abstract(paragraphs: Sequence[Paragraph], body_size: float) -> str | None:
+def _abstract(paragraphs: Sequence[TextBlock], body_size: float) -> str | None:
     parts = [_ABSTRACT.sub("", _unmarked(paragraphs[0]), count=1)]
     last = paragraphs[0] if parts[0] else None
     for paragraph in paragraphs[1:]:
@@ -69,7 +69,7 @@ def _abstract(paragraphs: Sequence[Paragraph], body_size: float) -> str | None:
     return unwrapped(filter(None, parts)) or None
 
 
-def _unmarked(paragraph: Paragraph) -> str:
+def _unmarked(paragraph: TextBlock) -> str:
     return unwrapped(line.text for line in paragraph.lines)
 
 
@@ -92,7 +92,7 @@ def _is_name(text: str) -> bool:
     return 2 <= len(words) <= 4 and all(word[0].isupper() or word in _PARTICLES for word in words)
 
 
-def _own_doi(paragraphs: Sequence[Paragraph], abstract: str, body_size: float) -> str | None:
+def _own_doi(paragraphs: Sequence[TextBlock], abstract: str, body_size: float) -> str | None:
     """One that opens a line of the imprint. A DOI in a sentence or a footnote is another work's."""
     dois = {
         found[1].rstrip(".").lower()
