@@ -14,7 +14,7 @@ from kg.ask import lookup
 from kg.ask.engine import Engine, Solution, solutions
 from kg.ask.named_queries import named_queries, questions
 from kg.errors import QueryError, UnknownNameError
-from kg.rdf.terms import ONTOLOGY, PREFIXES
+from kg.rdf.terms import ONTOLOGY, OWL, PREFIXES
 from kg.read.text import decode
 from kg.store.protocols import GraphState, Term
 
@@ -25,7 +25,7 @@ KNOWN_PREFIXES = {
     "dcterms": "http://purl.org/dc/terms/",
     "fabio": "http://purl.org/spar/fabio/",
     "mls": "http://www.w3.org/ns/mls#",
-    "owl": "http://www.w3.org/2002/07/owl#",
+    "owl": OWL,
     "schema": "https://schema.org/",
 }
 _PROLOGUE = r"(?:\s|#[^\n]*+|PREFIX\s*+[^\s:]*+:\s*+<[^>]*+>|BASE\s*+<[^>]*+>)*+"

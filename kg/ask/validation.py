@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, Row
 from kg.ask.results import place_order
 from kg.rdf.terms import LABEL, ONTOLOGY
@@ -45,9 +45,8 @@ def _follow(graph: Store, start: str, *path: str) -> str | None:
 
 def _problem(graph: Store, fault: Fault) -> Problem:
     names = [_follow(graph, fault.focus, part, "label") for part in ("method", "benchmark", "metric")]
-    about = ", ".join(filter(None, [*names, _follow(graph, fault.focus, "value")])) or _follow(
-        graph, fault.focus, "label"
-    )
+    described = ", ".join(filter(None, [*names, _follow(graph, fault.focus, "value")]))
+    about = described or _follow(graph, fault.focus, "label")
     source, locator = _follow(graph, fault.focus, "source", "label"), _follow(graph, fault.focus, "locator")
     return Problem(fault.severity, fault.message, fault.focus, about, source, locator)
 
@@ -59,21 +58,14 @@ def _problems(graph: Store, faults: Iterable[Fault], others: Iterable[Problem] =
     )
 
 
+def _quarantined(row: Solution) -> Problem:
+    message = f"Quarantined: {row['text']}. {row['reason']}"
+    return Problem(VIOLATION, message, row["entry"], None, row["sourceName"], row["locator"], quarantined=True)
+
+
 def validate_store(engine: Engine) -> Listing[Problem]:
-    quarantine = (
-        Problem(
-            VIOLATION,
-            f"Quarantined: {row['text']}. {row['reason']}",
-            row["entry"],
-            None,
-            row["sourceName"],
-            row["locator"],
-            True,
-        )
-        for row in engine.select("quarantine")
-    )
     graph = engine.graph.whole()
-    return _problems(graph, find_faults(graph, load_checks()), quarantine)
+    return _problems(graph, find_faults(graph, load_checks()), map(_quarantined, engine.select("quarantine")))
 
 
 def validate_file(path: Path) -> Listing[Problem]:

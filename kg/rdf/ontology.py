@@ -1,52 +1,19 @@
 """What the graph takes from `ontology/`: its axioms, and its individuals with the enumerations that stand for them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
 
-from pyoxigraph import Quad, RdfFormat, parse
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
 from kg import resources
 from kg.rdf.nodes import Node
-from kg.rdf.terms import LABEL, ONTOLOGY, PREFIXES, TYPE, Triple, kg
+from kg.rdf.terms import LABEL, ONTOLOGY, OWL, PREFIXES, TYPE, Triple, kg
 from kg.records import Basis, Direction, FindingKind, RunBy, SettingKind
 
-_NAMES: Mapping[StrEnum, str] = {
-    Direction.HIGHER: "HigherIsBetter",
-    Direction.LOWER: "LowerIsBetter",
-    Basis.STATED: "StatedBySource",
-    Basis.REGISTRY: "FromRegistry",
-    Basis.INFERRED: "Inferred",
-    Basis.MODEL: "WrittenByModel",
-    Basis.USER: "SetByUser",
-    SettingKind.PROTOCOL: "ProtocolSetting",
-    SettingKind.DESCRIPTIVE: "DescriptiveSetting",
-    SettingKind.INCIDENTAL: "IncidentalSetting",
-    FindingKind.KEY_RESULT: "KeyResult",
-    FindingKind.EFFECT: "Effect",
-    FindingKind.SURPRISE: "Surprise",
-    FindingKind.LIMITATION: "Limitation",
-    RunBy.AUTHORS: "RunByAuthors",
-    RunBy.QUOTED: "Quoted",
-    RunBy.INDEPENDENT: "RunIndependently",
-}
-_WORDS = {ONTOLOGY + name: member.value for member, name in _NAMES.items()}
-_AXIOMS = {
-    f"{PREFIXES['rdfs']}subClassOf",
-    f"{PREFIXES['rdfs']}subPropertyOf",
-    "http://www.w3.org/2002/07/owl#versionInfo",
-}
-
-
-@cache
-def term_for(member: StrEnum | None) -> str | None:
-    return kg(_NAMES[member]) if member else None
-
-
-def word_for(iri: str | None) -> str | None:
-    """The word that answers use for an individual: None for the unknown ones."""
-    return _WORDS.get(iri or "")
+_WORDS = {member.value for enumeration in (Basis, Direction, FindingKind, RunBy, SettingKind) for member in enumeration}
+_INDIVIDUAL = NamedNode(OWL + "NamedIndividual")
+_AXIOMS = {PREFIXES["rdfs"] + "subClassOf", PREFIXES["rdfs"] + "subPropertyOf", OWL + "versionInfo"}
 
 
 @cache
@@ -59,6 +26,24 @@ def ontology_quads() -> list[Quad]:
 def axioms() -> list[Quad]:
     """The links to other vocabularies, and the version that they come from."""
     return [quad for quad in ontology_quads() if quad.predicate.value in _AXIOMS]
+
+
+@cache
+def _words() -> dict[str | None, str]:
+    """By IRI, the label of each individual that an enumeration stands for. The label is the member's value."""
+    individuals = {quad.subject for quad in ontology_quads() if quad.object == _INDIVIDUAL}
+    labels = (quad for quad in ontology_quads() if quad.subject in individuals and str(quad.predicate) == LABEL)
+    return {str(iri)[1:-1]: label.value for iri, _, label, _ in labels if label.value in _WORDS}
+
+
+@cache
+def term_for(member: StrEnum | None) -> str | None:
+    return next(f"<{iri}>" for iri, word in _words().items() if word == member) if member else None
+
+
+def word_for(iri: str | None) -> str | None:
+    """The word that answers use for an individual: None for the unknown ones."""
+    return _words().get(iri)
 
 
 @cache

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 ONTOLOGY = "https://w3id.org/results-kg/ontology#"
 INSTANCES = "https://w3id.org/results-kg/id/"
+OWL = "http://www.w3.org/2002/07/owl#"
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 _KINDS = (
     "benchmark",

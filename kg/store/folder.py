@@ -5,7 +5,6 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from kg.errors import StoreError, StoreNotFoundError
@@ -36,30 +35,15 @@ def write_whole(path: Path, content: bytes) -> None:
     sync(path.parent)
 
 
-@dataclass(frozen=True)
 class Folder:
-    path: Path
-
-    @property
-    def marker(self) -> Path:
-        return self.path / "kg-store.json"
-
-    @property
-    def catalogue(self) -> Path:
-        return self.path / "catalogue.sqlite"
-
-    @property
-    def generations(self) -> Path:
-        return self.path / "generations"
-
-    @property
-    def originals(self) -> Path:
-        return self.path / "originals"
-
-    @property
-    def unfinished(self) -> Path:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.marker = path / "kg-store.json"
+        self.catalogue = path / "catalogue.sqlite"
+        self.generations = path / "generations"
+        self.originals = path / "originals"
+        self.unfinished = path / "kg-unfinished"
         """It is there while a writer works, and so after one was killed."""
-        return self.path / "kg-unfinished"
 
     def original(self, sha256: str) -> Path:
         return self.originals / sha256[:2] / sha256

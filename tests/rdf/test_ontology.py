@@ -2,10 +2,12 @@ import re
 from decimal import Decimal
 
 import pytest
-from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Namespace, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, Namespace, URIRef
 
 from kg import resources
+from kg.rdf.ontology import term_for, word_for
 from kg.rdf.terms import ONTOLOGY, instance, literal
+from kg.records import Basis, Direction, FindingKind, RunBy, SettingKind
 
 KG = Namespace(ONTOLOGY)
 
@@ -50,6 +52,14 @@ def test_only_individuals_are_aligned_by_a_skos_match(ontology):
     matched = set(ontology.subjects(SKOS.closeMatch | SKOS.exactMatch))
     assert KG.Percent in matched
     assert matched <= set(ontology.subjects(RDF.type, OWL.NamedIndividual))
+
+
+@pytest.mark.parametrize("enumeration", [Basis, Direction, FindingKind, RunBy, SettingKind])
+def test_each_member_of_an_enumeration_is_the_one_individual_with_that_label(ontology, enumeration):
+    individuals = set(ontology.subjects(RDF.type, OWL.NamedIndividual))
+    for member in enumeration:
+        (iri,) = individuals & set(ontology.subjects(RDFS.label, Literal(member.value)))
+        assert (term_for(member), word_for(str(iri))) == (f"<{iri}>", member.value)
 
 
 def test_every_term_in_use_is_defined(ontology, examples):
