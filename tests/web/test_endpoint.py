@@ -210,3 +210,7 @@ def test_relative_iris_have_a_base_but_name_no_graph(served):
     assert found == [{"iri": {"type": "uri", "value": "https://w3id.org/results-kg/id/method/owl"}}]
     assert served.ask("ASK FROM <data.ttl> {}").status_code == 400
     assert served.ask("ASK { ?s ?p }").text.endswith(": ASK { ?s ?p }\n")
+
+
+def test_results_are_found_as_prov_entities(served):
+    assert served.ask("ASK { ?r a/rdfs:subClassOf* prov:Entity ; kg:value ?value }").json()["boolean"] is True
