@@ -62,7 +62,10 @@ class Snapshot(LocalGraph):
         _clone(self._path.absolute(), clone, Path.symlink_to)
         graph = Store(clone)
         align(graph)
-        return graph
+        graph.flush()
+        # While it is open for writing, the engine compacts it in the background.
+        del graph
+        return Store.read_only(str(clone))
 
     def __del__(self) -> None:
         if self._lease >= 0:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pyoxigraph import NamedNode, Quad, QuerySolutions, Store
 
 from kg.rdf.terms import ONTOLOGY
-from kg.store.remote.server import batches
+from kg.store.quads import batches
 
 # Rounds of links. Each round is followed from all that is reached so far; `^` follows a link backwards.
 REACH = {
