@@ -105,7 +105,7 @@ def _read_archive(archive: Archive, document: Document) -> Reading:
         content = archive.files.get(path)
         # Decoded here, so that a notice names it by its path in the archive.
         text = None if content is None else document.decode(content, path)
-        return content if text is None else text.encode()
+        return content if text is None else text.encode("utf-8-sig")
 
     inside = replace(document, name=posixpath.basename(mains[0]) if mains else "", include=include)
     if mains:
