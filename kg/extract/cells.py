@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Literal
 
 from kg.names import unit_named
-from kg.read.bulk import maker_of
 
 DecimalMark = Literal[".", ","]
 
@@ -45,9 +44,6 @@ class Number:
     mark: str | None = None
 
 
-_new_number = maker_of(Number)
-
-
 def is_missing(text: str) -> bool:
     """Whether a cell says that it has no value. An empty cell says nothing."""
     return text.strip().casefold() in _MISSING
@@ -56,9 +52,9 @@ def is_missing(text: str) -> bool:
 def read_number(text: str, decimal_mark: DecimalMark | None = None) -> Number | None:
     """The cell's one finite number, or None. `1,234` is read only where `decimal_mark` decides it."""
     if decimal_mark != "," and _PLAIN.fullmatch(text):
-        return _new_number(Decimal(text))
+        return Number(Decimal(text))
     if decimal_mark != "," and (plain := _PLAIN_WITH_SPREAD.fullmatch(text)):
-        return _new_number(Decimal(plain[1]), Decimal(plain[2]))
+        return Number(Decimal(plain[1]), Decimal(plain[2]))
     found = _match(text)
     value = _decimal(found["digits"], decimal_mark) if found else None
     if found is None or value is None:

@@ -17,8 +17,8 @@ from kg.extract.paper import with_findings, with_front_matter
 from kg.extract.sites import collection_page, joined_board, markdown_twin, research_map
 from kg.extract.tables import interpret
 from kg.read import formats
-from kg.read.bulk import collector_paused
 from kg.read.document import Document
+from kg.read.garbage_collection import collector_paused
 from kg.read.table import Reading
 from kg.records import Extraction, Notice
 

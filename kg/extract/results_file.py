@@ -14,7 +14,6 @@ from kg.extract.dates import day_comes_first, read_date
 from kg.extract.notices import missing_values, quoted, refusal
 from kg.extract.paper_ids import paper_named
 from kg.names import direction_named, unit_named
-from kg.read.bulk import maker_of
 from kg.read.delimited import DelimitedRow, delimited_rows, delimiters_of
 from kg.read.document import Document
 from kg.read.limits import RESULT_ROWS
@@ -41,7 +40,6 @@ _SEARCHED_LINES = 30
 _GROUPED_COUNT = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
 _METRIC_HEADINGS = frozenset(map("".join, product(*zip("metric", "METRIC", strict=True))))
 _NUMBERS_SHARED = 1 << 17
-_new_result, _new_written = maker_of(ResultRecord), maker_of(Written)
 
 _Fault = str | None
 """Why a cell is left out of its result."""
@@ -262,12 +260,12 @@ class _RowReader:
         if spread_fault or count_fault or date_fault:
             faults = filter(None, (spread_fault, count_fault, date_fault))
             self._notices += (refusal(f"{fault}; the result is kept without it", locator) for fault in faults)
-        return _new_result(
+        return ResultRecord(
             self._method(method),
             self._benchmark(benchmark),
             metric_record,
             number.value if number else None,
-            _new_written(method, benchmark, metric, value),
+            Written(method, benchmark, metric, value),
             locator,
             split=self._given(split),
             settings=self._settings(self._setting_cells(cells)),

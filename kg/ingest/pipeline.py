@@ -22,7 +22,7 @@ from kg.ingest.storing import store_documents
 from kg.progress import Progress, no_progress
 from kg.rdf.nodes import Node
 from kg.rdf.terms import PREFIXES, Triple
-from kg.read.bulk import collector_slowed
+from kg.read.garbage_collection import collector_slowed
 from kg.records import Hints
 from kg.store.catalogue import Location, read_catalogue
 from kg.store.change import Change, changing

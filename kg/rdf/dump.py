@@ -31,9 +31,9 @@ from kg.rdf.terms import (
     literal,
     typed,
 )
-from kg.read.bulk import collector_paused
 from kg.read.data import check_json_nesting, head, unpacked
 from kg.read.document import Document
+from kg.read.garbage_collection import collector_paused
 from kg.read.limits import IRI, STATEMENTS, TERMS, Tally, check_xml
 from kg.records import Basis
 

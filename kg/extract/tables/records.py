@@ -11,13 +11,10 @@ from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.values import Value
 from kg.extract.tables.words import is_a
 from kg.names import setting_key
-from kg.read.bulk import maker_of
 from kg.read.table import Cell, Reading
 from kg.records import Hints, MethodRecord, Notice, PaperRecord, ReportRecord, ResultRecord, RunBy, Written
 
 _UNNAMED_METHOD = "This work"
-_new_result, _new_written = maker_of(ResultRecord), maker_of(Written)
-_new_method, _new_report = maker_of(MethodRecord), maker_of(ReportRecord)
 
 
 @dataclass(slots=True)
@@ -55,12 +52,12 @@ def result_of(
     settings = _nearest_wins(subject.settings, clean.settings, (*other.settings, *owner.settings), remarked)
     if clean.mark and is_ornament(clean.mark) and not is_quoted:
         settings += (("details", f"marked {clean.mark}"),)
-    return _new_result(
+    return ResultRecord(
         method=_method(context, clean, owner, is_quoted),
         benchmark=subject.benchmark,
         metric=replace(metric, direction=direction) if direction else metric,
         value=value.number.value,
-        written=_new_written(
+        written=Written(
             " ".join(owner.written_name) or name, subject.written_benchmark, subject.written_metric, value.text
         ),
         locator=cell.locator,
@@ -86,7 +83,7 @@ def _method(context: TableContext, clean: CleanName, owner: Facets, is_quoted: b
     origin = (
         (context.reading.paper if is_new else None) or owner.origin or (None if context.is_collection else owner.paper)
     )
-    return _new_method(name, owner.group, origin=origin, code_urls=owner.code_urls)
+    return MethodRecord(name, owner.group, origin=origin, code_urls=owner.code_urls)
 
 
 def _claiming_no_more(setting: tuple[str, str]) -> tuple[str, str]:
@@ -115,4 +112,4 @@ def _report(
     if context.is_collection or in_name:
         paper = in_column or in_name
         return ReportRecord(paper=paper, from_collection=True) if paper else None
-    return _new_report(context.locator, context.reading.paper)
+    return ReportRecord(context.locator, context.reading.paper)

@@ -7,7 +7,6 @@ from functools import lru_cache
 from kg.extract.cells import DecimalMark, Number, is_missing, read_number, read_quantity
 from kg.extract.tables.words import is_a
 from kg.names.spelling import CACHE_SIZE
-from kg.read.bulk import maker_of
 
 SIZE = re.compile(r"[0-9.]+ ?[BM]|(?i:tiny|small|base|medium|large|huge|x+l)")
 _LONGEST = 160
@@ -38,9 +37,6 @@ class Value:
     """What stands in brackets after the number."""
 
 
-_new_value = maker_of(Value)
-
-
 def is_blank(text: str) -> bool:
     """Whether a cell is empty, or says that it has no value."""
     if _SCORE.fullmatch(text):
@@ -57,7 +53,7 @@ def is_blank(text: str) -> bool:
 def values_in(text: str, mark: DecimalMark | None = ".") -> tuple[Value | None, ...]:
     """A cell's values in order, with None for a part that is missing. Empty where the cell is no number."""
     if _SCORE.fullmatch(text) and (number := read_number(text, mark)):
-        return (_new_value(number, text),)
+        return (Value(number, text),)
     if len(text) > _LONGEST or not any(map(str.isdigit, text)) or _DATE.fullmatch(text):
         return ()
     text = _DECORATION.sub("", text).strip()

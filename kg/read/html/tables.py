@@ -5,7 +5,6 @@ import sys
 
 from selectolax.lexbor import LexborNode
 
-from kg.read.bulk import maker_of
 from kg.read.html.content import attribute, content_of
 from kg.read.html.source import CUT_OFF, LINE, without_lines
 from kg.read.limits import CELLS, COLUMNS, Tally
@@ -19,7 +18,6 @@ _SORT_SIGNS = re.compile(r"[⇅↕⇵⬍]\ufe0f?|▲ ?▼|▼ ?▲|↑ ?↓|↓ 
 _OWN_ATTRIBUTES = {LINE, WRITTEN}
 _NOT_BARE = re.compile(r"[$\\&<>\xa0]")
 """What may begin a formula, and what is written as an entity."""
-_new_cell = maker_of(Cell)
 _RULE = re.compile(r"border-top: ?[1-9]|ltx_border_t")
 
 
@@ -128,7 +126,7 @@ def _bare_cell(node: LexborNode) -> Cell | None:
     if not line or _NOT_BARE.search(raw):
         return None
     text, written = squeeze(raw), attributes.get(WRITTEN)
-    return _new_cell(text, sys.intern(f"line {line}"), written if written and written != text else text)
+    return Cell(text, sys.intern(f"line {line}"), written if written and written != text else text)
 
 
 def _cell(node: LexborNode, is_header: bool) -> Cell:
