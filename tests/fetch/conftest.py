@@ -1,5 +1,4 @@
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -58,9 +57,9 @@ other_server = pytest.fixture(_serving, name="other_server")
 
 @pytest.fixture(autouse=True)
 def waits(monkeypatch, server):
-    """The waits asked for, which pass at once. Every service is the test's own server."""
+    """The waits asked for, which pass at once: no other time passes. Every service is the test's own server."""
     slept = []
-    clock = SimpleNamespace(sleep=slept.append, monotonic=lambda: time.monotonic() + sum(slept))
+    clock = SimpleNamespace(sleep=slept.append, monotonic=lambda: sum(slept))
     monkeypatch.setattr(download, "time", clock)
     monkeypatch.setattr(arxiv, "time", clock)
     monkeypatch.setattr("urllib3.util.retry.time", clock)

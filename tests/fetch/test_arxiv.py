@@ -43,7 +43,7 @@ def test_requests_are_three_seconds_apart_across_redirects_retries_and_papers(se
     fetch("arxiv:2205.11916")
     fetch("arxiv:2205.11917")
     assert len(server.paths) == 4
-    assert sum(waits) == pytest.approx(9, abs=1)
+    assert sum(waits) == 9
 
 
 def test_failures_have_a_plain_cause(server, cause):

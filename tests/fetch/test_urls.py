@@ -105,13 +105,14 @@ def test_a_failure_has_a_plain_cause(server, cause, monkeypatch, answer, said, r
 
 def test_a_silent_server_times_out(server, cause, monkeypatch):
     monkeypatch.setattr(download, "POLICY", replace(download.POLICY, read_seconds=0.02))
-    assert cause(server.on("/a", lambda _: time.sleep(1))) == "127.0.0.1 did not answer in time (tried 4 times)"
+    silent = server.on("/a", lambda handler: handler.rfile.read())  # Until the client hangs up.
+    assert cause(silent) == "127.0.0.1 did not answer in time (tried 4 times)"
 
 
 def test_a_trickle_ends_at_the_total_limit(server, cause, monkeypatch):
     def trickle(handler):
-        handler.answer(200, b"", {"Content-Length": 1000})
-        for _ in range(1000):
+        handler.answer(200, b"", {"Content-Length": 1_000_000})
+        while True:
             handler.wfile.write(b"a")
             time.sleep(0.01)
 

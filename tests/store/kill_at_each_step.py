@@ -4,33 +4,34 @@ A step ends at the first line of the store's code that runs after something on d
 from this process, which therefore never opens a store: the engine's threads would not survive a fork.
 """
 
+import gc
 import inspect
+import io
 import os
 import shutil
 import signal
 import sys
 from collections import Counter
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from itertools import count
 from pathlib import Path
 
-import kg.extract.registry  # noqa: F401  Once here, and not in each run.
 from kg.cli import run
 from kg.store import change, folder, generations, loader
-from kg.validate.shapes import load_checks
 
 TURNS_OF_A_LOOP = 3
 WRITING_CODE = {module.__file__ for module in (change, folder, generations, loader)}
 
 
-def on_disk(store):
-    found = set()
-    for parent, _, names in os.walk(store):
-        found.add((parent, 0))
-        for path in (Path(parent, name) for name in names):
+def on_disk(folder):
+    """It runs at each line, so it does without pathlib, which takes several times as long."""
+    found = {}
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
             with suppress(FileNotFoundError):
-                found.add((path, path.stat().st_size))
-    return found
+                found[entry.name] = on_disk(entry) if entry.is_dir() else entry.stat().st_size
+        return found
+    return None
 
 
 def signal_after(steps, store, number):
@@ -52,8 +53,16 @@ def signal_after(steps, store, number):
     sys.settrace(each_call)
 
 
+def warm_up(folder):
+    """Import libraries and load the shapes and registries once here, and not in each run. A preview opens no store."""
+    (document := folder / "warm-up.csv").write_text("method,benchmark,metric,value\nA,Board,accuracy,50\n")
+    with redirect_stdout(io.StringIO()), suppress(SystemExit):
+        run(["ingest", "--preview", str(document), "--store", str(folder / "none")])
+    gc.freeze()
+
+
 def main(signal_name, before, *arguments):
-    load_checks()
+    warm_up(Path(before).parent)
     for step in count(1):
         store = Path(before).with_name(f"step-{step}")
         if Path(before).exists():
