@@ -1,6 +1,6 @@
 """A knowledge graph of machine-learning results. The names here are the public interface; submodules are not."""
 
-from kg.ask.compare import Comparison
+from kg.ask.compare import Comparison, SharedBaseline
 from kg.ask.effects import Case, Effect
 from kg.ask.findings import Finding
 from kg.ask.leaderboard import Standing
@@ -11,7 +11,6 @@ from kg.ask.named_queries import NamedQuery
 from kg.ask.paper import ClosePaper, PaperMap, Passage
 from kg.ask.papers import Paper
 from kg.ask.results import AsWritten, Result
-from kg.ask.shared_baselines import SharedBaseline
 from kg.ask.similarity.model_files import EmbeddingModelError
 from kg.ask.similarity.rows import NearEffect, PaperNearIdea, SimilarPaper
 from kg.ask.sources import Source

@@ -37,7 +37,8 @@ class UnknownNameError(KgError):
 
     def __init__(self, kind: str, name: str, near_matches: Sequence[str] = ()) -> None:
         hint = f" Near matches: {', '.join(near_matches)}." if near_matches else ""
-        super().__init__(f"No {kind} matches '{name}'.{hint}")
+        self.without_hint = f"No {kind} matches '{name}'."
+        super().__init__(self.without_hint + hint)
         self.name = name
         self.near_matches = tuple(near_matches)
 

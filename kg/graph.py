@@ -32,7 +32,7 @@ from kg.ask.named_queries import NamedQuery, named_queries
 from kg.ask.paper import PaperMap, paper
 from kg.ask.papers import Paper, find_paper, papers
 from kg.ask.results import Result, results
-from kg.ask.similarity import open_space, with_closest_papers
+from kg.ask.similarity import open_embeddings, with_closest_papers
 from kg.ask.similarity.rows import PaperNearIdea, SimilarPaper
 from kg.ask.sources import Source, sources
 from kg.ask.trace import Trace, trace
@@ -293,10 +293,10 @@ class Graph:
         engine, limit = self._engine(), checked_count("limit", limit)
         iri = find_paper(engine, given.name("paper", paper))
         model = given.optional_path("embedding_model", embedding_model)
-        space = open_space(engine, self.path, model, given.progress(progress))
+        embeddings = open_embeddings(engine, self.path, model, given.progress(progress))
         from kg.ask.similarity.nearest import similar
 
-        return similar(space, iri, limit).of(SimilarPaper)
+        return similar(embeddings, iri, limit).of(SimilarPaper)
 
     @_question
     def idea(
@@ -312,10 +312,10 @@ class Graph:
         if not text.strip():
             raise InvalidArgumentError("The idea is empty. Describe it in a sentence or two.")
         model = given.optional_path("embedding_model", embedding_model)
-        space = open_space(self._engine(), self.path, model, given.progress(progress))
+        embeddings = open_embeddings(self._engine(), self.path, model, given.progress(progress))
         from kg.ask.similarity.nearest import idea
 
-        return idea(space, text, limit).of(PaperNearIdea)
+        return idea(embeddings, text, limit).of(PaperNearIdea)
 
     # What looks wrong
 

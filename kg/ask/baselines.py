@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from kg.ask.engine import Engine
+from kg.ask.formatting import first_few
 from kg.ask.leaderboard import Standing, standings, why_empty
-from kg.ask.listing import Listing
-from kg.ask.phrases import first_few
+from kg.ask.listing import Listing, grouped
 from kg.ask.results import Result, matching
-from kg.ask.sizes import parameter_count
 from kg.errors import InvalidArgumentError
+from kg.names.sizes import LEAST_BARE_COUNT, read_count
 
 # Each says whether a result is within a limit, or None if that is not recorded.
 _Limit = Callable[[Result], bool | None]
@@ -17,9 +17,7 @@ _NAMED = 5
 
 
 def _size_limit(max_size: str | int) -> _Limit:
-    most = max_size if isinstance(max_size, int) else parameter_count(max_size)
-    if most is None:
-        raise InvalidArgumentError(f"A size is written like 9B or 350M, not '{max_size}'.")
+    most = max_size if isinstance(max_size, int) else read_count(max_size)
     return lambda result: None if result.parameters is None else result.parameters <= most
 
 
@@ -45,6 +43,8 @@ def within_limits(
         "date": _date_limit(until) if until else None,
     }
     notes = []
+    if isinstance(max_size, int) and 0 < max_size < LEAST_BARE_COUNT:
+        notes.append(f'A size of {max_size} counts parameters. For billions, write "{max_size}B" or {max_size}e9.')
     for what, limit in limits.items():
         if limit:
             if unsure := sorted({each.method for each in results if limit(each) is None and not each.is_reference}):
@@ -59,11 +59,9 @@ def baselines(
     """The leaderboard within the limits, with no references, and each method once in a group, at its best."""
     found = [each for each in matching(engine, (), benchmarks, metrics) if not each.is_reference]
     kept, notes = within_limits(found, max_size, until)
-    best: dict[tuple[int, str], str] = {}
     rows = standings(engine, kept)
-    for row in rows:
-        best.setdefault((row.group, row.method_id), row.id)
-    if len(chosen := set(best.values())) < len(kept):  # Ranks, labels and reasons are those of what is left.
+    chosen = {own[0].id for own in grouped(rows, lambda row: (row.group, row.method_id))}
+    if len(chosen) < len(kept):  # Ranks, labels and reasons are those of what is left.
         rows = standings(engine, [each for each in kept if each.id in chosen])
     if not rows:
         notes += (

@@ -1,21 +1,30 @@
 """May these two numbers be compared?"""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from kg.ask import lookup
 from kg.ask.engine import Engine
-from kg.ask.listing import Listing, Row
-from kg.ask.pairs import Side, shared_pairs
-from kg.ask.result_keys import board, ids_by_board
-from kg.ask.results import Result, caveats, gain, in_unit_of, results_by_id
-from kg.ask.shared_baselines import SharedBaseline, SharedBaselines
+from kg.ask.listing import Listing, Row, grouped
+from kg.ask.pairs import Side, board, ids_by_board, shared_pairs
+from kg.ask.results import Result, caveats, gain, margin_in_unit_of, results_by_id, results_of
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, UNKNOWN, Verdict, verdicts_on
 
 _TRAINING_DATA = ("training_data", "pretrain", "extra_data")
+
+
+@dataclass(frozen=True, slots=True)
+class SharedBaseline(Row):
+    """A method that two reports both measured. How far they agree is evidence, and never changes a verdict."""
+
+    method: str
+    a: Result
+    b: Result
+    difference: float | None
+    """`a` less `b`, in the unit of `b`. None unless both units are known, or the numbers are equal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +74,7 @@ def _warnings(a: Result, b: Result, verdict: Verdict, lacks_direction: bool) -> 
 
 def _noise(a: Result, b: Result, difference: float) -> tuple[float | None, bool | None]:
     """With one margin alone, a gap can be shown to be within noise, but not beyond it."""
-    own = None if a.margin is None else float(in_unit_of(replace(a, value=a.margin), b))
+    own = margin_in_unit_of(a, b)
     if own is not None and b.margin is not None:
         margin = float(f"{math.hypot(own, b.margin):.6g}")
         return margin, abs(difference) <= margin
@@ -88,10 +97,49 @@ def _comparison(a: Result, b: Result, verdict: Verdict) -> Comparison:
     )
 
 
+def _table_column(result: Result) -> tuple[str, ...]:
+    return result.report_id or "", result.benchmark_id, result.metric_id
+
+
+def _column(result: Result) -> tuple[object, ...]:
+    return *_table_column(result), result.split, tuple(result.protocol.items())
+
+
+def _ids_of_shared_methods(engine: Engine, pairs: Sequence[tuple[Result, Result]]) -> set[str]:
+    """The results that may be shared baselines of the pairs. The rest of a large table is never loaded."""
+    apart = {(_table_column(a), _table_column(b)) for a, b in pairs if a.report_id and b.report_id}
+    apart = {(first, second) for first, second in apart if first[0] != second[0]}
+    columns: dict[tuple[str, ...], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for row in engine.select_each("tables", report={column[0] for pair in apart for column in pair}):
+        columns[row["report"], row["benchmark"], row["metric"]][row["method"]].append(row["result"])
+    return {
+        iri
+        for first, second in apart
+        for method in columns[first].keys() & columns[second].keys()
+        for iri in (*columns[first][method], *columns[second][method])
+    }
+
+
+def _shared_baselines(engine: Engine, pairs: Sequence[tuple[Result, Result]]) -> Iterator[tuple[SharedBaseline, ...]]:
+    """For each pair, the methods that stand once in the column of `a`, and once in that of `b`."""
+    columns: dict[tuple[object, ...], dict[str, Result]] = defaultdict(dict)
+    loaded = results_of(engine, result=_ids_of_shared_methods(engine, pairs))
+    for result, *repeats in grouped(loaded, lambda each: (_column(each), each.method_id)):
+        if not repeats:
+            columns[_column(result)][result.method_id] = result
+    for a, b in pairs:
+        first, second = columns[_column(a)], columns[_column(b)] if a.report_id != b.report_id else {}
+        yield tuple(
+            SharedBaseline(x.method, x, y, float(gain(x, y)[0]) if (x.unit and y.unit) or x.value == y.value else None)
+            for method, x in first.items()
+            if (y := second.get(method))
+        )
+
+
 def _with_shared_baselines(engine: Engine, rows: list[Comparison]) -> Iterator[Comparison]:
-    shared = SharedBaselines(engine, [(row.a, row.b) for row in rows if row.verdict == UNKNOWN])
+    shared = _shared_baselines(engine, [(row.a, row.b) for row in rows if row.verdict == UNKNOWN])
     for row in rows:
-        found = shared.between(row.a, row.b) if row.verdict == UNKNOWN else ()
+        found = next(shared) if row.verdict == UNKNOWN else ()
         gaps = [abs(each.difference) for each in found if each.difference]
         warning = f"the two reports score {len(gaps)} of {len(found)} shared baselines differently"
         warning += f", by up to {max(gaps, default=0):g}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 from kg.ask.engine import Engine
+from kg.ask.listing import by_key
 from kg.ask.results import Result, place_order, results_by_id
 from kg.ask.verdicts import Verdict, verdicts_on
 from kg.names import setting
@@ -48,13 +49,8 @@ def _matched(before: Sequence[Result], after: Sequence[Result]) -> Iterator[tupl
     if len(before) == len(after) == 1:
         yield before[0], after[0]
         return
-    runs = defaultdict(list)
-    for result in after:
-        runs[run(result)].append(result)
-    own = defaultdict(list)
-    for result in before:
-        own[run(result)].append(result)
-    for key, results in own.items():
+    runs = by_key(after, run)
+    for key, results in by_key(before, run).items():
         yield from product(results, runs[key])
 
 

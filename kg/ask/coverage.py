@@ -1,16 +1,8 @@
 """Sources that hold only part of a leaderboard."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from kg.ask.engine import Engine, Solution
-
-
-@dataclass(frozen=True, slots=True)
-class PartialBoard:
-    source_id: str
-    benchmark_id: str
-    text: str
 
 
 def extent(row: Solution) -> str:
@@ -20,16 +12,11 @@ def extent(row: Solution) -> str:
     return ", ".join(filter(None, (counts, page)))
 
 
-def partial_boards(engine: Engine, shown: Collection[tuple[str, str]]) -> list[PartialBoard]:
-    """Those among the pairs of a source and a benchmark."""
-    rows = engine.select_each("coverage", benchmark=sorted({benchmark for _, benchmark in shown}))
-    return [
-        PartialBoard(
-            row["source"],
-            row["benchmark"],
-            f"{row['sourceName']} holds only part of the board of {row['benchmarkName']} ({extent(row)}): "
-            "better results may be missing.",
-        )
-        for row in rows
+def partial_boards(engine: Engine, shown: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """A note on each of those among the pairs of a source and a benchmark."""
+    return {
+        (row["source"], row["benchmark"]): f"{row['sourceName']} holds only part of the board of "
+        f"{row['benchmarkName']} ({extent(row)}): better results may be missing."
+        for row in engine.select_each("coverage", benchmark=sorted({benchmark for _, benchmark in shown}))
         if row["isPartial"] and (row["source"], row["benchmark"]) in shown
-    ]
+    }

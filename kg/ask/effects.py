@@ -8,7 +8,7 @@ from decimal import Decimal
 from kg.ask.contrasts import Contrast, contrasts
 from kg.ask.engine import Engine
 from kg.ask.findings import Finding, all_findings
-from kg.ask.listing import Listing, Row
+from kg.ask.listing import Listing, Row, grouped
 from kg.ask.results import MODEL_NOTE, Result, gain, in_unit_of, optional_float, results_by_id
 from kg.ask.search import Search
 from kg.names import plain_key
@@ -73,40 +73,35 @@ def _effect(heading: _Heading, cases: Sequence[Case]) -> Effect:
     )
 
 
-def _stated_case(finding: Finding, results: Mapping[str, Result]) -> Case:
-    before, after, change = finding.before, finding.after, None
-    if (old := results.get(finding.before_id or "")) and (new := results.get(finding.after_id or "")):
-        # The results know their units, and hold the user's corrections.
-        before, after = old.value, float(in_unit_of(new, old))
-    if before is not None and after is not None:
-        change = float(Decimal(repr(after)) - Decimal(repr(before)))
-    return Case(
-        finding.subject,
-        finding.verdict,
-        before,
-        after,
-        change,
-        finding.source,
-        finding.locator,
-        finding.before_id,
-        finding.after_id,
-        finding.written_by_model,
-    )
+def cited_results(engine: Engine, findings: Sequence[Finding]) -> dict[str, Result]:
+    return results_by_id(engine, [iri for each in findings for iri in (each.before_id, each.after_id) if iri])
+
+
+def stated_cases(findings: Sequence[Finding], results: Mapping[str, Result]) -> Iterator[Case]:
+    for each in findings:
+        before, after, change = each.before, each.after, None
+        if (old := results.get(each.before_id or "")) and (new := results.get(each.after_id or "")):
+            # The results know their units, and hold the user's corrections.
+            before, after = old.value, float(in_unit_of(new, old))
+        if before is not None and after is not None:
+            change = float(Decimal(repr(after)) - Decimal(repr(before)))
+        origin = each.source, each.locator, each.before_id, each.after_id, each.written_by_model
+        yield Case(each.subject, each.verdict, before, after, change, *origin)
 
 
 def _stated(engine: Engine, findings: Sequence[Finding]) -> Iterator[Effect]:
-    results = results_by_id(engine, [iri for each in findings for iri in (each.before_id, each.after_id) if iri])
-    groups: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
-    for each in findings:
-        # Two papers may give one metric on different scales, so each paper's effects stand apart.
-        about = (each.intervention or each.text, each.scope or "", each.metric or "")
-        groups[each.source_id, each.basis, *(plain_key(text) for text in about if text)].append(each)
-    for group in groups.values():
+    def topic(each: Finding) -> tuple[str, ...]:
+        """Two papers may give one metric on different scales, so each paper's effects stand apart."""
+        about = (each.intervention or each.text, each.scope, each.metric)
+        return each.source_id, each.basis, *(plain_key(text) for text in about if text)
+
+    results = cited_results(engine, findings)
+    for group in grouped(findings, topic):
         first = group[0]
         unit = next((results[each.before_id].unit for each in group if each.before_id), None)
         evidence = "ablation" if first.basis == "inferred" else "stated"
         heading = (first.intervention or first.text, None, evidence, first.scope, first.metric, unit)
-        yield _effect(heading, [_stated_case(each, results) for each in group])
+        yield _effect(heading, list(stated_cases(group, results)))
 
 
 def _contrast_case(before: Result, after: Result) -> Case:

@@ -22,7 +22,7 @@ _CONVERTERS: dict[str, Callable[[str], object]] = {
     f"{_XSD}boolean": lambda text: text in ("true", "1"),
 }
 # The planner starts from a VALUES block only while it is short.
-_VALUES_PER_QUERY = 1000
+VALUES_PER_QUERY = 1000
 
 
 def instances(graph: Quads, class_name: str) -> Iterator[str]:
@@ -68,7 +68,5 @@ class Engine:
     def select_each(self, name: str, /, **columns: Iterable[str]) -> Iterator[Solution]:
         """As `select`, for any number of IRIs. Several parameters are read in step."""
         lists = {parameter: list(given) for parameter, given in columns.items()}
-        for start in range(0, min(map(len, lists.values())), _VALUES_PER_QUERY):
-            yield from self.select(
-                name, **{key: iris[start : start + _VALUES_PER_QUERY] for key, iris in lists.items()}
-            )
+        for start in range(0, min(map(len, lists.values())), VALUES_PER_QUERY):
+            yield from self.select(name, **{key: iris[start : start + VALUES_PER_QUERY] for key, iris in lists.items()})

@@ -1,15 +1,14 @@
 """Who is best under one protocol?"""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
 
 from kg.ask import lookup
 from kg.ask.engine import Engine
-from kg.ask.listing import Listing, grouped
-from kg.ask.phrases import first_few
-from kg.ask.results import Result, caveats_given, in_unit_of, matching, partial_boards_of
+from kg.ask.formatting import first_few
+from kg.ask.listing import Listing, fields_of, grouped
+from kg.ask.results import MODEL_NOTE, Result, in_unit_of, matching, partial_boards_of, place_of
 from kg.ask.verdicts import Code, Group, comparable_groups
 
 _OF_SEVERAL = {
@@ -112,7 +111,7 @@ def _ranks(group: Group) -> Iterator[tuple[Result, int | None]]:
 def _disagreements(group: Group) -> Iterator[str]:
     for same in grouped(group.members, lambda each: (each.method_id, tuple(each.settings.items()))):
         if len({in_unit_of(each, same[0]) for each in same}) > 1:
-            values = ", ".join(f"{each.written.value} ({each.source}, {each.locator})" for each in same)
+            values = ", ".join(f"{each.written.value} ({place_of(each)})" for each in same)
             yield f"{same[0].method} has different values of {same[0].metric} under the same settings: {values}."
 
 
@@ -130,26 +129,20 @@ def _metric_order(groups: Sequence[Group]) -> tuple[object, ...]:
 
 def standings(engine: Engine, results: list[Result]) -> Listing[Standing]:
     """The results by metric, in groups, ranked within each."""
-    boards = partial_boards_of(engine, results)
-    partial = {(board.source_id, board.benchmark_id): board.text for board in boards}
+    partial = partial_boards_of(engine, results)
+    notes = [*partial.values(), *[MODEL_NOTE] * any(each.written_by_model for each in results)]
     rows: list[Standing] = []
-    notes = caveats_given(boards, results)
-    names = [each.name for each in fields(Result)]
     every = comparable_groups(engine, results)  # All metrics at once: each run of the query has a fixed cost.
     for on_metric in sorted(grouped(every, lambda group: group.members[0].metric_id), key=_metric_order):
         groups = sorted(on_metric, key=_group_order)
         for group, facts in zip(groups, _facts(groups), strict=True):
-            shared: dict[str, Any] = {
-                "group": rows[-1].group + 1 if rows else 1,
-                "group_label": _label(group, facts),
-                "group_reason": _reason(group),
-                "group_facts": facts,
-            }
+            number, label, reason = rows[-1].group + 1 if rows else 1, _label(group, facts), _reason(group)
             notes += _disagreements(group)
             for result, rank in _ranks(group):
-                own = {name: getattr(result, name) for name in names}
-                extent = partial.get((result.source_id, result.benchmark_id))
-                rows.append(Standing(**own, **shared, rank=rank, partial=extent))
+                own = fields_of(result)
+                own.update(group=number, rank=rank, group_label=label, group_reason=reason)
+                own["partial"] = partial.get((result.source_id, result.benchmark_id))
+                rows.append(Standing(**own, group_facts=facts))
     return Listing(rows, notes)
 
 

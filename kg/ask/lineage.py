@@ -8,10 +8,9 @@ from graphlib import CycleError, TopologicalSorter
 from pyoxigraph import Literal, NamedNode
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, Solution
+from kg.ask.engine import VALUES_PER_QUERY, Engine, Solution
 from kg.ask.listing import Listing, Row
-from kg.ask.pairs import shared_pairs
-from kg.ask.result_keys import ids_by_board
+from kg.ask.pairs import ids_by_board, shared_pairs
 from kg.ask.results import MODEL_NOTE, Result, gain, optional_float
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, verdicts_on
 from kg.rdf.ontology import word_for
@@ -21,7 +20,6 @@ from kg.resolve.settings import BASE_MODEL
 
 _KINDS = ("method", "benchmark", "paper")
 _RELATIONS = ("ancestor", "descendant")
-_NODES_PER_QUERY = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,8 +109,8 @@ def _links(engine: Engine, level: Sequence[_Step], relation: str) -> Iterator[tu
     """One link from each step to each of its relatives."""
     nodes = [NamedNode(node) for node in {node for step in level for node in _sets_out_from(step, relation)}]
     by_node = defaultdict(list)
-    for start in range(0, len(nodes), _NODES_PER_QUERY):
-        some = nodes[start : start + _NODES_PER_QUERY]
+    for start in range(0, len(nodes), VALUES_PER_QUERY):
+        some = nodes[start : start + VALUES_PER_QUERY]
         for row in engine.select_terms("lineage", node=some, relation=[Literal(relation)]):
             by_node[row["node"]].append(row)
     for step in level:

@@ -8,12 +8,14 @@ from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, TypeVar, get_type_hints
 
+from kg.ask.formatting import short_id
 from kg.errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     import pandas
 
 T = TypeVar("T")
+K = TypeVar("K")
 
 # Their keys are data, not columns.
 _KEPT_WHOLE = ("settings", "protocol", "parameters")
@@ -26,19 +28,22 @@ _DTYPES: dict[object, str] = {
 }
 _ROWS_SHOWN = 50
 _LONGEST_CELL = 300
-_SHORT_ID = 8
 # A notebook's table leads with what a number may be compared with, and leaves the bookkeeping to `to_pandas`.
 _SHOWN_FIRST = ("group", "rank", "verdict", "reasons", "better", "difference")
 _NOT_SHOWN = ("_id", "_basis", "protocol", "is_bold", "group_reason")
 _AS_WRITTEN = ("written_method", "written_benchmark", "written_metric", "written_value")
 
 
-def grouped(things: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+def by_key(things: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]]:
     """Those with one key together, in the order in which they come."""
-    parts: dict[Hashable, list[T]] = defaultdict(list)
+    parts: defaultdict[K, list[T]] = defaultdict(list)
     for thing in things:
         parts[key(thing)].append(thing)
-    return list(parts.values())
+    return parts
+
+
+def grouped(things: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    return list(by_key(things, key).values())
 
 
 def _plain(value: object) -> Any:
@@ -56,7 +61,11 @@ class Row:
     """One row of an answer. Its attributes are the keys of its JSON, except those that its `repr` leaves out."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {field.name: _plain(getattr(self, field.name)) for field in fields(self) if field.repr}
+        return {name: _plain(value) for name, value in fields_of(self).items()}
+
+
+def fields_of(row: Row) -> dict[str, Any]:
+    return {field.name: getattr(row, field.name) for field in fields(row) if field.repr}
 
 
 def flat(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -97,7 +106,7 @@ def _shown_cells(row: object) -> dict[str, object]:
     if not isinstance(row, Row):
         return cells
     if "/result/" in str(cells.get("id")):
-        cells["id"] = str(cells["id"]).rpartition("/")[2][:_SHORT_ID]
+        cells["id"] = short_id(str(cells["id"]))
     names = [*(name for name in _SHOWN_FIRST if name in cells), *cells]
     shown = {name: cells[name] for name in names if not name.endswith(_NOT_SHOWN + _AS_WRITTEN)}
     return {name: None if value is False else value for name, value in shown.items()}

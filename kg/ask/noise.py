@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import dataclass
 
 from kg.names import unit_named
 
@@ -11,14 +10,6 @@ Z_95 = 1.96
 _SHARE_OF_ITEMS = re.compile(
     r"(top-\d+ )?(accuracy|error)|acc_norm|normali[sz]ed accuracy|exact match|success rate", re.IGNORECASE
 )
-_WHOLE_SPLITS = (None, "test", "full")
-
-
-@dataclass(frozen=True, slots=True)
-class Margin:
-    half_width: float
-    """Of the 95 percent interval, in the result's unit."""
-    basis: str
 
 
 def _binomial(value: float, unit: str | None, items: int) -> float | None:
@@ -36,15 +27,11 @@ def _binomial(value: float, unit: str | None, items: int) -> float | None:
 
 def margin(
     value: float, unit: str | None, metric: str, stderr: float | None, n: int | None, benchmark_items: int | None
-) -> Margin | None:
+) -> tuple[float | None, str | None]:
+    """Half the width of the 95 percent interval, in the result's unit, and what it rests on."""
     if stderr is not None:
-        return Margin(Z_95 * stderr, "the stated spread, taken as a standard error")
+        return Z_95 * stderr, "the stated spread, taken as a standard error"
     items = n or benchmark_items
     if items and _SHARE_OF_ITEMS.fullmatch(metric) and (half_width := _binomial(value, unit, items)) is not None:
-        return Margin(half_width, f"its {items:,} items" if n else f"the benchmark's {items:,} items")
-    return None
-
-
-def covers_whole_benchmark(split: str | None, narrowed: bool) -> bool:
-    """Only then does the benchmark's size tell how many items were scored."""
-    return split in _WHOLE_SPLITS and not narrowed
+        return half_width, f"its {items:,} items" if n else f"the benchmark's {items:,} items"
+    return None, None

@@ -1,14 +1,30 @@
 """The results of two methods that stand on one benchmark and metric."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from kg.ask.engine import Engine
-from kg.ask.result_keys import Board
 from kg.ask.results import Result, results_of
+from kg.names import benchmark_name
 
+Board = tuple[str, str]
 Side = Mapping[Board, Sequence[str]]
 """The ids of a method's results, or of just one result, by board."""
 Pair = tuple[Result, Result]
+
+
+def board(benchmark: str, metric_id: str) -> Board:
+    """Versions of a benchmark count as one: the verdict then says what stands between them."""
+    named = benchmark_name(benchmark)
+    return (named.version_of or named.name).key, metric_id
+
+
+def ids_by_board(engine: Engine, methods: Iterable[str]) -> dict[str, dict[Board, list[str]]]:
+    """An id costs a fraction of a result, so questions choose among ids before they load."""
+    found: dict[str, dict[Board, list[str]]] = {method: defaultdict(list) for method in methods}
+    for cell in engine.select_each("cells", method=found):
+        found[cell["method"]][board(cell["benchmarkName"], cell["metric"])].append(cell["result"])
+    return found
 
 
 def _on_shared_boards(first: Side, second: Side) -> Iterator[tuple[Sequence[str], Sequence[str]]]:

@@ -1,14 +1,15 @@
 """The research map of one paper."""
 
 from collections import defaultdict
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
+
+from pyoxigraph import NamedNode
 
 from kg.ask.engine import Engine, Solution
 from kg.ask.findings import Finding, findings_by_id
-from kg.ask.listing import Listing, Row
+from kg.ask.listing import Listing, Row, fields_of
 from kg.ask.papers import Paper, as_paper, find_paper, fullest, is_by_model, most_trusted_first, sources_stating
-from kg.ask.results import MODEL_NOTE, Result, caveats, optional_float, results_by_id
+from kg.ask.results import Result, optional_float, partial_boards_of, results_by_id
 from kg.rdf.terms import ONTOLOGY
 from kg.records import FindingKind
 
@@ -62,10 +63,6 @@ class PaperMap(Paper):
     results: tuple[Result, ...]
 
 
-def _fields_of(row: Row) -> dict[str, Any]:
-    return {field.name: getattr(row, field.name) for field in fields(row)}
-
-
 def _passages(descriptions: list[Solution]) -> dict[str, tuple[Passage, ...]]:
     """By aspect. What two sources say alike stands once."""
     found: dict[str, dict[str, Passage]] = defaultdict(dict)
@@ -105,7 +102,7 @@ def _methods_of_origin(engine: Engine, paper: str, described: tuple[Passage, ...
         Passage(row["name"], *source, written_by_model=False)
         for row in rows
         if row["name"] not in named
-        for source in sources_stating(engine, row["work"], f"{ONTOLOGY}originPaper", paper)[:1]
+        for source in sources_stating(engine, row["work"], f"{ONTOLOGY}originPaper", NamedNode(paper))[:1]
     )
 
 
@@ -118,7 +115,7 @@ def _map(engine: Engine, iri: str) -> PaperMap:
     entries = engine.select("paper_entries", paper=[iri])
     said, findings = _passages(descriptions), _findings(engine, entries)
     return PaperMap(
-        **_fields_of(as_paper(engine, engine.select("papers", paper=[iri]), topics)),
+        **fields_of(as_paper(engine, engine.select("papers", paper=[iri]), topics)),
         authors=tuple(filter(None, (fullest(facts["authors"]) or "").split("; "))),
         url=min(facts["url"], default=None),
         code_urls=tuple(sorted(facts["code"])),
@@ -140,13 +137,13 @@ def _map(engine: Engine, iri: str) -> PaperMap:
 
 
 def _has_model_text(found: PaperMap) -> bool:
-    values = _fields_of(found).values()
+    values = fields_of(found).values()
     parts = (part for value in values for part in (value if isinstance(value, tuple) else (value,)))
     return found.topic_written_by_model or any(getattr(part, "written_by_model", False) for part in parts)
 
 
 def paper(engine: Engine, name: str) -> Listing[PaperMap]:
     found = _map(engine, find_paper(engine, name))
-    notes = [note for note in caveats(engine, list(found.results)) if note != MODEL_NOTE]
+    notes = list(partial_boards_of(engine, found.results).values())
     notes += [_MODEL_NOTE] * _has_model_text(found) + [_NO_MAP_NOTE] * (found.summary is None)
     return Listing([found], notes)

@@ -1,14 +1,14 @@
 """Which papers does the store know, and which one does a name mean?"""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kg.ask import lookup
 from kg.ask.engine import Engine, Solution
-from kg.ask.listing import Listing, Row, limited
+from kg.ask.listing import Listing, Row, by_key, limited
 from kg.ask.search import Search
 from kg.errors import AmbiguousNameError, UnknownNameError
 from kg.names import plain_key
@@ -49,9 +49,11 @@ def fullest(values: Iterable[str | None]) -> str | None:
     return min(filter(None, values), key=lambda value: (-len(value), value), default=None)
 
 
-def sources_stating(engine: Engine, subject: str, predicate: str, term: str) -> list[tuple[str, str]]:
+def sources_stating(
+    engine: Engine, subject: str, predicate: str, term: NamedNode | Literal | None
+) -> list[tuple[str, str]]:
     """Their names and IRIs. No triple says who states a fact about a shared thing, but each source has a graph."""
-    quads = engine.graph.quads_for_pattern(NamedNode(subject), NamedNode(predicate), NamedNode(term), None)
+    quads = engine.graph.quads_for_pattern(NamedNode(subject), NamedNode(predicate), term, None)
     return sorted(
         (label.object.value, quad.graph_name.value)
         for quad in quads
@@ -64,7 +66,7 @@ def sources_stating(engine: Engine, subject: str, predicate: str, term: str) -> 
 def as_paper(engine: Engine, rows: list[Solution], topics: list[Solution]) -> Paper:
     """From one paper's rows of the `papers` query, and its topic's of `descriptions`."""
     topic = next(iter(most_trusted_first(topics)), None)
-    sources = sources_stating(engine, rows[0]["paper"], TYPE[1:-1], f"{ONTOLOGY}Paper")
+    sources = sources_stating(engine, rows[0]["paper"], TYPE[1:-1], NamedNode(f"{ONTOLOGY}Paper"))
     return Paper(
         id=rows[0]["paper"],
         title=rows[0]["title"],
@@ -78,15 +80,8 @@ def as_paper(engine: Engine, rows: list[Solution], topics: list[Solution]) -> Pa
     )
 
 
-def _by_paper(rows: Iterable[Solution]) -> dict[str, list[Solution]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row["paper"]].append(row)
-    return grouped
-
-
 def papers(engine: Engine, text: str | None, topic: str | None, limit: int | None) -> Listing[Paper]:
-    topics = _by_paper(engine.select_terms("descriptions", aspect=[Literal("topic")]))
+    topics = by_key(engine.select_terms("descriptions", aspect=[Literal("topic")]), itemgetter("paper"))
     words, field = Search(text), Search(topic)
 
     def is_wanted(paper: str, rows: list[Solution]) -> bool:
@@ -94,7 +89,9 @@ def papers(engine: Engine, text: str | None, topic: str | None, limit: int | Non
             return False
         return not text or words.finds(*(row[key] for row in rows for key in ("title", "venue", "arxivId", "doi")))
 
-    found = [rows for paper, rows in _by_paper(engine.select("papers")).items() if is_wanted(paper, rows)]
+    found = [
+        rows for paper, rows in by_key(engine.select("papers"), itemgetter("paper")).items() if is_wanted(paper, rows)
+    ]
     found.sort(key=lambda rows: (rows[0]["paper"] not in topics, rows[0]["title"].casefold(), rows[0]["paper"]))
     shown = limited(Listing(found), limit)
     listed = [as_paper(engine, rows, topics.get(rows[0]["paper"], [])) for rows in shown]

@@ -8,13 +8,13 @@ from decimal import Decimal
 from itertools import islice
 
 from kg.ask import lookup
-from kg.ask.coverage import PartialBoard, partial_boards
+from kg.ask.coverage import partial_boards
 from kg.ask.engine import Engine, Solution, instances
-from kg.ask.listing import Listing, Row
-from kg.ask.noise import covers_whole_benchmark, margin
-from kg.ask.result_keys import keys_of
-from kg.ask.sizes import parameter_count
+from kg.ask.formatting import as_written, brief, digits
+from kg.ask.listing import Listing, Row, by_key, grouped
+from kg.ask.noise import margin
 from kg.names import unit, unit_named
+from kg.names.sizes import parameter_count
 from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY
 from kg.records import Basis, SettingKind
@@ -97,12 +97,39 @@ def optional_float(value: Decimal | None) -> float | None:
     return None if value is None else float(value)
 
 
-def in_unit_of(result: Result, other: Result) -> Decimal:
-    """The result's value on the other's scale. Only for a pair whose scales match."""
-    value = Decimal(repr(result.value))
-    if result.unit and other.unit and (own := unit_named(result.unit)) and (target := unit_named(other.unit)):
-        return value * own.factor / target.factor
+def place_of(result: Result) -> str:
+    return f"{result.source}, {result.locator}"
+
+
+def converted(value: Decimal, result: Result, scale: Result) -> Decimal:
+    """A quantity in the result's unit, in that of `scale`, with as many digits. Only for a pair whose scales match."""
+    if result.unit and scale.unit and (own := unit_named(result.unit)) and (target := unit_named(scale.unit)):
+        exact = value * own.factor / target.factor
+        shifted = value * (own.factor / target.factor).normalize()
+        return shifted if shifted == exact else exact
     return value
+
+
+def in_unit_of(result: Result, scale: Result) -> Decimal:
+    return converted(Decimal(repr(result.value)), result, scale)
+
+
+def margin_in_unit_of(result: Result, scale: Result) -> float | None:
+    return None if result.margin is None else float(converted(Decimal(repr(result.margin)), result, scale))
+
+
+def scale_of(group: Sequence[Result]) -> Result:
+    """A member in the unit that most of them have."""
+    return max(grouped(group, lambda each: each.unit), key=len)[0]
+
+
+def printed(result: Result) -> str:
+    return digits(as_written(result.value, result.written.value))
+
+
+def printed_briefly(result: Result, scale: Result | None = None) -> str:
+    """For a table or a plot, in the unit of `scale`."""
+    return brief(converted(as_written(result.value, result.written.value), result, scale or result))
 
 
 def gain(result: Result, over: Result) -> tuple[Decimal, Decimal | None]:
@@ -128,9 +155,10 @@ def _result(
         word_for(each["kind"]) == SettingKind.PROTOCOL and not each["fixesProtocol"] and each["name"] != "intervention"
         for each in settings
     )
-    items = items if covers_whole_benchmark(row["split"], narrowed) else None
+    # Only where the whole benchmark was scored does its size tell how many items were.
+    items = items if row["split"] in (None, "test", "full") and not narrowed else None
     stderr = optional_float(row["standardError"])
-    noise = margin(float(row["value"]), unit_label, row["metricName"], stderr, row["sampleSize"], items)
+    half_width, basis = margin(float(row["value"]), unit_label, row["metricName"], stderr, row["sampleSize"], items)
     sizes = (parameter_count(recorded[key]) for key in ("parameters", "size") if key in recorded)
     return Result(
         id=row["result"],
@@ -163,8 +191,8 @@ def _result(
         set_by_user=tuple(sorted(each["part"] for each in edits if each["part"])),
         user_notes=tuple(sorted(each["note"] for each in edits if each["note"])),
         stderr=stderr,
-        margin=float(f"{noise.half_width:.6g}") if noise else None,
-        margin_basis=noise.basis if noise else None,
+        margin=half_width and float(f"{half_width:.6g}"),
+        margin_basis=basis,
         parameters=row["parameters"] or next(filter(None, sizes), None),
         n=row["sampleSize"],
         date=row["date"],
@@ -178,15 +206,12 @@ def _result(
 
 
 def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
-    settings: dict[str, list[Solution]] = defaultdict(list)
     found = engine.select_each("settings", configuration={row["configuration"] for row in rows})
-    for setting in sorted(found, key=lambda each: each["name"]):
-        settings[setting["configuration"]].append(setting)
+    settings = by_key(sorted(found, key=lambda each: each["name"]), lambda each: each["configuration"])
     reports = engine.select_each("reports", report={row["report"] for row in rows if row["report"]})
     papers = {row["report"]: row for row in reports}
-    edits: dict[str, list[Solution]] = defaultdict(list)
-    for edit in engine.select_each("edits", result=[row["result"] for row in rows if row["isTouched"]]):
-        edits[edit["result"]].append(edit)
+    found = engine.select_each("edits", result=[row["result"] for row in rows if row["isTouched"]])
+    edits = by_key(found, lambda each: each["result"])
     items = {
         row["benchmark"]: row["items"]
         for row in engine.select_each("items", benchmark={row["benchmark"] for row in rows})
@@ -232,8 +257,8 @@ def matching(engine: Engine, methods: Sequence[str], benchmarks: Sequence[str], 
     if len(iris) > 1:
         # The engine cannot tell which filter is the narrowest, so it gets the one that usually is.
         first = next(iter(iris))
-        keys = keys_of(engine, **{first: iris[first]})
-        iris = {"result": {key.id for key in keys if all(getattr(key, f"{kind}_id") in iris[kind] for kind in iris)}}
+        cells = engine.select_each("cells", **{first: iris[first]})
+        iris = {"result": {cell["result"] for cell in cells if all(cell[kind] in iris[kind] for kind in iris)}}
     splits = {
         (iri, engine.naming.benchmark(text).split)
         for text in benchmarks
@@ -245,18 +270,21 @@ def matching(engine: Engine, methods: Sequence[str], benchmarks: Sequence[str], 
     ]
 
 
-def partial_boards_of(engine: Engine, results: list[Result]) -> list[PartialBoard]:
+def partial_boards_of(engine: Engine, results: Iterable[Result]) -> dict[tuple[str, str], str]:
     return partial_boards(engine, {(each.source_id, each.benchmark_id) for each in results})
 
 
-def caveats(engine: Engine, results: list[Result]) -> list[str]:
+def caveats(engine: Engine, results: Sequence[Result]) -> list[str]:
     """What any answer that shows these results must say."""
-    return caveats_given(partial_boards_of(engine, results), results)
+    return [
+        *partial_boards_of(engine, results).values(),
+        *[MODEL_NOTE] * any(each.written_by_model for each in results),
+    ]
 
 
-def caveats_given(boards: list[PartialBoard], results: list[Result]) -> list[str]:
-    notes = [board.text for board in boards]
-    return [*notes, MODEL_NOTE] if any(result.written_by_model for result in results) else notes
+def without_model_note(notes: Iterable[str]) -> list[str]:
+    """For a table or a plot, which has a legend of its own for what a model wrote."""
+    return [note for note in notes if note != MODEL_NOTE]
 
 
 def results(
@@ -267,12 +295,8 @@ def results(
     if not found:
         asked = ", ".join(f"'{name}'" for name in (*methods, *benchmarks, *metrics))
         notes.append(f"The store has no result for {asked}." if asked else "The store has no results.")
-    if (
-        not found
-        and metrics
-        and (others := sorted({each.metric for each in matching(engine, methods, benchmarks, ())}))
-    ):
-        notes.append(f"There are results by: {', '.join(others[:_METRICS_NAMED])}.")
+        if metrics and (others := sorted({each.metric for each in matching(engine, methods, benchmarks, ())})):
+            notes.append(f"There are results by: {', '.join(others[:_METRICS_NAMED])}.")
     for method in methods:
         if others := lookup.possible_matches(engine, method):
             notes.append(f"Kept apart from {method}, but a possible match: {', '.join(others)}.")

@@ -1,12 +1,11 @@
 """Which documents is the graph made of?"""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kg.ask.coverage import extent
 from kg.ask.engine import Engine
-from kg.ask.listing import Listing, Row
+from kg.ask.listing import Listing, Row, by_key
 from kg.rdf.ontology import word_for
 from kg.rdf.terms import PREFIXES
 from kg.records import Basis
@@ -32,17 +31,13 @@ class Source(Row):
 
 
 def sources(engine: Engine, places: Iterable[Location]) -> Listing[Source]:
-    locations = defaultdict(list)
-    for place in places:
-        locations[PREFIXES["source"] + place.source].append(place.location)
-    coverage = defaultdict(list)
-    for row in engine.select("coverage"):
-        coverage[row["source"]].append(extent(row))
+    locations = by_key(places, lambda place: PREFIXES["source"] + place.source)
+    coverage = by_key(engine.select("coverage"), lambda row: row["source"])
     rows = [
         Source(
             id=row["source"],
             name=row["name"],
-            locations=tuple(locations.pop(row["source"], ())),
+            locations=tuple(place.location for place in locations.pop(row["source"], ())),
             format=row["format"],
             title=row["title"],
             url=row["url"],
@@ -50,10 +45,10 @@ def sources(engine: Engine, places: Iterable[Location]) -> Listing[Source]:
             results=row["results"],
             findings=row["findings"],
             quarantined=row["quarantined"],
-            coverage="; ".join(sorted(coverage[row["source"]])) or None,
+            coverage="; ".join(sorted(map(extent, coverage[row["source"]]))) or None,
             written_by_model=word_for(row["basis"]) == Basis.MODEL,
         )
         for row in engine.select("sources")
     ]
-    notes = [f"{paths[0]} is kept, but could not be read at the last rebuild." for paths in locations.values()]
+    notes = [f"{own[0].location} is kept, but could not be read at the last rebuild." for own in locations.values()]
     return Listing(rows, notes if rows or notes else ["The store has no sources."])

@@ -8,13 +8,12 @@ from kg.ask import lookup
 from kg.ask.compare import Comparison, comparisons
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing, Row
-from kg.ask.result_keys import keys_of
 from kg.ask.results import Result, caveats, results_by_id, results_of
 from kg.errors import UnknownNameError
 
 _LINES_AROUND = 2
 _LONGEST_LINE = 400
-_LINE = re.compile(r"(?:(.+) )?line (\d+)")
+LINE = re.compile(r"(?:(.+) )?line (\d+)")
 _BASES = {
     "stated": "stated by the source",
     "registry": "from the metric registry",
@@ -126,13 +125,12 @@ def trace(engine: Engine, result_id: str, originals: Originals) -> Listing[Trace
     if iri is None:
         raise UnknownNameError("result id", result_id)
     result = results_by_id(engine, [iri])[iri]
-    place = _LINE.fullmatch(result.locator)
+    place = LINE.fullmatch(result.locator)
     location, text = originals(result.source_id, place[1] if place else None) or (None, None)
     column = (result.benchmark_id, result.metric_id)
-    keys = keys_of(engine, method=[result.method_id])
-    others = results_of(
-        engine, result={each.id for each in keys if (each.benchmark_id, each.metric_id) == column} - {iri}
-    )
+    cells = engine.select("cells", method=[result.method_id])
+    ids = {cell["result"] for cell in cells if (cell["benchmark"], cell["metric"]) == column}
+    others = results_of(engine, result=ids - {iri})
     lines = tuple(_lines(result, text or "", int(place[2]) if place else None))
     row = Trace(
         result,

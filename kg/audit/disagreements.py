@@ -8,7 +8,7 @@ from kg.ask.results import Result
 from kg.audit.flags import Flag, cited, flag, measure, some
 from kg.audit.numbers import a_hundredfold, agree, decimals, factors, on_scale_of
 from kg.audit.settings import are_other_models
-from kg.audit.words import is_only
+from kg.audit.word_lists import is_only
 
 # Of a measurement that more parties give, the first are compared.
 MOST_PARTIES = 200

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from textwrap import shorten
 
+from kg.ask.formatting import counted, first_few
 from kg.ask.listing import Row
-from kg.ask.phrases import counted, first_few
-from kg.ask.results import Result, board_of
-from kg.audit.numbers import printed
+from kg.ask.results import Result, board_of, place_of, printed
 
 _ITEMS_NAMED = 6
 _LONGEST_TITLE = 80
@@ -40,19 +39,15 @@ def flag(code: str, message: str, about: Sequence[Result]) -> Flag:
         code,
         message,
         line_of(about[0].locator),
-        tuple(dict.fromkeys(map(place, about))),
+        tuple(dict.fromkeys(map(place_of, about))),
         tuple(dict.fromkeys(each.id for each in about)),
     )
-
-
-def place(result: Result) -> str:
-    return f"{result.source}, {result.locator}"
 
 
 def cited(result: Result, *, with_paper: bool = False) -> str:
     """A number with its place."""
     paper = f"; {shorten(result.paper, _LONGEST_TITLE, placeholder='…')}" if with_paper and result.paper else ""
-    return f"{printed(result)} ({place(result)}{paper}{'; model-written' * result.written_by_model})"
+    return f"{printed(result)} ({place_of(result)}{paper}{'; model-written' * result.written_by_model})"
 
 
 def measure(result: Result) -> str:

@@ -19,15 +19,15 @@ def conditions(result: Result) -> dict[str, str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class ResultGrid:
     columns: Sequence[Column]
 
-    def turned(self) -> "Grid":
+    def turned(self) -> "ResultGrid":
         rows: dict[int, Column] = defaultdict(dict)
         for at, column in enumerate(self.columns):
             for row, cell in column.items():
                 rows[row][at] = cell
-        return Grid(list(rows.values()))
+        return ResultGrid(list(rows.values()))
 
 
 def _keys(results: Sequence[Result], said: Sequence[dict[str, str]], down: set[str]) -> list[tuple[Hashable, Hashable]]:
@@ -50,7 +50,7 @@ def _names_a_part(key: str) -> bool:
     return key == SPLIT or not setting_key(key) or (named is not None and not named.fixes_protocol)
 
 
-def lay_out(results: Sequence[Result]) -> Grid:
+def lay_out(results: Sequence[Result]) -> ResultGrid:
     """A setting belongs to the rows or to the columns, whichever leaves fewer cells empty."""
     said = [conditions(result) for result in results]
     varying = sorted(key for key in set[str]().union(*said) if len({own.get(key) for own in said}) > 1)
@@ -69,4 +69,4 @@ def lay_out(results: Sequence[Result]) -> Grid:
         own_column = column, in_line[row, column, result.locator]
         in_column[row, own_column] += 1
         columns[own_column][rows.setdefault((row, in_column[row, own_column]), len(rows))] = result
-    return Grid(list(columns.values()))
+    return ResultGrid(list(columns.values()))

@@ -1,14 +1,11 @@
 """How exact a printed number is, and whether two numbers are the same but for rounding and units."""
 
-import re
 from collections.abc import Sequence
-from decimal import Decimal
-from functools import lru_cache
 from statistics import fmean, median_low
 
+from kg.ask.formatting import as_written
 from kg.ask.results import Result
 from kg.names import unit_named
-from kg.names.spelling import CACHE_SIZE
 
 # Digits past this share of a value are the noise of floating point, not a measurement.
 _NOISE = 1e-5
@@ -16,22 +13,10 @@ _PERCENT = 100
 # A score such as CIDEr passes 1.
 _LARGEST_FRACTION = 2
 _DROPPED_ZEROS = 100
-_DECIMAL = re.compile(r"([0-9]*)[.,]([0-9]{1,20})")
-
-
-@lru_cache(CACHE_SIZE)
-def _decimals(value: float, written: str) -> int:
-    """23.0 was measured to a tenth, and 23 may not have been."""
-    shown = (len(part) for whole, part in _DECIMAL.findall(written) if float(f"{whole}.{part}") == abs(value))
-    return next(shown, max(0, -int(Decimal(repr(value)).normalize().as_tuple().exponent)))
 
 
 def decimals(result: Result) -> int:
-    return _decimals(result.value, result.written.value)
-
-
-def printed(result: Result) -> str:
-    return f"{result.value:.{min(decimals(result), 6)}f}"
+    return max(0, -int(as_written(result.value, result.written.value).as_tuple().exponent))
 
 
 def rounding(result: Result) -> float:

@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 
 from kg.ask.results import Result
-from kg.ask.sizes import parameter_count
-from kg.audit.words import listed
+from kg.audit.word_lists import listed
 from kg.names import setting
+from kg.names.sizes import parameter_count
 
 # So that 9B is of like size with 7B, and 13B is not.
 LIKE_SIZE = 1.35

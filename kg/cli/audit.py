@@ -8,8 +8,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from kg.ask.formatting import counted
 from kg.ask.listing import Listing, limited
-from kg.ask.phrases import counted
 from kg.audit.flags import Flag
 from kg.cli import views
 from kg.cli.app import (

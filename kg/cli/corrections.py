@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kg.ask.formatting import short_id
 from kg.ask.matches import PossibleMatch
 from kg.cli.app import (
     DirectionOption,
@@ -16,7 +17,6 @@ from kg.cli.app import (
     pairs,
 )
 from kg.cli.output import Section, emit
-from kg.cli.views import short_id
 from kg.graph import Graph
 from kg.ingest.rows import Correction
 

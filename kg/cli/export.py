@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kg.ask.phrases import counted
+from kg.ask.formatting import counted
 from kg.cli.app import Format, FormatOption, MetricOption
 from kg.cli.output import Section, console, emit, say, write
 from kg.cli.progress import progress_bar

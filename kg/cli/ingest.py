@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from kg.ask.formatting import counted, first_few
 from kg.ask.listing import Listing
-from kg.ask.phrases import counted, first_few
 from kg.cli.app import (
     BenchmarkHint,
     DirectionOption,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from kg.ask.formatting import number
 from kg.ask.lineage import Gain, Relative
 from kg.ask.results import board_of
 from kg.cli.output import Section
-from kg.cli.views import number, value_of
+from kg.cli.views import value_of
 
 
 def _gain(each: Gain) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from kg.ask.findings import Finding
+from kg.ask.formatting import number
 from kg.ask.paper import PaperMap, Passage
 from kg.ask.papers import Paper
 from kg.cli import views
@@ -90,7 +91,7 @@ def _closest(found: PaperMap) -> Section:
         {
             "paper": each.title,
             "venue": " ".join(filter(None, (each.venue, each.date))),
-            "similarity": views.number(None if each.similarity is None else round(each.similarity, 3)),
+            "similarity": number(None if each.similarity is None else round(each.similarity, 3)),
             "source": marked(each.source or "by meaning", each.written_by_model),
         }
         for each in found.closest

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kg.ask.formatting import short_id
 from kg.ask.results import board_of
 from kg.ask.trace import Trace
 from kg.cli import lineage_tree, views
@@ -31,7 +32,7 @@ def _story(rows: Sequence[Trace]) -> Iterator[Section]:
             "settings": views.settings_text(each.b.protocol),
             "verdict": each.verdict.replace("_", " "),
             "place": f"{each.b.source}, {each.b.locator}",
-            "id": views.short_id(each.b.id),
+            "id": short_id(each.b.id),
         }
         for each in row.elsewhere
     ]

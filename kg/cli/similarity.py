@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from kg.ask.formatting import number
 from kg.ask.similarity.model_files import DEFAULT_MODEL
 from kg.ask.similarity.rows import PaperNearIdea, SimilarPaper
 from kg.cli.app import Format, FormatOption
 from kg.cli.output import Section, emit
 from kg.cli.papers import marked
 from kg.cli.progress import progress_bar
-from kg.cli.views import number
 from kg.graph import Graph
 
 NearestOption = Annotated[

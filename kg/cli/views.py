@@ -1,47 +1,30 @@
 """What people see of each answer."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from kg.ask.compare import Comparison
-from kg.ask.effects import EVIDENCE, Effect
+from kg.ask.effects import EVIDENCE, Case, Effect
 from kg.ask.findings import Finding
+from kg.ask.formatting import ARROWS, number, short_id, unit_sign
 from kg.ask.leaderboard import Standing, groups_of
-from kg.ask.results import Result, board_of
+from kg.ask.listing import by_key, grouped
+from kg.ask.results import Result, board_of, printed
 from kg.ask.sources import Source
 from kg.ask.validation import Problem
 from kg.ask.verdicts import COMPARABLE
 from kg.cli.output import Section
 from kg.rdf.terms import PREFIXES
 
-_SHORT_ID = 8
 _SAMPLES = 2
 _MODEL = "model-written"
 _KNOWN_BY = {"registry": ", by the registry", "inferred": ", inferred", "model": f", {_MODEL}", "user": ", set by you"}
 
 
-def short_id(iri: str) -> str:
-    return iri.rpartition("/")[2][:_SHORT_ID]
-
-
-def number(value: float | None, *, signed: bool = False) -> str:
-    return "" if value is None else f"{value:{'+' if signed else ''}.10g}"
-
-
 def value_of(result: Result) -> str:
-    unit = (
-        "%" if result.unit == "percent" else "" if result.unit in (None, "unitless", "fraction") else f" {result.unit}"
-    )
-    # 23.0 was measured to a tenth, and 23 may not have been.
-    printed = (
-        text for text in re.findall(r"-?\d+\.\d{1,6}(?!\d)", result.written.value) if float(text) == result.value
-    )
     return (
-        next(printed, number(result.value))
-        + unit
-        + (f" ± {number(result.stderr)}" if result.stderr is not None else "")
+        printed(result) + unit_sign(result.unit) + (f" ± {number(result.stderr)}" if result.stderr is not None else "")
     )
 
 
@@ -49,16 +32,16 @@ def settings_text(settings: Mapping[str, str]) -> str:
     return ", ".join(f"{key}={value}" for key, value in settings.items())
 
 
-def _source(row: Result | Finding) -> str:
+def _source(row: Result) -> str:
     return row.source + (f" ({_MODEL})" if row.written_by_model else "")
 
 
-def _place(row: Result | Finding) -> str:
+def _place(row: Result | Case) -> str:
     return f"{row.source}, {row.locator}" + (f" ({_MODEL})" if row.written_by_model else "")
 
 
 def _metric(result: Result) -> str:
-    return result.metric + {"higher": " ↑", "lower": " ↓"}.get(result.direction or "", "")
+    return f"{result.metric} {ARROWS[result.direction]}" if result.direction else result.metric
 
 
 def _marks(result: Result) -> str:
@@ -78,14 +61,14 @@ def _marks(result: Result) -> str:
 
 def grid(rows: Sequence[Result]) -> list[dict[str, str]]:
     """A table as it was understood: a line for each column of numbers, with its first few."""
-    columns: dict[tuple[str, ...], list[Result]] = defaultdict(list)
-    for row in rows:
-        columns[board_of(row), _metric(row), row.unit or "not known", settings_text(row.protocol)].append(row)
+    columns = by_key(
+        rows, lambda row: (board_of(row), _metric(row), row.unit or "not known", settings_text(row.protocol))
+    )
     return [
         {
             **dict(zip(("benchmark", "metric", "unit", "protocol"), column, strict=True)),
             "results": str(len(own)),
-            "such as": "; ".join(f"{row.method} {number(row.value)}" for row in own[:_SAMPLES]),
+            "such as": "; ".join(f"{row.method} {printed(row)}" for row in own[:_SAMPLES]),
         }
         for column, own in columns.items()
     ]
@@ -93,8 +76,7 @@ def grid(rows: Sequence[Result]) -> list[dict[str, str]]:
 
 def results(rows: Sequence[Result]) -> Iterator[Section]:
     """What all of a source's rows share stands once, above them."""
-    for _, group in groupby(rows, key=lambda row: row.source_id):
-        own = list(group)
+    for own in grouped(rows, lambda row: row.source_id):
         boards = {board_of(row) for row in own}
         title = _source(own[0])
         cells = [
@@ -144,7 +126,7 @@ def _ranked(group: Sequence[Standing]) -> Section:
 
 
 def leaderboard(rows: Sequence[Standing]) -> Iterator[Section]:
-    for _, on_metric in groupby(rows, key=lambda row: row.metric_id):
+    for on_metric in grouped(rows, lambda row: row.metric_id):
         groups = groups_of(on_metric)
         boards = sorted({board_of(group[0]) for group in groups})
         yield Section(title=f"{groups[0][0].metric} on {', '.join(boards)}")
@@ -246,9 +228,7 @@ def comparisons(rows: Sequence[Comparison]) -> Iterator[Section]:
     tally = Counter(row.verdict.replace("_", " ") for row in rows)
     summary = ", ".join(f"{count} {verdict}" for verdict, count in tally.items())
     yield Section(title=f"{rows[0].a.method} (first) against {rows[0].b.method} (second): {summary}")
-    parts: dict[tuple[str, str], list[Comparison]] = defaultdict(list)
-    for row in rows:
-        parts[row.verdict, " against ".join(dict.fromkeys((_source(row.a), _source(row.b))))].append(row)
+    parts = by_key(rows, lambda row: (row.verdict, " against ".join(dict.fromkeys((_source(row.a), _source(row.b))))))
     for (verdict, origin), own in sorted(parts.items()):
         lines = {line for row in own for line in _remedies_and_warnings(row)}
         lines |= {_noise(row) for row in own if verdict == COMPARABLE and row.within_noise is None}
@@ -299,7 +279,7 @@ def effects(rows: Sequence[Effect]) -> Iterator[Section]:
                 "after": number(case.after),
                 "change": number(case.change, signed=True),
                 "verdict": case.verdict or "not known",
-                "place": f"{case.source}, {case.locator}" + (f" ({_MODEL})" if case.written_by_model else ""),
+                "place": _place(case),
             }
             for case in row.cases
         ]

@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote
 
 from kg.ask import lookup
 from kg.ask.engine import Engine
+from kg.ask.formatting import first_few
 from kg.ask.papers import find_paper, fullest
-from kg.ask.phrases import first_few
 from kg.ask.results import matching
 from kg.errors import ExportError
 from kg.export.latex.escaping import tex

@@ -2,10 +2,10 @@
 
 import re
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.export.selection import objects
 from kg.rdf.terms import digest
@@ -122,11 +122,8 @@ def fits(result: Result) -> bool:
 
 
 def records(graph: Quads, results: Iterable[Result]) -> Iterator[Record]:
-    groups = defaultdict(list)
-    for result in filter(fits, results):
-        groups[_shared(result)].append(result)
     now = str(int(time.time()))
-    return (_record(graph, group, now) for group in groups.values())
+    return (_record(graph, group, now) for group in grouped(filter(fits, results), _shared))
 
 
 def file_name(record: Record) -> str:

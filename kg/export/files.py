@@ -12,14 +12,14 @@ from typing import IO
 from pyoxigraph import RdfFormat, Store
 
 from kg.ask.engine import instances
+from kg.ask.formatting import counted, first_few
 from kg.ask.listing import Listing, Row, columns_of
-from kg.ask.phrases import first_few
 from kg.ask.results import Result, caveats
 from kg.errors import ExportError
 from kg.export import every_eval_ever
 from kg.export.csv_file import csv_lines
-from kg.export.graphml import write_graphml
 from kg.export.model_index import model_index
+from kg.export.network import write_graphml
 from kg.export.rdf import FORMATS, write_rdf
 from kg.export.selection import Selection
 from kg.store.catalogue import Location
@@ -58,10 +58,6 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def _quarantine_notes(selection: Selection) -> list[str]:
     count = 0 if selection.methods or selection.benchmarks else selection.quarantined
     return [f"Left out: {count} in quarantine, which `kg validate` lists."] if count else []
@@ -76,7 +72,7 @@ def _graph(write: Callable[[Store, IO[bytes]], None], selection: Selection, path
         return _Written(results, findings)
     notes = _quarantine_notes(selection)
     if cited := results - len(selection.results):
-        notes.append(f"Also written, since a finding points there: {_counted(cited, 'other result')}.")
+        notes.append(f"Also written, since a finding points there: {counted(cited, 'other result')}.")
     return _Written(results, findings, notes=notes)
 
 
@@ -87,7 +83,7 @@ def _rdf(rdf_format: RdfFormat) -> Callable[[Selection, Path], _Written]:
 def _only_results(selection: Selection, written: list[Result], notes: Iterable[str] = ()) -> _Written:
     said = [*notes, *_quarantine_notes(selection), *caveats(selection.engine, written)]
     if selection.findings:
-        said.append(f"Left out: {_counted(len(selection.findings), 'finding')}, since the format holds only results.")
+        said.append(f"Left out: {counted(len(selection.findings), 'finding')}, since the format holds only results.")
     return _Written(len(written), left_out=len(selection.results) - len(written), notes=said)
 
 
@@ -120,7 +116,7 @@ def _eee(selection: Selection, path: Path) -> _Written:
     notes = []
     if metrics := sorted({result.metric for result in selection.results if not every_eval_ever.fits(result)}):
         notes.append(
-            f"Left out: {_counted(len(selection.results) - len(fitting), 'result')} with no known direction, which the "
+            f"Left out: {counted(len(selection.results) - len(fitting), 'result')} with no known direction, which the "
             f"schema demands ({first_few(metrics, _NAMES_SHOWN)}). `kg declare` sets one."
         )
     if not fitting:

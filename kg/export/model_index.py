@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kg.ask.formatting import first_few
 from kg.ask.results import Result
 from kg.errors import ExportError
 from kg.export.selection import objects
@@ -78,7 +79,7 @@ def model_index(graph: Quads, results: Sequence[Result]) -> tuple[str, list[str]
 
     methods = sorted({result.method_id: result.method for result in results}.values())
     if len(methods) != 1:
-        some = ", ".join(methods[:_NAMES_SHOWN]) + (", ..." if len(methods) > _NAMES_SHOWN else "")
+        some = first_few(methods, _NAMES_SHOWN)
         raise ExportError(
             f"A model-index is about one method, and these results have {len(methods)}: {some}. "
             "Choose one with --method, or --source."

@@ -1,11 +1,14 @@
-"""The graph for networkx: things are nodes, links are edges, and plain values are attributes."""
+"""The graph for networkx and as GraphML: things are nodes, links are edges, and plain values are attributes."""
 
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import filterfalse, groupby
+from itertools import count, filterfalse, groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from xml.sax.saxutils import escape, quoteattr
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Store
 
@@ -19,7 +22,11 @@ if TYPE_CHECKING:
     import networkx
 
 
-class Thing(NamedTuple):
+_START = '<?xml version="1.0" encoding="utf-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+_EDGE_TYPE = "edge-type"
+
+
+class _Thing(NamedTuple):
     iri: str
     attributes: dict[str, Any]
     edges: list[tuple[str, str]]
@@ -48,7 +55,7 @@ def _node(iri: str, values: dict[str, list[Any]]) -> dict[str, Any]:
     return attributes
 
 
-def things(graph: Store) -> Iterator[Thing]:
+def _things(graph: Store) -> Iterator[_Thing]:
     """One at a time, in the order of their IRIs."""
     for subject, quads in groupby(sorted_quads(graph, DefaultGraph()), key=attrgetter("subject.value")):
         if subject.startswith(ONTOLOGY[:-1]):
@@ -66,16 +73,57 @@ def things(graph: Store) -> Iterator[Thing]:
                 values[name].append(word or _local_name(target.value))
             elif isinstance(target, NamedNode):
                 edges.append((target.value, name))
-        yield Thing(subject, _node(subject, values), sorted(edges))
+        yield _Thing(subject, _node(subject, values), sorted(edges))
 
 
 def as_networkx(graph: Store) -> "networkx.MultiDiGraph[str]":
     import networkx
 
-    found = list(things(graph))
+    found = list(_things(graph))
     network: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
     network.add_nodes_from((each.iri, each.attributes) for each in found)
     for thing in found:
         for target, name in thing.edges:
             network.add_edge(thing.iri, target, key=name, type=name)
     return network
+
+
+def _data(key: str, value: object) -> str:
+    # An XML parser would read a bare carriage return as a line feed.
+    text = str(value).lower() if isinstance(value, bool) else escape(str(value), {"\r": "&#13;"})
+    return f"<data key={quoteattr(key)}>{text}</data>"
+
+
+def _key(key: str, owner: str, name: str, kinds: set[type]) -> str:
+    fitting = (("boolean", {bool}), ("long", {int}), ("double", {int, float}))
+    kind = next((kind for kind, allowed in fitting if kinds <= allowed), "string")
+    return f'<key id={quoteattr(key)} for="{owner}" attr.name={quoteattr(name)} attr.type="{kind}"/>\n'
+
+
+def write_graphml(graph: Store, file: IO[bytes]) -> None:
+    """networkx's own writer needs the graph, and then all its XML, in memory.
+
+    The attributes' types come first in the file, and are known last, so nodes and edges wait on disk.
+    """
+    kinds: dict[str, set[type]] = defaultdict(set)
+    described: set[str] = set()
+    targets: set[str] = set()
+    numbers = count()
+    with TemporaryFile() as nodes, TemporaryFile() as edges:
+        for iri, attributes, links in _things(graph):
+            described.add(iri)
+            for name, value in attributes.items():
+                kinds[name].add(type(value))
+            node = quoteattr(iri)
+            nodes.write(f"<node id={node}>{''.join(map(_data, attributes, attributes.values()))}</node>\n".encode())
+            for target, name in links:
+                targets.add(target)
+                ends = f"source={node} target={quoteattr(target)}"
+                edges.write(f'<edge {ends} id="e{next(numbers)}">{_data(_EDGE_TYPE, name)}</edge>\n'.encode())
+        nodes.writelines(f"<node id={quoteattr(iri)}/>\n".encode() for iri in sorted(targets - described))
+        keys = [_key(_EDGE_TYPE, "edge", "type", {str}), *(_key(key, "node", key, kinds[key]) for key in sorted(kinds))]
+        file.write(f'{_START}{"".join(keys)}<graph edgedefault="directed">\n'.encode())
+        for part in (nodes, edges):
+            part.seek(0)
+            shutil.copyfileobj(part, file)
+    file.write(b"</graph>\n</graphml>\n")

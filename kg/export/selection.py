@@ -1,6 +1,6 @@
 """The part of the graph that an export is about."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,7 +24,7 @@ def objects(graph: Quads, subject: str, name: str) -> list[str]:
     return sorted(quad.object.value for quad in quads if isinstance(quad.object, NamedNode | Literal))
 
 
-def _subjects(graph: Quads, name: str, target: str) -> Iterator[str]:
+def subjects(graph: Quads, name: str, target: str) -> Iterator[str]:
     quads = graph.quads_for_pattern(None, NamedNode(ONTOLOGY + name), NamedNode(target), _DEFAULT)
     return (str(quad.subject)[1:-1] for quad in quads)
 
@@ -37,9 +37,26 @@ def _reached(graph: Quads, starts: Collection[str]) -> Iterator[Quad]:
         quads = list(graph.quads_for_pattern(NamedNode(subject), None, None, _DEFAULT))
         yield from quads
         targets = {quad.object.value for quad in quads if isinstance(quad.object, NamedNode)}
-        new = {*targets, *_subjects(graph, "child", subject)} - seen
+        new = {*targets, *subjects(graph, "child", subject)} - seen
         seen |= new
         waiting += new
+
+
+def subgraph(whole: Quads, results: Sequence[Result], starts: Iterable[str]) -> Store:
+    """With all that they point to, and how partial their boards are, so that it answers and validates on its own."""
+    claims = (
+        claim
+        for source, benchmark in {(each.source_id, each.benchmark_id) for each in results}
+        for claim in subjects(whole, "coveredBenchmark", benchmark)
+        if source in objects(whole, claim, "statedIn")
+    )
+    part = Store()
+    part.extend(_reached(whole, {*starts, *(each.id for each in results), *claims}))
+    for source in list(instances(part, "Source")):
+        said = whole.quads_for_pattern(None, None, None, NamedNode(source))
+        part.extend([quad for quad in said if Quad(quad.subject, quad.predicate, quad.object) in part])
+    align(part)
+    return part
 
 
 @dataclass(frozen=True)
@@ -66,7 +83,7 @@ class Selection:
         if self.sources is None or self._names:
             found = matching(self.engine, self.methods, self.benchmarks, ())
             return [result for result in found if self.has_source(result.source_id)]
-        entries = (entry for source in self.sources for entry in _subjects(self.engine.graph, "source", source))
+        entries = (entry for source in self.sources for entry in subjects(self.engine.graph, "source", source))
         return list(results_by_id(self.engine, entries).values())
 
     @cached_property
@@ -77,7 +94,7 @@ class Selection:
             {
                 paper
                 for work in lookup.iris(self.engine, kind, names)
-                for paper in _subjects(self.engine.graph, "introduces", work)
+                for paper in subjects(self.engine.graph, "introduces", work)
             }
             for kind, names in self._names.items()
         ]
@@ -89,30 +106,17 @@ class Selection:
         ]
 
     def _statements(self) -> Iterator[str]:
-        """What the sources say besides: all of it where only they are named, and else how partial their boards are."""
-        graph = self.engine.graph
-        if not self._names:
-            for source in self.sources or ():
-                yield source
-                yield from (str(q.subject)[1:-1] for q in graph.quads_for_pattern(None, _TYPE, None, NamedNode(source)))
-        for source, benchmark in {(result.source_id, result.benchmark_id) for result in self.results}:
-            claims = _subjects(graph, "coveredBenchmark", benchmark)
-            yield from (claim for claim in claims if source in objects(graph, claim, "statedIn"))
+        """Where only sources are named, all that they say besides."""
+        for source in () if self._names else self.sources or ():
+            yield source
+            said = self.engine.graph.quads_for_pattern(None, _TYPE, None, NamedNode(source))
+            yield from (str(quad.subject)[1:-1] for quad in said)
 
     @cached_property
     def graph(self) -> Store:
-        """The results and findings with all that they point to, so that it answers and validates on its own."""
-        whole = self.engine.graph
         if self.is_whole:
-            return whole.whole()
-        entries = [*(each.id for each in self.results), *(each.id for each in self.findings)]
-        part = Store()
-        part.extend(_reached(whole, {*entries, *self._statements()}))
-        for source in list(instances(part, "Source")):
-            said = whole.quads_for_pattern(None, None, None, NamedNode(source))
-            part.extend([quad for quad in said if Quad(quad.subject, quad.predicate, quad.object) in part])
-        align(part)
-        return part
+            return self.engine.graph.whole()
+        return subgraph(self.engine.graph, self.results, [*(each.id for each in self.findings), *self._statements()])
 
     @property
     def quarantined(self) -> int:

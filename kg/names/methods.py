@@ -27,6 +27,8 @@ _DATE = re.compile(r"(?<![0-9])(20[0-9]{2})[-_.]([01][0-9])[-_.]([0-3][0-9])(?![
 _HYPHEN_POINT = re.compile(r"(?<![0-9.])([0-9])-([0-9])(?![0-9a-z]|\.[0-9]|[-_ ](?:shot|bit|step|way|layer|b\b))")
 _GLUED_TO_SIZE = re.compile(r"(?<=[0-9]B)(?=[A-Z][a-z]{2})")
 _SPACED_SIZE = re.compile(r"(?<=[0-9] )([0-9.]+) (B)\b")
+# "Newt-9,5B" may have 9.5 billion parameters, or be the 5B of Newt-9.
+_COMMA_IN_SIZE = re.compile(r"[0-9],[0-9]+[bm]\b", re.IGNORECASE)
 # A spaced hyphen takes something away in an ablation, and is a plain separator before a size or a proper name.
 _MINUS = re.compile(r" − | [-–] (?![0-9]|[A-Z][a-z]|(?i:tiny|small|base|medium|large|huge)\b)")
 _UNDERSCORE_IN_SIZE = re.compile(r"(?<=-)([01])_([0-9]b)(?![a-z])")
@@ -70,7 +72,7 @@ def method_name(text: str) -> MethodName:
         name=Name(key, spelling, _preferred().get(key)),
         family=_family(spelling, parts, size) if size else None,
         size=size and (size.replace("b", "B").replace("m", "M") if size[0].isdigit() else size),
-        parameters=sizes.parameters(size) if size else None,
+        parameters=sizes.parameter_count(size) if size and not _COMMA_IN_SIZE.search(spelling) else None,
         is_reference=_is_reference(spelling),
         is_local=_is_local(spelling),
     )

@@ -1,14 +1,23 @@
-"""Finds a model's size in its name: a parameter count such as "7B", or a word such as "large"."""
+"""A model's size, as people write it and as it stands in a name: a count such as "7B", or a word such as "large"."""
 
 import re
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 
+from kg.errors import InvalidArgumentError
 from kg.names.registry import rows, spellings_of
 
 COUNT = re.compile(r"(?<![0-9.])((?:[0-9]+[x×])?)([0-9]+(?:\.[0-9]+)?)([bm])(?![a-z0-9])", re.IGNORECASE)
+# A smaller bare number is in millions or billions, and does not say which.
+LEAST_BARE_COUNT = 100_000
 
-_MULTIPLES = {"m": 10**6, "b": 10**9}
+_WRITTEN = re.compile(
+    r"~?\s*(?:([1-9]\d{0,2}(?:,\d{2,3}){0,5},\d{3}(?:\.\d{1,9})?)|(\d{1,21}(?:[.,]\d{1,9})?))"
+    r"\s*(k|m|b|bn|g|t|million|billion|trillion)?",
+    re.IGNORECASE,
+)
+_MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
 _NO_SIZE_AFTER = re.compile(r"(?:(?<![a-z])[aem]|v|(?<![a-z])(?:laion|cc|yfcc|jft|lvd|datacomp|ig|merged)[-_ ]?)$")
 # Below these, an "m" is the medium size of a numbered model (YOLO11m) or a context length (1M).
 _LEAST_MILLIONS = 14
@@ -34,10 +43,27 @@ def _is_size(found: re.Match[str]) -> bool:
     return True
 
 
-def parameters(size: str) -> int | None:
-    """None for a word, and for "8x7B", whose experts share weights."""
-    found = COUNT.fullmatch(size)
-    return int(Decimal(found[2]) * _MULTIPLES[found[3].lower()]) if found and not found[1] else None
+def read_count(text: str) -> int:
+    """A number of parameters. A comma before three digits separates thousands, and any other is a decimal point."""
+    found = _WRITTEN.fullmatch(text.strip())
+    if not found:  # Such as a word, or "8x7B", whose experts share weights.
+        raise InvalidArgumentError(f"A size is written like 9B or 350M, not '{text}'.")
+    grouped, plain, multiple = found.groups()
+    factor = _MULTIPLES[multiple[0].lower()] if multiple else 1
+    if grouped and factor >= _MULTIPLES["b"] and grouped[-4] == "," and grouped.count(",") == 1:
+        readings = " or ".join(grouped.replace(",", mark) + multiple for mark in (".", ""))
+        raise InvalidArgumentError(f"The comma in '{text}' may mark decimals or thousands: write {readings}.")
+    count = int(Decimal(grouped.replace(",", "") if grouped else plain.replace(",", ".")) * factor)
+    if not multiple and count < LEAST_BARE_COUNT:
+        raise InvalidArgumentError(f"A size is written like 9B or 350M: '{text}' may be in millions or billions.")
+    return count
+
+
+def parameter_count(text: str) -> int | None:
+    """As `read_count`, with None for what is no count or an ambiguous one."""
+    with suppress(InvalidArgumentError):
+        return read_count(text)
+    return None
 
 
 @cache

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from decimal import Decimal, InvalidOperation
 from itertools import groupby
 
+from kg.ask.formatting import as_written
 from kg.ask.leaderboard import Standing
 from kg.ask.listing import Listing
 from kg.ask.verdicts import Code
@@ -17,17 +16,6 @@ _HOW_TO_READ = (
     "Results may be compared only within a group. Rows with one report number come from one table. "
     "Source and place say where each number stands."
 )
-
-
-def _number(value: float | None, written: str = "") -> str:
-    """With the source's own digits, such as 76.50, where they are this number."""
-    if value is None:
-        return ""
-    exact = Decimal(repr(value)).normalize()
-    with suppress(InvalidOperation):
-        if (printed := Decimal(written.rstrip("% "))) == exact and "e" not in written.lower():
-            exact = printed
-    return f"{exact:f}"
 
 
 def _method_names(rows: Sequence[Standing]) -> dict[str, str]:
@@ -58,9 +46,9 @@ def _cells(row: Standing, method: str, report: int | None) -> dict[str, str]:
     return {
         "Rank": str(row.rank or ""),
         "Method": escaped(method),
-        "Value": _number(row.value, row.written.value),
+        "Value": f"{as_written(row.value, row.written.value):f}",
         "Unit": escaped(row.unit or ""),
-        "Standard error": _number(row.stderr),
+        "Standard error": "" if row.stderr is None else f"{as_written(row.stderr):f}",
         "N": str(row.n or ""),
         "Settings": settings_text({key: value for key, value in row.settings.items() if key not in row.protocol}),
         "Marks": _marks(row),

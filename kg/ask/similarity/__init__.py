@@ -15,21 +15,23 @@ from kg.errors import KgError
 from kg.progress import Progress
 
 if TYPE_CHECKING:
-    from kg.ask.similarity.space import Space
+    from kg.ask.similarity.embeddings import Embeddings
 
 _CACHE = "meaning"
 _CLOSEST_SHOWN = 6
 _MOST_VECTORS_COMPUTED = 50
 
 
-def open_space(engine: Engine, store: Path, model: str | None, progress: Progress) -> Space:
+def open_embeddings(engine: Engine, store: Path, model: str | None, progress: Progress) -> Embeddings:
     require_extra()
-    from kg.ask.similarity.contents import contents_of
+    from kg.ask.similarity.embeddings import Embeddings
     from kg.ask.similarity.encoder import Encoder
-    from kg.ask.similarity.space import Space
+    from kg.ask.similarity.text_keys import text_keys_of
 
     encoder = Encoder(find_model(model, lambda doing: progress(doing, 0, 0)))
-    return Space(engine, contents_of(engine, store / _CACHE, engine.graph.version), encoder, store / _CACHE, progress)
+    return Embeddings(
+        engine, text_keys_of(engine, store / _CACHE, engine.graph.version), encoder, store / _CACHE, progress
+    )
 
 
 def _refuse_long_work(doing: str, done: int, total: int) -> None:
@@ -46,10 +48,10 @@ def _closest_at_hand(engine: Engine, store: Path, paper: str) -> tuple[ClosePape
     if count > _MOST_VECTORS_COMPUTED and not any((store / _CACHE).glob("*.vectors")):
         return None
     try:
-        space = open_space(engine, store, None, _refuse_long_work)
+        embeddings = open_embeddings(engine, store, None, _refuse_long_work)
         from kg.ask.similarity.nearest import similar
 
-        rows = similar(space, paper, _CLOSEST_SHOWN)
+        rows = similar(embeddings, paper, _CLOSEST_SHOWN)
     except KgError:
         return None
     return tuple(

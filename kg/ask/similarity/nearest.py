@@ -8,6 +8,7 @@ import numpy as np
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing
 from kg.ask.results import MODEL_NOTE, place_order
+from kg.ask.similarity.embeddings import Embeddings
 from kg.ask.similarity.encoder import Vectors
 from kg.ask.similarity.rows import (
     NearEffect,
@@ -17,8 +18,7 @@ from kg.ask.similarity.rows import (
     matched_on_text,
     near_effects,
 )
-from kg.ask.similarity.space import Space
-from kg.ask.similarity.texts import PaperText, texts_of_papers
+from kg.ask.similarity.texts import EmbeddedText, texts_of_papers
 from kg.ask.similarity.vectors import key_of
 from kg.errors import InvalidArgumentError
 
@@ -29,7 +29,7 @@ INTERVENTIONS_PER_PAPER = 3
 LEAST_EFFECT_SIMILARITY = 0.3
 
 
-def _fullest_texts(engine: Engine, papers: Iterable[str]) -> dict[str, PaperText]:
+def _fullest_texts(engine: Engine, papers: Iterable[str]) -> dict[str, EmbeddedText]:
     return dict(sorted(texts_of_papers(engine, papers), key=lambda pair: (pair[1].fullness, key_of(pair[1].whole))))
 
 
@@ -37,42 +37,42 @@ def _nearest(iris: Sequence[str], similarities: Vectors, count: int) -> dict[str
     return {iris[place]: float(similarities[place]) for place in np.argsort(-similarities, kind="stable")[:count]}
 
 
-def _notes(space: Space, rows: Sequence[SimilarPaper], total: int) -> list[str]:
-    notes = space.notes
+def _notes(embeddings: Embeddings, rows: Sequence[SimilarPaper], total: int) -> list[str]:
+    notes = embeddings.notes
     if len(rows) < total:
         notes.append(f"Showing the nearest {len(rows)} of {total:,} papers. --limit sets how many.")
-    if untitled := space.contents.untitled:
+    if untitled := embeddings.text_keys.untitled:
         notes.append(f"Papers that are known only by an id are not ranked: {untitled:,}.")
     return notes + [MODEL_NOTE] * any(row.written_by_model for row in rows)
 
 
-def similar(space: Space, paper: str, limit: int | None) -> Listing[SimilarPaper]:
-    engine, papers = space.engine, space.contents.papers
+def similar(embeddings: Embeddings, paper: str, limit: int | None) -> Listing[SimilarPaper]:
+    engine, papers = embeddings.engine, embeddings.text_keys.papers
     own = _fullest_texts(engine, [paper]).get(paper)
     if own is None:
         raise InvalidArgumentError(f"No source gives a title, an abstract or a summary of {paper} to compare.")
     count = PAPERS_SHOWN if limit is None else limit
-    nearest = _nearest(papers, space.paper_similarities(space.vector_of(own.whole)), count + 1)
+    nearest = _nearest(papers, embeddings.paper_similarities(embeddings.vector_of(own.whole)), count + 1)
     others = [other for other in nearest if other != paper][:count]
     texts = _fullest_texts(engine, others)
     rows = [matched_on_text(engine, other, texts[other], nearest[other]) for other in others]
     notes = [] if len(papers) > 1 else ["The store has no other paper."]
     if not own.body:
         notes.append(f"Only the title of '{own.title}' is known, so the ranking rests on that.")
-    return Listing(rows, [*notes, *_notes(space, rows, len(papers) - 1)])
+    return Listing(rows, [*notes, *_notes(embeddings, rows, len(papers) - 1)])
 
 
-def _effects_by_owner(space: Space, vector: Vectors) -> dict[str, dict[str, float]]:
+def _effects_by_owner(embeddings: Embeddings, vector: Vectors) -> dict[str, dict[str, float]]:
     """Each paper's near effects, the nearest first. An intervention keeps all its cases, since they may disagree."""
-    contents, similarities = space.contents, space.effect_similarities(vector)
+    text_keys, similarities = embeddings.text_keys, embeddings.effect_similarities(vector)
     near = np.argsort(-similarities, kind="stable")[: np.count_nonzero(similarities >= LEAST_EFFECT_SIMILARITY)]
     by_owner: dict[str, dict[str, float]] = defaultdict(dict)
     interventions: dict[str, set[int]] = defaultdict(set)
     for place in near:
-        owner = contents.owners[place]
-        interventions[owner].add(int(contents.effect_keys[place]))
+        owner = text_keys.owners[place]
+        interventions[owner].add(int(text_keys.effect_keys[place]))
         if len(interventions[owner]) <= INTERVENTIONS_PER_PAPER:
-            by_owner[owner][contents.effects[place]] = float(similarities[place])
+            by_owner[owner][text_keys.effects[place]] = float(similarities[place])
     return dict(by_owner)
 
 
@@ -80,24 +80,24 @@ def _effect_order(effect: NearEffect) -> tuple[object, ...]:
     return -effect.similarity, effect.intervention, effect.source, place_order(effect.locator)
 
 
-def _effect_notes(space: Space, rows: Sequence[PaperNearIdea], has_unshown: bool) -> list[str]:
+def _effect_notes(embeddings: Embeddings, rows: Sequence[PaperNearIdea], has_unshown: bool) -> list[str]:
     shown = [effect for row in rows for effect in row.effects]
     if has_unshown:
         notes = ["Some of the nearest measured effects are in papers beyond the limit."]
-    elif not space.contents.effects:
+    elif not embeddings.text_keys.effects:
         notes = ["No source in the store states a measured effect."]
     else:
         notes = [] if shown else ["No effect that the store's sources state is near the idea."]
     return notes + [MODEL_NOTE] * any(effect.written_by_model for effect in shown)
 
 
-def idea(space: Space, text: str, limit: int | None) -> Listing[PaperNearIdea]:
+def idea(embeddings: Embeddings, text: str, limit: int | None) -> Listing[PaperNearIdea]:
     """A paper is as near as the nearest of its text and its effects."""
-    engine, papers = space.engine, space.contents.papers
-    vector = space.encoder.encode(text)
+    engine, papers = embeddings.engine, embeddings.text_keys.papers
+    vector = embeddings.encoder.encode(text)
     count = PAPERS_SHOWN if limit is None else limit
-    by_text = _nearest(papers, space.paper_similarities(vector), len(papers))
-    effects_of = _effects_by_owner(space, vector)
+    by_text = _nearest(papers, embeddings.paper_similarities(vector), len(papers))
+    effects_of = _effects_by_owner(embeddings, vector)
     with_nearest_effects = list(effects_of)[:PAPERS_SHOWN_FOR_EFFECTS]
     by_effect = {owner: max(own.values()) for owner, own in effects_of.items()}
     nearness = by_text | {owner: best for owner, best in by_effect.items() if best > by_text.get(owner, -1)}
@@ -113,7 +113,9 @@ def idea(space: Space, text: str, limit: int | None) -> Listing[PaperNearIdea]:
         else:
             row = matched_on_effect(engine, owner, own[0])
         rows.append(PaperNearIdea(**row.to_dict(), effects=own))
-    notes = _effect_notes(space, rows, has_unshown=not wanted.issuperset(with_nearest_effects))
+    notes = _effect_notes(embeddings, rows, has_unshown=not wanted.issuperset(with_nearest_effects))
     if len(rows) > count:
         notes.append(f"Papers after the first {count} are shown for their effects.")
-    return Listing(rows, [*([] if ranked else ["The store has no papers."]), *notes, *_notes(space, rows, len(ranked))])
+    return Listing(
+        rows, [*([] if ranked else ["The store has no papers."]), *notes, *_notes(embeddings, rows, len(ranked))]
+    )

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode
+from pyoxigraph import Literal
 
+from kg.ask.effects import cited_results, stated_cases
 from kg.ask.engine import Engine
+from kg.ask.findings import findings_by_id
 from kg.ask.listing import Row
-from kg.ask.papers import fullest, is_by_model
-from kg.ask.results import in_unit_of, optional_float, results_by_id
-from kg.ask.similarity.texts import PaperText
-from kg.rdf.ontology import word_for
-from kg.rdf.terms import LABEL, ONTOLOGY
+from kg.ask.papers import fullest, is_by_model, sources_stating
+from kg.ask.similarity.texts import EmbeddedText
+from kg.rdf.terms import ONTOLOGY
 
 _PLACES = 4
 
@@ -63,46 +63,33 @@ def rounded(similarity: float) -> float:
 
 
 def near_effects(engine: Engine, similarities: Mapping[str, float]) -> dict[str, NearEffect]:
-    rows = list(engine.select_each("effect_texts", finding=similarities))
-    results = results_by_id(engine, filter(None, (row[end] for row in rows for end in ("beforeResult", "afterResult"))))
-    effects = {}
-    for row in rows:
-        before, after = optional_float(row["before"]), optional_float(row["after"])
-        if (old := results.get(row["beforeResult"])) and (new := results.get(row["afterResult"])):
-            before, after = old.value, float(in_unit_of(new, old))  # These hold the user's corrections.
-        effects[row["finding"]] = NearEffect(
-            id=row["finding"],
-            intervention=row["intervention"] or row["text"],
-            similarity=rounded(similarities[row["finding"]]),
-            verdict=row["verdict"],
-            subject=row["subject"],
-            scope=row["scope"],
-            metric=row["measure"],
-            before=before,
-            after=after,
-            source=row["sourceName"],
-            locator=row["locator"],
-            written_by_model=is_by_model(row),
-            basis=word_for(row["basis"]) or "",
+    findings = findings_by_id(engine, similarities)
+    return {
+        each.id: NearEffect(
+            id=each.id,
+            intervention=each.intervention or each.text,
+            similarity=rounded(similarities[each.id]),
+            verdict=each.verdict,
+            subject=each.subject,
+            scope=each.scope,
+            metric=each.metric,
+            before=case.before,
+            after=case.after,
+            source=each.source,
+            locator=each.locator,
+            written_by_model=each.written_by_model,
+            basis=each.basis,
         )
-    return effects
-
-
-def _sources_of(engine: Engine, paper: str, text: PaperText) -> str:
-    """No triple says who gives a paper's text, but each source has a graph."""
-    said = Literal(text.body) if text.body else None
-    quads = engine.graph.quads_for_pattern(NamedNode(paper), NamedNode(ONTOLOGY + text.part), said, None)
-    names = {
-        label.object.value
-        for quad in quads
-        if isinstance(quad.graph_name, NamedNode)
-        for label in engine.graph.quads_for_pattern(quad.graph_name, NamedNode(LABEL[1:-1]), None, DefaultGraph())
-        if isinstance(label.object, Literal)
+        for each, case in zip(findings, stated_cases(findings, cited_results(engine, findings)), strict=True)
     }
-    return "; ".join(sorted(names))
 
 
-def _is_written_by_model(engine: Engine, paper: str, text: PaperText) -> bool:
+def _sources_of(engine: Engine, paper: str, text: EmbeddedText) -> str:
+    sources = sources_stating(engine, paper, ONTOLOGY + text.part, Literal(text.body) if text.body else None)
+    return "; ".join(dict.fromkeys(name for name, _ in sources))
+
+
+def _is_written_by_model(engine: Engine, paper: str, text: EmbeddedText) -> bool:
     descriptions = engine.select("descriptions", paper=[paper]) if text.part == "summary" else []
     return any(is_by_model(row) for row in descriptions if row["text"] == text.body)
 
@@ -112,7 +99,7 @@ def _venue_and_date(engine: Engine, paper: str) -> tuple[str | None, str | None]
     return fullest(row["venue"] for row in rows), fullest(row["date"] for row in rows)
 
 
-def matched_on_text(engine: Engine, paper: str, text: PaperText, similarity: float) -> SimilarPaper:
+def matched_on_text(engine: Engine, paper: str, text: EmbeddedText, similarity: float) -> SimilarPaper:
     origin = _sources_of(engine, paper, text), _is_written_by_model(engine, paper, text)
     return SimilarPaper(paper, text.title, rounded(similarity), text.part, *_venue_and_date(engine, paper), *origin)
 

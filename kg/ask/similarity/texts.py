@@ -7,7 +7,7 @@ from kg.ask.engine import Engine, Solution, solutions
 
 
 @dataclass(frozen=True, slots=True)
-class PaperText:
+class EmbeddedText:
     title: str
     part: str
     """`abstract`, `summary`, or `title` where that is all."""
@@ -23,15 +23,15 @@ class PaperText:
         return self.part == "abstract", len(self.body)
 
 
-def paper_text(row: Solution) -> PaperText | None:
+def paper_text(row: Solution) -> EmbeddedText | None:
     """None for a paper that is known only by an id."""
     part = next((part for part in ("abstract", "summary") if row[part]), None)
     if part:
-        return PaperText(row["title"], part, row[part])
-    return PaperText(row["title"], "title", "") if row["hasTitle"] else None
+        return EmbeddedText(row["title"], part, row[part])
+    return EmbeddedText(row["title"], "title", "") if row["hasTitle"] else None
 
 
-def texts_of_papers(engine: Engine, papers: Iterable[str]) -> list[tuple[str, PaperText]]:
+def texts_of_papers(engine: Engine, papers: Iterable[str]) -> list[tuple[str, EmbeddedText]]:
     rows = engine.select_each("paper_texts", paper=papers)
     return [(row["paper"], text) for row in rows if (text := paper_text(row))]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from kg.ask.results import Result, board_of
+from kg.ask.results import Result, board_of, place_of, printed
 from kg.audit.aggregates.candidates import Heading, headings, natural_parts
 from kg.audit.aggregates.formulas import Formula, Trial, apply, learn
-from kg.audit.flags import Flag, flag, place, some
-from kg.audit.grid import Column, Grid, lay_out
-from kg.audit.numbers import decimals, printed
+from kg.audit.flags import Flag, flag, some
+from kg.audit.grid import Column, ResultGrid, lay_out
+from kg.audit.numbers import decimals
 
 __all__ = ["bad_aggregates"]
 
@@ -22,16 +22,16 @@ _PARTS_NAMED = 12
 def _flag(trial: Trial, formula: Formula, head: Heading, names: Sequence[str]) -> Flag:
     total, others = trial.total, len(formula.fits)
     gaps = f", with a missing value {'as 0' if formula.gaps_are_zero else 'left out'}" if trial.gaps else ""
-    ground = (
+    support = (
         f"That formula holds on {others} other row{'s' * (others > 1)}."
         if others
         else "No row bears that out: if the mean is weighted or has other parts, say so in the caption."
     )
     values = ", ".join(map(printed, trial.parts[:_PARTS_NAMED])) + ", …" * (len(trial.parts) > _PARTS_NAMED)
     message = (
-        f"{total.method} has {head.text} {printed(total)} on {board_of(total)} ({place(total)}), but the mean of "
+        f"{total.method} has {head.text} {printed(total)} on {board_of(total)} ({place_of(total)}), but the mean of "
         f"{some(names, most=_PARTS_NAMED)} is {trial.mean:.{min(decimals(total), 5) + 1}f} "
-        f"(from {values}{gaps}). {ground}"
+        f"(from {values}{gaps}). {support}"
     )
     return flag("bad_aggregate", message, [total, *trial.parts])
 
@@ -46,7 +46,7 @@ def _taken_at_its_word(target: int, columns: Sequence[Column], heads: Sequence[H
     return closest if is_near else None
 
 
-def _in_grid(grid: Grid, *, of_methods: bool, trusts_names: bool, unexplained: list[Result]) -> Iterator[Flag]:
+def _in_grid(grid: ResultGrid, *, of_methods: bool, trusts_names: bool, unexplained: list[Result]) -> Iterator[Flag]:
     columns = grid.columns
     if len(columns) < _LEAST_COLUMNS:
         return

@@ -10,7 +10,7 @@ from itertools import accumulate
 from kg.ask.results import Result
 from kg.audit.grid import Column
 from kg.audit.numbers import tolerance
-from kg.audit.words import is_only, says
+from kg.audit.word_lists import is_only, says
 from kg.extract.tables.words import words_in
 
 # Every subset is tried of up to this many columns. Past it, only those that names or order suggest.

@@ -5,12 +5,12 @@ from statistics import median_low
 
 from kg.ask.listing import grouped
 from kg.ask.results import Result
-from kg.audit.draft.evidence import Evidence
 from kg.audit.draft.reading import Draft, DraftTable
+from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, cited, flag, measure
 from kg.audit.grid import conditions
 from kg.audit.numbers import on_scale_of
-from kg.audit.words import is_only, listed, says
+from kg.audit.word_lists import is_only, listed, says
 from kg.extract.tables.words import words_in
 from kg.names import method_name
 
@@ -38,7 +38,7 @@ def _is_set_apart(bold: Result, rival: Result) -> bool:
     return any(own[key] != other[key] for key in own.keys() & other.keys() & listed("decisive setting"))
 
 
-def _faults(column: Sequence[Result], grouping: Grouping, evidence: Evidence | None = None) -> Iterator[Fault]:
+def _faults(column: Sequence[Result], grouping: Grouping, store: StoredResults | None = None) -> Iterator[Fault]:
     """Bold for the best two, or for all that tie, is no fault."""
     for group in grouped(column, grouping):
         plain = sorted((each for each in group if not each.is_bold), key=lambda each: -lead(each, group[0]))
@@ -46,7 +46,7 @@ def _faults(column: Sequence[Result], grouping: Grouping, evidence: Evidence | N
             for rival in plain:
                 if lead(rival, bold) <= 0:
                     break
-                if not (evidence and _is_set_apart(bold, rival) and evidence.incomparable(bold, rival)):
+                if not (store and _is_set_apart(bold, rival) and store.incomparable(bold, rival)):
                     yield bold, rival
                     break
 
@@ -119,7 +119,7 @@ def _is_emphasis(faults: Sequence[Fault], columns: Sequence[Sequence[Result]]) -
     return median_low(counts) > _LEAST_OF_A_PATTERN and len(faults) > sum(counts) / 2
 
 
-def wrong_bests(table: DraftTable, draft: Draft, evidence: Evidence) -> tuple[list[Flag], list[Result]]:
+def wrong_bests(table: DraftTable, draft: Draft, store: StoredResults) -> tuple[list[Flag], list[Result]]:
     """The faults, and a cell of each column whose bold cannot be judged for want of a direction."""
     if says("bold", table.caption) and not says("best", table.caption):
         return [], []
@@ -129,7 +129,7 @@ def wrong_bests(table: DraftTable, draft: Draft, evidence: Evidence) -> tuple[li
     columns = [column for column in columns if column[0].direction and not _is_a_guess_against_the_bold(column)]
 
     def faults(grouping: Grouping) -> list[Fault]:
-        return [fault for column in columns for fault in _faults(column, grouping, evidence)]
+        return [fault for column in columns for fault in _faults(column, grouping, store)]
 
     overall = faults(lambda _: None)
     if not overall or _marks_the_best_of_a_row(table):

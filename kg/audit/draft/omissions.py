@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.draft.bold import competes, lead
-from kg.audit.draft.evidence import Evidence, sized_name
 from kg.audit.draft.reading import Draft, DraftTable
+from kg.audit.draft.stored_results import StoredResults, sized_name
 from kg.audit.flags import Flag, cited, flag, measure
 from kg.audit.numbers import agree, on_scale_of
 from kg.audit.settings import LIKE_SIZE, part_of, size_of
@@ -36,7 +36,7 @@ def _is_stronger(stored: Result, cell: Result) -> bool:
     )
 
 
-def _stronger(table: DraftTable, evidence: Evidence) -> Iterator[tuple[Result, Result]]:
+def _stronger(table: DraftTable, store: StoredResults) -> Iterator[tuple[Result, Result]]:
     """Each stored result with the cell that it beats, the best of a column first."""
     for cells in table.grid.columns:
         column = list(filter(competes, cells.values()))
@@ -45,26 +45,26 @@ def _stronger(table: DraftTable, evidence: Evidence) -> Iterator[tuple[Result, R
         cell, size = _to_beat(column, table)
         found = [
             each
-            for each in (evidence.on_measure(cell) if size else ())
+            for each in (store.on_measure(cell) if size else ())
             if size and 0 < (size_of(each) or 0) <= size * LIKE_SIZE and competes(each) and _is_stronger(each, cell)
         ]
         yield from ((each, cell) for each in sorted(found, key=lambda each: -lead(each, cell)))
 
 
-def missing_baselines(draft: Draft, evidence: Evidence) -> Iterator[Flag]:
+def missing_baselines(draft: Draft, store: StoredResults) -> Iterator[Flag]:
     """The few that beat the draft in most columns. One that stands in any of its tables is not missing."""
-    shown = {key for each in draft.results for key in evidence.identities(each)}
+    shown = {key for each in draft.results for key in store.identities(each)}
     stems = {match_stem(own[0]): own for own in grouped(set(map(sized_name, draft.results)), match_stem)}
 
     def is_left_out(stored: Result) -> bool:
         is_shown = any(could_match(stored.method, name) for name in stems.get(match_stem(stored.method), ()))
-        return evidence.identities(stored)[-1] not in shown and not is_shown and not method_name(stored.method).is_local
+        return store.identities(stored)[-1] not in shown and not is_shown and not method_name(stored.method).is_local
 
     pairs = [
         (stored, cell)
         for table in draft.tables
-        for stored, cell in _stronger(table, evidence)
-        if is_left_out(stored) and not evidence.incomparable(cell, stored)
+        for stored, cell in _stronger(table, store)
+        if is_left_out(stored) and not store.incomparable(cell, stored)
     ]
     methods = sorted(grouped(pairs, lambda pair: pair[0].method_id), key=lambda own: -len({cell.id for _, cell in own}))
     for own in methods[:MOST_NAMED]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.draft.bold import competes
-from kg.audit.draft.evidence import Evidence
 from kg.audit.draft.reading import DraftTable
+from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, cited, flag, measure, some
 from kg.audit.grid import conditions
 from kg.audit.numbers import agree
 from kg.audit.settings import are_other_models, value_key
-from kg.audit.words import listed
+from kg.audit.word_lists import listed
 
 _ROWS_NAMED = 3
 
@@ -35,9 +35,9 @@ def _value(result: Result, key: str) -> str | None:
     return value and value_key(key, value)
 
 
-def _measured(cell: Result, key: str, table: DraftTable, evidence: Evidence) -> _Measured | None:
+def _measured(cell: Result, key: str, table: DraftTable, store: StoredResults) -> _Measured | None:
     """The store overrules the draft only where every source of the number names one other value."""
-    stored = evidence.of_method(cell) if table.is_quoted(cell) else []
+    stored = store.of_method(cell) if table.is_quoted(cell) else []
     origins = [each for each in stored if agree(cell, each) and not are_other_models(cell, each)]
     recorded = [each for each in origins if _value(each, key)]
     values = {_value(each, key) for each in recorded}
@@ -64,12 +64,12 @@ def _is_ranked_apart(sides: Sequence[Sequence[_Measured]], table: DraftTable) ->
     return with_bold > 1 or (are_headed and not with_bold)
 
 
-def _mixtures(table: DraftTable, key: str, evidence: Evidence) -> Iterator[list[list[_Measured]]]:
+def _mixtures(table: DraftTable, key: str, store: StoredResults) -> Iterator[list[list[_Measured]]]:
     """Each column that mixes values, as its rows by value: the fewest first."""
     for column in _columns(table, key):
-        known = [found for cell in column if (found := _measured(cell, key, table, evidence))]
+        known = [found for cell in column if (found := _measured(cell, key, table, store))]
         sides = sorted(grouped(known, lambda each: each.value), key=len)
-        if len(sides) > 1 and evidence.incomparable(sides[0][0].witness, sides[-1][0].witness):
+        if len(sides) > 1 and store.incomparable(sides[0][0].witness, sides[-1][0].witness):
             if not _is_ranked_apart(sides, table):
                 yield sides
         elif len(column) > 1 and (
@@ -78,11 +78,11 @@ def _mixtures(table: DraftTable, key: str, evidence: Evidence) -> Iterator[list[
             yield [belied, [_Measured(each.cell, each.cell, "") for each in belied[:1]]]
 
 
-def mixed_protocols(table: DraftTable, evidence: Evidence) -> Iterator[Flag]:
+def mixed_protocols(table: DraftTable, store: StoredResults) -> Iterator[Flag]:
     """One flag for each setting and each set of rows that are out of line, however many columns they stand in."""
-    around = [each for cell in table.results for each in (cell, *evidence.of_method(cell))]
+    around = [each for cell in table.results for each in (cell, *store.of_method(cell))]
     for key in sorted(listed("decisive setting") & {key for each in around for key in conditions(each)}):
-        mixtures = _mixtures(table, key, evidence)
+        mixtures = _mixtures(table, key, store)
         for sides, *others in grouped(mixtures, lambda sides: frozenset(each.cell.method_id for each in sides[0])):
             told = "; ".join(
                 f"{key}={conditions(side[0].witness)[key]} for {some(map(str, side), most=_ROWS_NAMED)}"

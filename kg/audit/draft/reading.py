@@ -1,26 +1,31 @@
 """A draft, read into a graph in memory."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from kg.ask import lookup
 from kg.ask.engine import Engine
+from kg.ask.listing import by_key
 from kg.ask.results import Result
-from kg.audit.draft.known_names import with_stored_benchmarks
-from kg.audit.grid import Grid, lay_out
-from kg.audit.words import says
+from kg.audit.grid import ResultGrid, lay_out
+from kg.audit.word_lists import says
 from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.ingest.documents import ExtractedDocument, from_input, require_content
 from kg.ingest.inputs import Input, Pasted, find_inputs
 from kg.ingest.preview import in_memory
 from kg.ingest.storing import describe
-from kg.names import method_name
+from kg.names import benchmark_name, method_name
 from kg.read.document import Document
 from kg.read.formats import read
 from kg.read.table import Table
-from kg.records import Hints, ResultRecord
+from kg.records import BenchmarkRecord, Extraction, Hints, Notice, ResultRecord
 from kg.resolve.naming import Naming
+
+_MOST_WORDS = 5
+_WORDS_SEARCHED = 120
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class DraftTable:
     """By the id of the result."""
 
     @cached_property
-    def grid(self) -> Grid:
+    def grid(self) -> ResultGrid:
         return lay_out(self.results)
 
     def is_own(self, result: Result) -> bool:
@@ -98,15 +103,53 @@ def _documents(inputs: Sequence[Input], hints: Hints, notes: list[str]) -> Itera
             yield extracted
 
 
+def _is_stored(store: Engine, name: str) -> bool:
+    found = lookup.exact(store, "benchmark", name)
+    return any(each.has_results for each in found) or bool(lookup.members(store, found))
+
+
+def _mentions(store: Engine, text: str) -> Iterator[str]:
+    """The longest run of words at each place that names a stored benchmark, perhaps with its split."""
+    words = [word.strip(".,;:*") for word in re.split(r"\s+", text)[:_WORDS_SEARCHED]]
+    start = 0
+    while start < len(words):
+        runs = (words[start : start + length] for length in range(_MOST_WORDS, 0, -1))
+        is_a_name = any(map(str.isupper, words[start][1:])) or any(map(str.isdigit, words[start][1:]))
+        run = next((run for run in runs if is_a_name and _is_stored(store, " ".join(run))), None)
+        if run:
+            yield " ".join(run)
+        start += len(run or [None])
+
+
+def _with_stored_benchmarks(extraction: Extraction, captions: Mapping[str, str], store: Engine) -> Extraction:
+    """A benchmark that no registry lists, and that the interpreter therefore missed, may still be known to the store.
+
+    Only for a table on one benchmark that neither the store nor the registry knows, whose caption names just one.
+    """
+    names: dict[str, set[str]] = defaultdict(set)
+    for record in extraction.results:
+        names[record.table].add(record.benchmark.name)
+    meant = {}
+    for table, (own, *others) in names.items():
+        if not (others or benchmark_name(own).is_registered or _is_stored(store, own)):
+            mentioned = set(_mentions(store, captions.get(table, "")))
+            if len(mentioned) == 1:
+                meant[table] = mentioned.pop()
+    results = (
+        replace(each, benchmark=BenchmarkRecord(meant[each.table])) if each.table in meant else each
+        for each in extraction.results
+    )
+    notices = (Notice(f"checked as a table on {name}, which the store knows", table) for table, name in meant.items())
+    return replace(extraction, results=tuple(results), notices=(*extraction.notices, *notices))
+
+
 def _draft(extracted: ExtractedDocument, store: Engine | None) -> Draft:
     naming, captions = store.naming if store else Naming(), _captions(extracted)
     if store and not extracted.hints.benchmark:
-        extracted = replace(extracted, extraction=with_stored_benchmarks(extracted.extraction, captions, store))
+        extracted = replace(extracted, extraction=_with_stored_benchmarks(extracted.extraction, captions, store))
     described = describe(extracted, (), naming, {})
     outcome, engine, pairs = in_memory(described, naming)
-    by_table: dict[str, list[tuple[ResultRecord, Result]]] = defaultdict(list)
-    for record, result in pairs:
-        by_table[record.table].append((record, result))
+    by_table = by_key(pairs, lambda pair: pair[0].table)
     tables = [
         DraftTable(
             at, captions.get(at, ""), [result for _, result in own], {result.id: record for record, result in own}

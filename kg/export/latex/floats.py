@@ -41,7 +41,7 @@ def text_cell(text: str) -> LatexCell:
 
 
 @dataclass(frozen=True)
-class Block:
+class LabelledRows:
     rows: Sequence[Sequence[LatexCell]]
     label: LatexCell | None = None
 
@@ -51,7 +51,7 @@ class LatexTable:
     caption: str
     header: Sequence[LatexCell]
     is_numeric: Sequence[bool]
-    blocks: Sequence[Block]
+    blocks: Sequence[LabelledRows]
     spans: Sequence[tuple[LatexCell, int]] = field(default_factory=tuple)
     """Headings above the header, each with the number of columns under it."""
 
@@ -98,9 +98,9 @@ def _span_lines(spans: Sequence[tuple[LatexCell, int]]) -> Iterator[str]:
             yield rf"\cmidrule(lr){{{last - count + 1}-{last}}}"
 
 
-def _pages(table: LatexTable, given: Sequence[int]) -> Iterator[list[Block]]:
+def _pages(table: LatexTable, given: Sequence[int]) -> Iterator[list[LabelledRows]]:
     """A block that goes on over the page has its label again."""
-    page: list[Block] = []
+    page: list[LabelledRows] = []
     notes: set[str] = set()
     lines = 0
     for block in table.blocks:
@@ -111,12 +111,12 @@ def _pages(table: LatexTable, given: Sequence[int]) -> Iterator[list[Block]]:
             own = {note for cell in (*row, block.label or LatexCell()) for note in cell.notes}
             height = max(math.ceil(cell.width / (width or 1)) for cell, width in zip(row, given, strict=True))
             if lines + height + len(own - notes) > _PAGE_LINES and (page or rows):
-                yield [*page, *([Block(rows, block.label)] if rows else [])]
+                yield [*page, *([LabelledRows(rows, block.label)] if rows else [])]
                 page, rows, notes, lines = [], [], set(), heading
             lines += max(height, 1) + sum(math.ceil(len(note) / _NOTE_WIDTH) for note in own - notes)
             notes |= own
             rows.append(row)
-        page.append(Block(rows, block.label))
+        page.append(LabelledRows(rows, block.label))
     yield page
 
 
@@ -180,5 +180,5 @@ def plain_tables(caption: str, columns: dict[str, bool], rows: Sequence[dict[str
     first, *others = columns
     for start in range(0, len(others) or 1, _MOST_COLUMNS - 1):
         names = [first, *others[start : start + _MOST_COLUMNS - 1]]
-        body = Block([[_indented(row[name]) for name in names] for row in rows])
+        body = LabelledRows([[_indented(row[name]) for name in names] for row in rows])
         yield LatexTable(tex(caption), [text_cell(name) for name in names], [columns[name] for name in names], [body])

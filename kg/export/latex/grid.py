@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from kg.ask.results import Result, board_of
-from kg.export.numbers import best_of, printed, printed_spread, scale_of
+from kg.ask.results import Result, board_of, printed_briefly, scale_of
+from kg.export.numbers import best_of, printed_spread
 
 Settings = tuple[tuple[str, str], ...]
 # A part of a benchmark is a column in a paper, though it is protocol.
@@ -13,7 +13,7 @@ _PART = "subset"
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class MetricColumn:
     board: str
     part: str
     metric: str
@@ -24,25 +24,25 @@ class Column:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Score:
     result: Result
     value: str
     spread: str | None
     is_best: bool
 
 
-Line = dict[Column, Entry]
+Line = dict[MetricColumn, Score]
 
 
 @dataclass
-class Band:
-    """Rows under one label. The band of results that stand alone has no protocol."""
+class RowGroup:
+    """Rows under one label. The row group of results that stand alone has no protocol."""
 
     protocol: Settings | None
-    columns: set[Column] = field(default_factory=set)
+    columns: set[MetricColumn] = field(default_factory=set)
     lines: dict[tuple[object, ...], list[Line]] = field(default_factory=dict)
 
-    def add(self, column: Column, entry: Entry) -> None:
+    def add(self, column: MetricColumn, entry: Score) -> None:
         """Two values for one cell are both kept, each in a row."""
         self.columns.add(column)
         lines = self.lines.setdefault(_line_key(entry.result), [])
@@ -50,7 +50,7 @@ class Band:
             lines.append({})
         next(line for line in lines if column not in line)[column] = entry
 
-    def within(self, columns: Sequence[Column]) -> list[Line]:
+    def within(self, columns: Sequence[MetricColumn]) -> list[Line]:
         """The rows that have something in those columns, with the references last."""
         if self.columns.isdisjoint(columns):
             return []
@@ -90,33 +90,38 @@ def _without(result: Result, settings: Settings) -> Result:
     return replace(result, settings=rest(result.settings), protocol=rest(result.protocol))
 
 
-def _column(group: Sequence[Result], protocols: Mapping[str, Settings]) -> Column:
+def _column(group: Sequence[Result], protocols: Mapping[str, Settings]) -> MetricColumn:
     scale = scale_of(group)
     part = scale.settings.get(_PART, "")
-    return Column(board_of(scale), part, scale.metric, scale.unit, scale.direction, protocols[board_of(scale)])
+    return MetricColumn(board_of(scale), part, scale.metric, scale.unit, scale.direction, protocols[board_of(scale)])
 
 
-def _entries(group: Sequence[Result]) -> Iterator[Entry]:
+def _entries(group: Sequence[Result]) -> Iterator[Score]:
     scale, best = scale_of(group), best_of(group)
-    return (Entry(each, printed(each, scale), printed_spread(each, scale), each.id in best) for each in group)
+    return (Score(each, printed_briefly(each, scale), printed_spread(each, scale), each.id in best) for each in group)
 
 
-def lay_out(groups: Sequence[Sequence[Result]]) -> tuple[list[Column], list[Band]]:
-    """A group joins a band that has one of its rows already, and nothing yet in its column."""
+def lay_out(groups: Sequence[Sequence[Result]]) -> tuple[list[MetricColumn], list[RowGroup]]:
+    """A group joins a row group that has one of its rows already, and nothing yet in its column."""
     protocols = _board_protocols(groups)
     groups = [[_without(each, protocols[board_of(each)]) for each in group] for group in groups]
-    bands: list[Band] = []
-    alone = Band(None)
-    holding: dict[tuple[object, ...], list[Band]] = defaultdict(list)
+    row_groups: list[RowGroup] = []
+    alone = RowGroup(None)
+    holding: dict[tuple[object, ...], list[RowGroup]] = defaultdict(list)
     for group in sorted(groups, key=lambda group: len(group) == 1):
         column = _column(group, protocols)
-        band = next((band for each in group for band in holding[_line_key(each)] if column not in band.columns), None)
-        if band is None and len(group) > 1:
-            bands.append(band := Band(tuple(each for each in group[0].protocol.items() if each[0] != _PART)))
+        row_group = next(
+            (row_group for each in group for row_group in holding[_line_key(each)] if column not in row_group.columns),
+            None,
+        )
+        if row_group is None and len(group) > 1:
+            row_groups.append(
+                row_group := RowGroup(tuple(each for each in group[0].protocol.items() if each[0] != _PART))
+            )
         for entry in _entries(group):
-            if band and _line_key(entry.result) not in band.lines:
-                holding[_line_key(entry.result)].append(band)
-            (band or alone).add(column, entry)
+            if row_group and _line_key(entry.result) not in row_group.lines:
+                holding[_line_key(entry.result)].append(row_group)
+            (row_group or alone).add(column, entry)
     columns = list(dict.fromkeys(_column(group, protocols) for group in groups))
     boards = {name: place for place, name in enumerate(dict.fromkeys(column.board for column in columns))}
-    return sorted(columns, key=lambda column: boards[column.board]), [*bands, alone]
+    return sorted(columns, key=lambda column: boards[column.board]), [*row_groups, alone]

@@ -7,29 +7,29 @@ from string import ascii_lowercase
 
 from kg.ask.compare import Comparison
 from kg.ask.engine import Engine
+from kg.ask.formatting import ARROWS, short_id
 from kg.ask.leaderboard import groups_of, standings
 from kg.ask.listing import Listing, flat
-from kg.ask.results import MODEL_NOTE, Result, board_of
+from kg.ask.results import Result, board_of, without_model_note
 from kg.export.bibtex import citation_key
 from kg.export.latex.escaping import clipped, tex
 from kg.export.latex.floats import (
     COLUMN_GAP,
     PAGE_WIDTH,
-    Block,
+    LabelledRows,
     LatexCell,
     LatexTable,
     document,
     plain_tables,
     text_cell,
 )
-from kg.export.latex.grid import Band, Column, Entry, Line, first_of, lay_out, row_settings
-from kg.export.numbers import ARROWS, unit_text
+from kg.export.latex.grid import Line, MetricColumn, RowGroup, Score, first_of, lay_out, row_settings
+from kg.export.numbers import unit_text
 
 _ROOM_FOR_METHODS = 26
 _HEADER_WIDTH = 12
 _LONGEST_SETTING = 90
 _LONGEST_SPAN = 30
-_SHORT_ID = 8
 _MODEL = LatexCell(
     r"$^\dagger$", 1, (r"$^\dagger$Model-written: from a language model's summary, not from the paper's table.",)
 )
@@ -64,12 +64,12 @@ class _Credits:
             lap, place = divmod(len(self._letters), len(ascii_lowercase))
             letter = self._letters.setdefault(result.source_id, f"{ascii_lowercase[place]}{lap or ''}")
             mark = rf"\textsuperscript{{{letter}}}"
-            which = f" ({result.source_id.rpartition('/')[2][:_SHORT_ID]})" * (self._namesakes[result.source] > 1)
+            which = f" ({short_id(result.source_id)})" * (self._namesakes[result.source] > 1)
             cell = LatexCell(mark, 1, (f"{mark}From {tex(result.source + which)}.",))
         return _joined(cell, _MODEL) if result.written_by_model else cell
 
 
-def _value(entry: Entry | None) -> LatexCell:
+def _value(entry: Score | None) -> LatexCell:
     if entry is None:
         return LatexCell("--", 1)
     cell = LatexCell(entry.value.replace("-", "$-$"), len(entry.value))
@@ -79,7 +79,7 @@ def _value(entry: Entry | None) -> LatexCell:
     return _joined(cell, _CORRECTED) if "value" in entry.result.set_by_user else cell
 
 
-def _header_lines(column: Column, *, with_metric: bool) -> list[str]:
+def _header_lines(column: MetricColumn, *, with_metric: bool) -> list[str]:
     """Words are stacked, since a header is wider than its numbers."""
     words = [*column.part.split(), *column.metric.split() * with_metric, unit_text(column.unit)]
     lines: list[str] = []
@@ -91,15 +91,15 @@ def _header_lines(column: Column, *, with_metric: bool) -> list[str]:
     return [*lines[:-1][:5], f"{lines[-1] if lines else ''} {ARROWS.get(column.direction or '', '')}".strip()]
 
 
-def _header(column: Column, *, with_metric: bool = True) -> LatexCell:
+def _header(column: MetricColumn, *, with_metric: bool = True) -> LatexCell:
     lines = _header_lines(column, with_metric=with_metric)
     code = r"\\".join(map(tex, lines))
     stacked = rf"\begin{{tabular}}[b]{{@{{}}r@{{}}}}{code}\end{{tabular}}"
     return LatexCell(stacked if len(lines) > 1 else code, max(map(len, lines)))
 
 
-def _method_cells(lines: Sequence[Line], band: Band) -> Iterator[LatexCell]:
-    """Each with the settings that its band's label leaves out, and that tell it from a row of the same name."""
+def _method_cells(lines: Sequence[Line], row_group: RowGroup) -> Iterator[LatexCell]:
+    """Each with the settings that its row group's label leaves out, and that tell it from a row of the same name."""
     results = [first_of(line) for line in lines]
     names = Counter(each.method for each in results)
     shared = Counter((each.method, setting) for each in results for setting in row_settings(each))
@@ -107,37 +107,39 @@ def _method_cells(lines: Sequence[Line], band: Band) -> Iterator[LatexCell]:
         own = [
             setting
             for setting in row_settings(result)
-            if (band.protocol is None and setting[0] in result.protocol)
+            if (row_group.protocol is None and setting[0] in result.protocol)
             or shared[result.method, setting] < names[result.method]
         ]
         remarks = "; ".join(filter(None, ("reference" * result.is_reference, _settings_text(own))))
         yield text_cell(f"{result.method} ({remarks})" if remarks else result.method)
 
 
-def _block(band: Band, lines: Sequence[Line], columns: Sequence[Column], name: str, credits: _Credits) -> Block:
+def _block(
+    row_group: RowGroup, lines: Sequence[Line], columns: Sequence[MetricColumn], name: str, credits: _Credits
+) -> LabelledRows:
     """A citation that all rows share stands once, in the label."""
     cited = [credits.of(first_of(line)) for line in lines]
-    is_shared = len(set(cited)) == 1 and band.protocol is not None
+    is_shared = len(set(cited)) == 1 and row_group.protocol is not None
     rows = [
         [method if is_shared else _joined(method, credit), *(_value(line.get(column)) for column in columns)]
-        for method, credit, line in zip(_method_cells(lines, band), cited, lines, strict=True)
+        for method, credit, line in zip(_method_cells(lines, row_group), cited, lines, strict=True)
     ]
-    if band.protocol is None:
-        return Block(rows, _styled("textit", text_cell(name)) if name else None)
-    said = _settings_text(band.protocol) or ("As reported in one source" if is_shared else "Comparable results")
+    if row_group.protocol is None:
+        return LabelledRows(rows, _styled("textit", text_cell(name)) if name else None)
+    said = _settings_text(row_group.protocol) or ("As reported in one source" if is_shared else "Comparable results")
     label = _styled("textit", text_cell(f"{name}{said[0].upper()}{said[1:]}"))
-    return Block(rows, _joined(label, cited[0]) if is_shared else label)
+    return LabelledRows(rows, _joined(label, cited[0]) if is_shared else label)
 
 
-def _table(columns: Sequence[Column], bands: Sequence[Band], credits: _Credits) -> LatexTable:
-    filled = [(band, lines) for band in bands if (lines := band.within(columns))]
+def _table(columns: Sequence[MetricColumn], row_groups: Sequence[RowGroup], credits: _Credits) -> LatexTable:
+    filled = [(row_group, lines) for row_group in row_groups if (lines := row_group.within(columns))]
     blocks = []
-    for number, (band, lines) in enumerate(filled, start=1):
-        if band.protocol is None:
+    for number, (row_group, lines) in enumerate(filled, start=1):
+        if row_group.protocol is None:
             name = "Not known to be comparable with any other row" if len(filled) > 1 else _ALONE * (len(lines) > 1)
         else:
             name = f"Group {number}. " * (len(filled) > 1)
-        blocks.append(_block(band, lines, columns, name, credits))
+        blocks.append(_block(row_group, lines, columns, name, credits))
     boards = [(name, len(list(own))) for name, own in groupby(column.board for column in columns)]
     named = {each.board: f" ({_settings_text(each.protocol)})" * bool(each.protocol) for each in columns}
     caption = f"Results on {', '.join(name + protocol for name, protocol in named.items())}."
@@ -150,23 +152,23 @@ def _table(columns: Sequence[Column], bands: Sequence[Band], credits: _Credits) 
     return LatexTable(tex(caption), header, [False] + [True] * len(columns), blocks, spans if len(boards) > 1 else ())
 
 
-def _side_by_side(columns: Sequence[Column], bands: Sequence[Band]) -> Iterator[list[Column]]:
+def _side_by_side(columns: Sequence[MetricColumn], row_groups: Sequence[RowGroup]) -> Iterator[list[MetricColumn]]:
     """As many columns as fit the page. A column that shares no row with those before it starts a new table."""
     widths = {column: _header(column).width for column in columns}
-    rows: dict[Column, set[int]] = defaultdict(set)
-    for line in (line for band in bands for same in band.lines.values() for line in same):
+    rows: dict[MetricColumn, set[int]] = defaultdict(set)
+    for line in (line for row_group in row_groups for same in row_group.lines.values() for line in same):
         for column, entry in line.items():
             widths[column] = max(widths[column], _value(entry).width)
             rows[column].add(id(line))
 
-    def width(chosen: Sequence[Column]) -> int:
+    def width(chosen: Sequence[MetricColumn]) -> int:
         under = {
             name: sum(widths[each] + COLUMN_GAP for each in own)
             for name, own in groupby(chosen, lambda each: each.board)
         }
         return sum(max(need, min(len(name), _LONGEST_SPAN) * (len(under) > 1)) for name, need in under.items())
 
-    chosen: list[Column] = []
+    chosen: list[MetricColumn] = []
     for column in columns:
         is_related = any(not rows[column].isdisjoint(rows[each]) for each in chosen)
         if chosen and (not is_related or width([*chosen, column]) > PAGE_WIDTH - _ROOM_FOR_METHODS):
@@ -207,7 +209,7 @@ def latex(engine: Engine, listing: Listing[object]) -> str:
     place = {iri: number for number, iri in enumerate(results)}
     groups = groups_of(standings(engine, list(results.values())))
     ordered = [sorted(group, key=lambda each: place[each.id]) for group in groups]
-    columns, bands = lay_out(sorted(ordered, key=lambda group: place[group[0].id]))
+    columns, row_groups = lay_out(sorted(ordered, key=lambda group: place[group[0].id]))
     credits = _Credits(results.values())
-    tables = [_table(chosen, bands, credits) for chosen in _side_by_side(columns, bands)]
-    return document(tables, [*_noise_notes(listing), *(note for note in listing.notes if note != MODEL_NOTE)])
+    tables = [_table(chosen, row_groups, credits) for chosen in _side_by_side(columns, row_groups)]
+    return document(tables, [*_noise_notes(listing), *without_model_note(listing.notes)])

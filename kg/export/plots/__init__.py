@@ -12,7 +12,7 @@ from kg.ask.lineage import lineage as relatives_of
 from kg.ask.listing import Listing
 from kg.errors import ExportError, InvalidArgumentError
 from kg.export.plots import effect, frontier, leaderboard, lineage
-from kg.export.plots.page import METADATA, Page, render
+from kg.export.plots.canvas import METADATA, Canvas, render
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ def _effects_by(engine: Engine, text: str, metric: str | None) -> Listing[Effect
 
 def _drawing(
     engine: Engine, kind: str, name: str, metric: str | None, group: int | None, limit: int
-) -> Callable[[Page], None]:
+) -> Callable[[Canvas], None]:
     if group is not None and kind in ("effect", "lineage"):
         raise InvalidArgumentError("Only the plots of a benchmark have groups.")
     if kind == "effect":

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from kg.ask.effects import EVIDENCE, Case, Effect
+from kg.ask.formatting import brief
 from kg.ask.listing import Listing
 from kg.errors import ExportError
-from kg.export.numbers import digits, unit_text
+from kg.export.numbers import unit_text
 from kg.export.plots import panels
-from kg.export.plots.page import BLUE, GREY, MUTED, ORANGE, Page
+from kg.export.plots.canvas import BLUE, GREY, MUTED, ORANGE, Canvas
 
 _COLOURS = {"helped": BLUE, "hurt": ORANGE}
 
@@ -17,14 +18,14 @@ def _measured(effect: Effect) -> list[Case]:
     return [case for case in effect.cases if case.change is not None]
 
 
-def _label(page: Page, case: Case) -> str:
-    return page.label(case.subject or "not named") + panels.MODEL_MARK * case.written_by_model
+def _label(canvas: Canvas, case: Case) -> str:
+    return canvas.label(case.subject or "not named") + panels.MODEL_MARK * case.written_by_model
 
 
 def _texts(cases: Sequence[Case]) -> list[str]:
     """With as many decimals throughout as the most exact number has."""
     numbers = [
-        [Decimal(digits(Decimal(repr(each)))) for each in (case.before, case.after, case.change)] for case in cases
+        [Decimal(brief(Decimal(repr(each)))) for each in (case.before, case.after, case.change)] for case in cases
     ]
     places = max(0, *(-int(each.normalize().as_tuple().exponent) for row in numbers for each in row))
     return [
@@ -33,33 +34,33 @@ def _texts(cases: Sequence[Case]) -> list[str]:
     ]
 
 
-def _panel(page: Page, effect: Effect, cases: Sequence[Case], left: float, right: float) -> None:
+def _panel(canvas: Canvas, effect: Effect, cases: Sequence[Case], left: float, right: float) -> None:
     against = f", against {effect.baseline}" * bool(effect.baseline)
     evidence = EVIDENCE[effect.evidence]
-    page.write(f"{effect.intervention}{against}", bold=True)
-    page.write(", ".join(filter(None, (effect.benchmark, evidence))), 8, MUTED)
-    axes = panels.rows_panel(page, [_label(page, case) for case in cases], left, right)
+    canvas.write(f"{effect.intervention}{against}", bold=True)
+    canvas.write(", ".join(filter(None, (effect.benchmark, evidence))), 8, MUTED)
+    axes = panels.rows_panel(canvas, [_label(canvas, case) for case in cases], left, right)
     for place, (case, text) in enumerate(zip(cases, _texts(cases), strict=True)):
         colour = _COLOURS.get(case.verdict or "", MUTED)
         before, after = case.before or 0.0, case.after or 0.0
         axes.plot([before, after], [place, place], color=colour, linewidth=1.6)
         axes.plot(before, place, "o", color=GREY, markerfacecolor="white", markeredgewidth=1.2)
         axes.plot(after, place, ">" if after > before else "<" if after < before else "o", color=colour, markersize=7)
-        panels.beside(axes, place, page.label(text, 60), colour=colour)
-    axes.set_xlabel(page.label(f"{effect.metric or 'score'} {unit_text(effect.unit)}", 70))
+        panels.beside(axes, place, canvas.label(text, 60), colour=colour)
+    axes.set_xlabel(canvas.label(f"{effect.metric or 'score'} {unit_text(effect.unit)}", 70))
 
 
-def draw(page: Page, listing: Listing[Effect], text: str, limit: int) -> None:
+def draw(canvas: Canvas, listing: Listing[Effect], text: str, limit: int) -> None:
     measured = [effect for effect in listing if _measured(effect)]
     if not measured:
         raise ExportError(f"Nothing to plot. No effect that mentions '{text}' has a number both before and after.")
     drawn = [(effect, _measured(effect)[:limit]) for effect in measured[: panels.MOST_PANELS]]
     shown = [case for _, cases in drawn for case in cases]
-    left = 0.1 + max(page.width_of(_label(page, case)) for case in shown)
-    right = 0.1 + max(page.width_of(page.label(each, 60)) for _, cases in drawn for each in _texts(cases))
-    page.title(f"Before and after: {text}")
+    left = 0.1 + max(canvas.width_of(_label(canvas, case)) for case in shown)
+    right = 0.1 + max(canvas.width_of(canvas.label(each, 60)) for _, cases in drawn for each in _texts(cases))
+    canvas.title(f"Before and after: {text}")
     for effect, cases in drawn:
-        _panel(page, effect, cases, left, right)
+        _panel(canvas, effect, cases, left, right)
     every = [case for effect in listing for case in effect.cases]
     wordy = sum(case.change is None for case in every)
     notes = [
@@ -69,4 +70,4 @@ def draw(page: Page, listing: Listing[Effect], text: str, limit: int) -> None:
         else "",
         panels.MODEL_LEGEND * any(case.written_by_model for case in shown),
     ]
-    page.footer((case.source for case in shown), notes)
+    canvas.footer((case.source for case in shown), notes)

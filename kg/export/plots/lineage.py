@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from kg.ask.formatting import brief, unit_sign
 from kg.ask.lineage import Gain, Relative
 from kg.ask.listing import Listing
-from kg.ask.results import MODEL_NOTE, board_of
-from kg.export.numbers import digits, unit_text
-from kg.export.plots.page import BLUE, GREY, INK, MUTED, ORANGE, WIDTH, Page
+from kg.ask.results import board_of, without_model_note
+from kg.export.plots.canvas import BLUE, GREY, INK, MUTED, ORANGE, WIDTH, Canvas
 from kg.export.plots.panels import MODEL_LEGEND, MODEL_MARK
 
 if TYPE_CHECKING:
@@ -40,18 +40,18 @@ class _Node:
         return max(_BOX_HEIGHT / 2, _LINE * len(self.gains) + 0.06)
 
 
-def _gain_lines(page: Page, row: Relative) -> Iterator[tuple[str, str]]:
+def _gain_lines(canvas: Canvas, row: Relative) -> Iterator[tuple[str, str]]:
     """In the order of the sources: the largest first would flatter."""
     known: list[Gain] = [each for each in row.gains if each.gain is not None]
     base = row.name if row.relation == "ancestor" else row.of
     for each in known[:_GAINS_SHOWN]:
         gain = Decimal(repr(each.gain))
-        unit = {"(%)": " points", "": ""}.get(unit_text(each.base.unit), f" {each.base.unit}")
+        unit = " points" if each.base.unit == "percent" else unit_sign(each.base.unit)
         outcome = "better" if gain > 0 else "worse"
-        amount = f"{digits(abs(gain))}{unit} {outcome}" if gain else "no change"
-        over = f" than {page.label(each.base.method, 24)}" * (each.base.method != base)
+        amount = f"{brief(abs(gain))}{unit} {outcome}" if gain else "no change"
+        over = f" than {canvas.label(each.base.method, 24)}" * (each.base.method != base)
         mark = MODEL_MARK * (each.result.written_by_model or each.base.written_by_model)
-        where = page.label(f"{board_of(each.result)}, {each.result.metric}", 36)
+        where = canvas.label(f"{board_of(each.result)}, {each.result.metric}", 36)
         yield f"{where}: {amount}{over}{mark}", BLUE if gain > 0 else ORANGE if gain < 0 else MUTED
     if rest := known[_GAINS_SHOWN:]:
         better, worse = (sum(sign * (each.gain or 0) > 0 for each in rest) for sign in (1, -1))
@@ -60,18 +60,18 @@ def _gain_lines(page: Page, row: Relative) -> Iterator[tuple[str, str]]:
         yield "gain not known", MUTED
 
 
-def _trees(page: Page, rows: Sequence[Relative]) -> list[list[_Node]]:
+def _trees(canvas: Canvas, rows: Sequence[Relative]) -> list[list[_Node]]:
     """One for each start, which is its first node. Rows come in the order of a tree."""
     trees: dict[str, list[_Node]] = {}
     path: list[_Node] = []
     tree: list[_Node] = []
     for row in rows:
         if row.depth == 1:
-            tree = trees.setdefault(row.of_id, [_Node(page.label(row.of, 32), 0)])
+            tree = trees.setdefault(row.of_id, [_Node(canvas.label(row.of, 32), 0)])
             path = tree[:1]
-        name = page.label(row.name, 32) + MODEL_MARK * row.written_by_model
+        name = canvas.label(row.name, 32) + MODEL_MARK * row.written_by_model
         column = -row.depth if row.relation == "ancestor" else row.depth
-        tree.append(_Node(name, column, list(_gain_lines(page, row)), path[row.depth - 1]))
+        tree.append(_Node(name, column, list(_gain_lines(canvas, row)), path[row.depth - 1]))
         path[row.depth :] = tree[-1:]
     return list(trees.values())
 
@@ -97,7 +97,7 @@ def _stack(tree: list[_Node], top: float) -> float:
     return max(node.y for node in tree) + _BOX_HEIGHT
 
 
-def _columns(page: Page, nodes: Sequence[_Node]) -> dict[int, tuple[float, float]]:
+def _columns(canvas: Canvas, nodes: Sequence[_Node]) -> dict[int, tuple[float, float]]:
     """Where each column of boxes starts and ends. The gains lie between a column and the one nearer to the start."""
     edges, x = {}, 0.02
     for column in sorted({node.column for node in nodes}):
@@ -105,10 +105,10 @@ def _columns(page: Page, nodes: Sequence[_Node]) -> dict[int, tuple[float, float
         gap = (
             _ELBOW
             + _ARROW
-            + max((page.width_of(text, _GAIN_SIZE) for node in own for text, _ in node.gains), default=0)
+            + max((canvas.width_of(text, _GAIN_SIZE) for node in own for text, _ in node.gains), default=0)
         )
         x += gap * (column > 0)
-        edges[column] = (x, x + max(page.width_of(node.name) for node in own) + 2 * _PADDING)
+        edges[column] = (x, x + max(canvas.width_of(node.name) for node in own) + 2 * _PADDING)
         x = edges[column][1] + gap * (column < 0)
     return edges
 
@@ -136,19 +136,19 @@ def _box(axes: "Axes", node: _Node, left: float, right: float) -> None:
     )
 
 
-def draw(page: Page, listing: Listing[Relative], name: str, limit: int) -> None:
+def draw(canvas: Canvas, listing: Listing[Relative], name: str, limit: int) -> None:
     # The nearest relatives come first, so that each one's way to the start is there too.
     nearest = sorted(range(len(listing)), key=lambda index: listing[index].depth)[:limit]
     rows = [listing[index] for index in sorted(nearest)]
-    trees = _trees(page, rows)
+    trees = _trees(canvas, rows)
     nodes = [node for tree in trees for node in tree]
     height = 0.0
     for tree in trees:
         height = _stack(tree, height)
-    edges = _columns(page, nodes)
+    edges = _columns(canvas, nodes)
     width = max(2, *(right + 0.02 for _, right in edges.values()))
-    page.title(f"Lineage of {trees[0][0].name if len(trees) == 1 else name}")
-    axes = page.axes(height, left=0, right=WIDTH - width, below=0.05)
+    canvas.title(f"Lineage of {trees[0][0].name if len(trees) == 1 else name}")
+    axes = canvas.axes(height, left=0, right=WIDTH - width, below=0.05)
     axes.set(xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
     for node in nodes:
@@ -160,6 +160,6 @@ def draw(page: Page, listing: Listing[Relative], name: str, limit: int) -> None:
         "Arrows lead from a base to what derives from it. A gain is given only between comparable results.",
         f"Showing the nearest {len(rows)} of {len(listing)} relatives." * (len(rows) < len(listing)),
         MODEL_LEGEND * any(each.written_by_model for part in (rows, measured) for each in part),
-        *(note for note in listing.notes if note != MODEL_NOTE),
+        *without_model_note(listing.notes),
     ]
-    page.footer([*(row.source for row in rows), *(each.source for each in measured)], notes)
+    canvas.footer([*(row.source for row in rows), *(each.source for each in measured)], notes)

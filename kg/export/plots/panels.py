@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from kg.ask.leaderboard import Standing
-from kg.ask.results import MODEL_NOTE, Result
-from kg.export.plots.page import FAINT, INK, MUTED, Page, some
+from kg.ask.results import Result, without_model_note
+from kg.export.plots.canvas import FAINT, INK, MUTED, Canvas, some
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,15 +39,15 @@ def on_one_metric(rows: Sequence[Standing]) -> tuple[list[Standing], list[str]]:
     return [row for row in rows if row.metric_id == rows[0].metric_id], notes
 
 
-def group_heading(page: Page, group: Sequence[Standing], *, is_numbered: bool) -> None:
+def group_heading(canvas: Canvas, group: Sequence[Standing], *, is_numbered: bool) -> None:
     """With the number that `kg leaderboard` gives it."""
     label, number = group[0].group_label, group[0].group * is_numbered
-    page.write(f"Group {number}: {label}" if number else label[0].upper() + label[1:], 8, INK if number else MUTED)
+    canvas.write(f"Group {number}: {label}" if number else label[0].upper() + label[1:], 8, INK if number else MUTED)
 
 
-def rows_panel(page: Page, names: Sequence[str], left: float, right: float, *, below: float = 0.55) -> "Axes":
+def rows_panel(canvas: Canvas, names: Sequence[str], left: float, right: float, *, below: float = 0.55) -> "Axes":
     """A row for each name, the first at the top."""
-    axes = page.axes(_ROW_HEIGHT * (len(names) + 0.4), left=left, right=right, below=below)
+    axes = canvas.axes(_ROW_HEIGHT * (len(names) + 0.4), left=left, right=right, below=below)
     axes.set_ylim(len(names) - 0.3, -0.7)
     axes.set_yticks(range(len(names)), names)
     axes.tick_params(axis="y", length=0, labelcolor=INK)
@@ -65,8 +65,8 @@ def beside(axes: "Axes", row: int, text: str, *, colour: str = INK, bold: bool =
     axes.text(1.02, row, text, transform=axes.get_yaxis_transform(), va="center_baseline", color=colour, weight=weight)
 
 
-def close(page: Page, shown: Sequence[Result], notes: Iterable[str], caveats: Sequence[str]) -> None:
-    own = [note for note in caveats if note != MODEL_NOTE]
+def close(canvas: Canvas, shown: Sequence[Result], notes: Iterable[str], caveats: Sequence[str]) -> None:
+    own = without_model_note(caveats)
     more = "`kg leaderboard` gives more notes." * (len(own) > _NOTES_SHOWN)
     marked = MODEL_LEGEND * any(row.written_by_model for row in shown)
-    page.footer((row.source for row in shown), [*notes, marked, *own[:_NOTES_SHOWN], more])
+    canvas.footer((row.source for row in shown), [*notes, marked, *own[:_NOTES_SHOWN], more])

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from kg.ask.coverage import extent
 from kg.ask.engine import Engine
 from kg.ask.leaderboard import Standing, standings
-from kg.ask.listing import Listing, Row
+from kg.ask.listing import Listing, Row, by_key
 from kg.ask.results import Result
 from kg.ask.trace import Originals
-from kg.web.browse.blocks import Block, blocks
-from kg.web.browse.columns import Layouts
 from kg.web.browse.filters import Facet, Filters, facets, filtered
-from kg.web.browse.paging import Paged, paged
-from kg.web.browse.table import Arrangement, BoardTable, table
+from kg.web.browse.paging import ListPage, paged
+from kg.web.browse.side_by_side import SideBySide, blocks
+from kg.web.browse.table import Arrangement, BoardTable, Layouts, table
 
 _TABLES = 8
 _LINES_ON_A_PAGE = 120
@@ -43,7 +42,7 @@ class Board(Row):
     """The latest date of a result or of its paper."""
     facets: tuple[Facet, ...]
     coverage: tuple[Coverage, ...]
-    tables: Paged[BoardTable]
+    tables: ListPage[BoardTable]
     notes: tuple[str, ...]
 
 
@@ -52,7 +51,7 @@ class Ranked:
     """The slow part of a board, which no sorting or paging changes."""
 
     rows: Listing[Standing]
-    blocks: list[Block]
+    blocks: list[SideBySide]
     facets: tuple[Facet, ...]
     coverage: tuple[Coverage, ...]
     of_results: int
@@ -61,9 +60,7 @@ class Ranked:
 def _coverage(engine: Engine, rows: Sequence[Result]) -> tuple[Coverage, ...]:
     claims = engine.select("coverage", benchmark={row.benchmark_id for row in rows})
     extents = {claim["source"]: extent(claim) for claim in claims}
-    by_source: dict[str, list[Result]] = {}
-    for row in rows:
-        by_source.setdefault(row.source_id, []).append(row)
+    by_source = by_key(rows, lambda row: row.source_id)
     dates = {row["node"]: row["date"] for row in engine.select_each("dates", node=by_source)}
     found = (Coverage(own[0].source, iri, len(own), dates.get(iri), extents.get(iri)) for iri, own in by_source.items())
     return tuple(sorted(found, key=lambda each: (-each.results, each.source)))

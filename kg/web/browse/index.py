@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from pyoxigraph import DefaultGraph, NamedNode
 from kg.ask import lookup
 from kg.ask.engine import Engine
 from kg.ask.findings import all_findings
-from kg.ask.listing import Row
+from kg.ask.listing import Row, by_key
 from kg.ask.sources import Source
 from kg.rdf.terms import ONTOLOGY
 
@@ -30,7 +29,7 @@ class Hit(Row):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class IndexEntry:
     hit: Hit
     text: str
     is_bare: bool = False
@@ -46,20 +45,17 @@ def _has_results(engine: Engine, kind: str, iri: str) -> bool:
     return any(engine.graph.quads_for_pattern(None, NamedNode(ONTOLOGY + kind), NamedNode(iri), DefaultGraph()))
 
 
-def _named(engine: Engine) -> Iterator[Entry]:
-    by_node = defaultdict(list)
-    for row in engine.select("labels"):
-        by_node[row["node"]].append(row)
-    for iri, rows in by_node.items():
+def _named(engine: Engine) -> Iterator[IndexEntry]:
+    for iri, rows in by_key(engine.select("labels"), lambda row: row["node"]).items():
         classes = {row["class"].removeprefix(ONTOLOGY) for row in rows}
         kind = min(classes).removesuffix("Family").lower()
         spellings = {rows[0]["name"], *(row["spelling"] or "" for row in rows)}
         is_bare = kind in ("method", "benchmark") and not _has_results(engine, kind, iri)
         detail = ("all sizes" if "MethodFamily" in classes else "no results of its own") if is_bare else None
-        yield Entry(Hit(kind, iri, rows[0]["name"], detail), " ".join(map(_squeezed, spellings)), is_bare)
+        yield IndexEntry(Hit(kind, iri, rows[0]["name"], detail), " ".join(map(_squeezed, spellings)), is_bare)
 
 
-def entries(engine: Engine, sources: Iterable[Source]) -> list[Entry]:
+def entries(engine: Engine, sources: Iterable[Source]) -> list[IndexEntry]:
     findings = (
         Hit("finding", each.paper_id or each.source_id, each.text, each.paper or each.source, each.written_by_model)
         for each in all_findings(engine)
@@ -67,12 +63,12 @@ def entries(engine: Engine, sources: Iterable[Source]) -> list[Entry]:
     documents = (Hit("source", each.id, each.name, each.title) for each in sources)
     return [
         *_named(engine),
-        *(Entry(hit, _squeezed(hit.name)) for hit in findings),
-        *(Entry(hit, f"{_squeezed(hit.name)} {_squeezed(hit.detail or '')}") for hit in documents),
+        *(IndexEntry(hit, _squeezed(hit.name)) for hit in findings),
+        *(IndexEntry(hit, f"{_squeezed(hit.name)} {_squeezed(hit.detail or '')}") for hit in documents),
     ]
 
 
-def search(engine: Engine, index: Iterable[Entry], text: str) -> list[Hit]:
+def search(engine: Engine, index: Iterable[IndexEntry], text: str) -> list[Hit]:
     """What holds every word, or goes by that name in the registries. The very name comes first."""
     words, whole = set(filter(None, map(_squeezed, text.split()[:_MOST_WORDS]))), _squeezed(text)
     if not words:
@@ -81,13 +77,13 @@ def search(engine: Engine, index: Iterable[Entry], text: str) -> list[Hit]:
         each.iri for kind in ("benchmark", "method", "metric", "paper") for each in lookup.exact(engine, kind, text)
     }
 
-    def is_meant(entry: Entry) -> bool:
+    def is_meant(entry: IndexEntry) -> bool:
         return entry.hit.id in meant and entry.hit.kind != "finding"
 
-    def remoteness(entry: Entry) -> tuple[object, ...]:
+    def order(entry: IndexEntry) -> tuple[object, ...]:
         hit = entry.hit
         is_mention = hit.kind in ("finding", "source")
         return not is_meant(entry), is_mention, whole not in entry.text, entry.is_bare, len(hit.name), hit.name, hit.id
 
     found = (entry for entry in index if all(word in entry.text for word in words) or is_meant(entry))
-    return [entry.hit for entry in sorted(found, key=remoteness)]
+    return [entry.hit for entry in sorted(found, key=order)]

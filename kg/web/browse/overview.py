@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from kg.ask.engine import Engine
-from kg.ask.listing import Row
+from kg.ask.listing import Row, by_key
 from kg.ask.papers import Paper
 from kg.rdf.terms import ONTOLOGY
 
@@ -49,9 +49,7 @@ class Topic(Row):
 
 def benchmarks(engine: Engine) -> list[ListedBenchmark]:
     """Those with the most methods first."""
-    by_benchmark = defaultdict(list)
-    for row in engine.select("tasks"):
-        by_benchmark[row["benchmark"]].append(row)
+    by_benchmark = by_key(engine.select("tasks"), lambda row: row["benchmark"])
     found = (
         ListedBenchmark(
             iri,
@@ -91,8 +89,5 @@ def counts(engine: Engine, listed: Sequence[ListedBenchmark]) -> Counts:
 
 
 def topic_tree(papers: Iterable[Paper], above: tuple[str, ...] = ()) -> tuple[Topic, ...]:
-    under = defaultdict(list)
-    for paper in papers:
-        if len(paper.topic) > len(above):
-            under[paper.topic[: len(above) + 1]].append(paper)
+    under = by_key((each for each in papers if each.topic[len(above) :]), lambda each: each.topic[: len(above) + 1])
     return tuple(Topic(path, len(own), topic_tree(own, path)) for path, own in sorted(under.items()))

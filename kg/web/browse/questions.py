@@ -1,9 +1,8 @@
 """The questions that only web pages ask. They are no methods of `Graph`, and so no part of the public interface."""
 
 import io
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pyoxigraph import DefaultGraph, NamedNode, RdfFormat
@@ -17,13 +16,13 @@ from kg.ask.results import Result, caveats, place_order, results_by_id, results_
 from kg.ask.sources import Source, sources
 from kg.errors import UnknownNameError
 from kg.export.rdf import write_rdf
-from kg.export.selection import Selection, objects
-from kg.rdf.terms import LABEL, ONTOLOGY
+from kg.export.selection import objects, subgraph, subjects
+from kg.rdf.terms import LABEL
 from kg.store.protocols import StoreReader
 from kg.web.browse import board, index, overview
+from kg.web.browse.cache import AnswerCache
 from kg.web.browse.filters import Filters
-from kg.web.browse.memory import Memory
-from kg.web.browse.paging import Paged, paged
+from kg.web.browse.paging import ListPage, paged
 from kg.web.browse.profile import Profile, profile
 from kg.web.browse.table import Arrangement
 
@@ -33,27 +32,11 @@ _WHOLE_STORE_ANSWERS = 32
 _OTHER_ANSWERS = 48
 
 
-@dataclass(frozen=True)
-class _Around(Selection):
-    """Some nodes, with all that they point to."""
-
-    nodes: Sequence[str] = ()
-    chosen: Sequence[Result] = ()
-    is_whole = False
-
-    def __post_init__(self) -> None:
-        vars(self).update(results=list(self.chosen), findings=[])
-
-    def _statements(self) -> Iterator[str]:
-        yield from self.nodes
-        yield from super()._statements()
-
-
 class Browsing:
     def __init__(self, store: StoreReader) -> None:
         self._store = store
         # Two, so that a visit to many boards does not push out the audit.
-        self._of_store, self._of_parts = Memory(_WHOLE_STORE_ANSWERS), Memory(_OTHER_ANSWERS)
+        self._of_store, self._of_parts = AnswerCache(_WHOLE_STORE_ANSWERS), AnswerCache(_OTHER_ANSWERS)
 
     def _engine(self) -> Engine:
         return Engine(*self._store.current())
@@ -152,15 +135,12 @@ class Browsing:
 
         return self.of_part(("results", method), work)
 
-    def source_results(self, source: str, page: int, size: int) -> Paged[Result]:
+    def source_results(self, source: str, page: int, size: int) -> ListPage[Result]:
         """Only the page's own are read whole: one file may hold most of the store."""
         engine = self._engine()
 
         def in_order() -> list[str]:
-            said = engine.graph.quads_for_pattern(
-                None, NamedNode(ONTOLOGY + "source"), NamedNode(source), DefaultGraph()
-            )
-            entries = (str(quad.subject)[1:-1] for quad in said)
+            entries = subjects(engine.graph, "source", source)
             places = {
                 each: objects(engine.graph, each, "locator") for each in entries if objects(engine.graph, each, "value")
             }
@@ -173,5 +153,5 @@ class Browsing:
     def turtle(self, nodes: Sequence[str], results: Sequence[Result] = ()) -> bytes:
         """The nodes and the results, with all that they point to."""
         file = io.BytesIO()
-        write_rdf(_Around(self._engine(), nodes=nodes, chosen=results).graph, file, RdfFormat.TURTLE)
+        write_rdf(subgraph(self._engine().graph, results, nodes), file, RdfFormat.TURTLE)
         return file.getvalue()

@@ -1,9 +1,11 @@
 """The views of one benchmark, method, result, paper or source."""
 
+from kg.ask.formatting import unit_sign
 from kg.ask.leaderboard import Standing
 from kg.ask.lineage import Relative
 from kg.ask.listing import Listing, columns_of
 from kg.ask.lookup import Match
+from kg.ask.results import printed_briefly
 from kg.errors import UnknownNameError
 from kg.export.csv_file import csv_lines
 from kg.web.browse.filters import Filters
@@ -12,7 +14,6 @@ from kg.web.browse.table import Arrangement
 from kg.web.markdown_twin import benchmark_markdown
 from kg.web.pages.responses import MEDIA_TYPES
 from kg.web.pages.visit import PAGE_SIZE, File, Page, Visit
-from kg.web.pages.wording import brief, unit_sign
 
 _RELATIVES = 100
 
@@ -82,7 +83,7 @@ def result(visit: Visit, node: Match) -> Page | File:
         return File(visit.browse.turtle([node.iri]), MEDIA_TYPES["ttl"])
     found = visit.graph.trace(node.iri)
     own = found[0].result
-    title = f"{own.method} on {own.benchmark}: {own.metric} {brief(own)}{unit_sign(own.unit)}"
+    title = f"{own.method} on {own.benchmark}: {own.metric} {printed_briefly(own)}{unit_sign(own.unit)}"
     elsewhere = paged(found[0].elsewhere, visit.page, PAGE_SIZE // 2)
     return Page("result", title, {"trace": found[0], "notes": found.notes}, {"elsewhere": elsewhere})
 

@@ -3,10 +3,10 @@
 import shlex
 from collections import Counter
 
-from kg.ask.phrases import counted
+from kg.ask.formatting import counted
 from kg.ask.search import Search
 from kg.audit.flags import Flag
-from kg.web.browse.memory import NotReadyError
+from kg.web.browse.cache import NotReadyError
 from kg.web.browse.overview import by_task
 from kg.web.browse.paging import paged
 from kg.web.pages import markdown
@@ -62,11 +62,11 @@ def benchmarks(visit: Visit) -> Page:
     task, metric, listed = visit.text("task"), visit.text("metric"), visit.browse.benchmarks()
     title = "Benchmarks"
     if task:
-        listed, title = [each for each in listed if task in (each.tasks or ("none",))], f"Benchmarks for {task}"
+        listed = [each for each in listed if task in (each.tasks or ("none",))]
+        title = "Benchmarks with no task recorded" if task == "none" else f"Benchmarks for {task}"
     if metric:
         measured = visit.browse.measured_by(metric)
         listed, title = [each for each in listed if each.id in measured], f"{title} measured by {metric}"
-    title = title.replace("for none", "with no task recorded") if task == "none" else title
     return Page("benchmarks", title, {"benchmarks": paged(listed, visit.page, 2 * PAGE_SIZE)})
 
 

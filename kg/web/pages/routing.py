@@ -12,7 +12,7 @@ from starlette.staticfiles import StaticFiles
 
 from kg.ask.lookup import Match
 from kg.errors import AmbiguousNameError, StoreNotFoundError, UnknownNameError
-from kg.web.browse.memory import NotReadyError
+from kg.web.browse.cache import NotReadyError
 from kg.web.browse.questions import Browsing
 from kg.web.pages import entities, lists, query, research
 from kg.web.pages.addresses import address, iri_at, split_suffix, with_query
@@ -67,7 +67,7 @@ def _answer(view: View, visit: Visit) -> Page | File:
             name: f"/{kind}/{quote(name, safe='')}" if kind in _ENTITIES else with_query("/search", [("q", name)])
             for name in error.near_matches
         }
-        return _error(404, str(error), pages)
+        return replace(_error(404, str(error), pages), shown={"lead": error.without_hint})
     except AmbiguousNameError as error:
         return _error(400, str(error))
 

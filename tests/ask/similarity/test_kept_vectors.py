@@ -21,7 +21,7 @@ def test_only_new_and_changed_papers_are_embedded_later(pets, add_papers, encode
 def test_a_second_question_neither_embeds_nor_reads_all_abstracts(pets, encoded, monkeypatch):
     near_alpha(pets)
     encoded.clear()
-    monkeypatch.delattr("kg.ask.similarity.contents.streamed")
+    monkeypatch.delattr("kg.ask.similarity.text_keys.streamed")
     assert (near_alpha(pets), encoded) == (EXPECTED, [])
 
 

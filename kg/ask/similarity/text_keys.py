@@ -18,7 +18,7 @@ _FILE = "contents-1.npz"
 
 
 @dataclass(frozen=True)
-class Contents:
+class TextKeys:
     papers: list[str]
     paper_keys: Keys
     effects: list[str]
@@ -28,7 +28,7 @@ class Contents:
     untitled: int
 
 
-def _from_graph(engine: Engine) -> Contents:
+def _from_graph(engine: Engine) -> TextKeys:
     fullest: dict[str, tuple[bool, int, int]] = {}
     untitled = 0
     for row in streamed(engine, "paper_texts"):
@@ -42,7 +42,7 @@ def _from_graph(engine: Engine) -> Contents:
         for row in streamed(engine, "effect_texts")
     )
     papers = sorted(fullest)
-    return Contents(
+    return TextKeys(
         papers=papers,
         paper_keys=np.array([fullest[paper][-1] for paper in papers], np.uint64),
         effects=[effect for effect, _, _ in effects],
@@ -52,7 +52,7 @@ def _from_graph(engine: Engine) -> Contents:
     )
 
 
-def _load(path: Path, generation: str) -> Contents | None:
+def _load(path: Path, generation: str) -> TextKeys | None:
     try:
         with np.load(path) as saved:
             if saved["generation"] != generation:
@@ -60,33 +60,33 @@ def _load(path: Path, generation: str) -> Contents | None:
             papers, effects, owners = (
                 saved[name].tobytes().decode().split("\n")[:-1] for name in ("papers", "effects", "owners")
             )
-            return Contents(papers, saved["paper_keys"], effects, saved["effect_keys"], owners, int(saved["untitled"]))
+            return TextKeys(papers, saved["paper_keys"], effects, saved["effect_keys"], owners, int(saved["untitled"]))
     except (OSError, ValueError, KeyError, EOFError, BadZipFile):
         return None
 
 
-def _save(contents: Contents, path: Path, generation: str) -> None:
+def _save(text_keys: TextKeys, path: Path, generation: str) -> None:
     def packed(iris: list[str]) -> np.ndarray:
         return np.frombuffer("\n".join([*iris, ""]).encode(), np.uint8)
 
     np.savez(
         content := BytesIO(),
         generation=generation,
-        papers=packed(contents.papers),
-        paper_keys=contents.paper_keys,
-        effects=packed(contents.effects),
-        effect_keys=contents.effect_keys,
-        owners=packed(contents.owners),
-        untitled=contents.untitled,
+        papers=packed(text_keys.papers),
+        paper_keys=text_keys.paper_keys,
+        effects=packed(text_keys.effects),
+        effect_keys=text_keys.effect_keys,
+        owners=packed(text_keys.owners),
+        untitled=text_keys.untitled,
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content.getvalue())
 
 
-def contents_of(engine: Engine, folder: Path, generation: str) -> Contents:
-    contents = _load(folder / _FILE, generation)
-    if contents is None:
-        contents = _from_graph(engine)
+def text_keys_of(engine: Engine, folder: Path, generation: str) -> TextKeys:
+    text_keys = _load(folder / _FILE, generation)
+    if text_keys is None:
+        text_keys = _from_graph(engine)
         with suppress(OSError):  # A read-only store only answers more slowly.
-            _save(contents, folder / _FILE, generation)
-    return contents
+            _save(text_keys, folder / _FILE, generation)
+    return text_keys

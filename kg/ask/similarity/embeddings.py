@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from kg.ask.engine import Engine
-from kg.ask.similarity.contents import Contents
 from kg.ask.similarity.encoder import Encoder, Vectors
+from kg.ask.similarity.text_keys import TextKeys
 from kg.ask.similarity.texts import effect_text, texts_of_papers
 from kg.ask.similarity.vectors import Keys, VectorFile, key_of
 from kg.errors import StoreError
@@ -20,10 +20,10 @@ _TEXTS_PER_WRITE = 32
 _Reader = Callable[[list[str]], Iterable[str]]
 
 
-class Space:
-    def __init__(self, engine: Engine, contents: Contents, encoder: Encoder, folder: Path, progress: Progress) -> None:
+class Embeddings:
+    def __init__(self, engine: Engine, text_keys: TextKeys, encoder: Encoder, folder: Path, progress: Progress) -> None:
         self.engine = engine
-        self.contents = contents
+        self.text_keys = text_keys
         self.encoder = encoder
         self._folder = folder
         self._progress = progress
@@ -43,13 +43,13 @@ class Space:
         def read(papers: list[str]) -> Iterable[str]:
             return (text.whole for _, text in texts_of_papers(self.engine, papers))
 
-        return self._similarities(vector, "papers", self.contents.papers, self.contents.paper_keys, read)
+        return self._similarities(vector, "papers", self.text_keys.papers, self.text_keys.paper_keys, read)
 
     def effect_similarities(self, vector: Vectors) -> Vectors:
         def read(effects: list[str]) -> Iterable[str]:
             return map(effect_text, self.engine.select("effect_texts", finding=effects))
 
-        return self._similarities(vector, "effects", self.contents.effects, self.contents.effect_keys, read)
+        return self._similarities(vector, "effects", self.text_keys.effects, self.text_keys.effect_keys, read)
 
     def _similarities(self, vector: Vectors, what: str, iris: list[str], keys: Keys, read: _Reader) -> Vectors:
         found = self._vectors.similarities(keys, vector)

@@ -49,7 +49,7 @@ def _versions(cell: Result, store: Engine) -> list[str]:
     return [cell.benchmark_id, *(row["member"] for row in store.select("members", node=[cell.benchmark_id]))]
 
 
-class Evidence:
+class StoredResults:
     def __init__(self, draft: Draft, store: Engine | None, places: Sequence[Location]) -> None:
         self._draft, self._store = draft, store
         itself = {PREFIXES["source"] + place.source for place in places if _is_the_draft(place, draft)}

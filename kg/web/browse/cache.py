@@ -20,7 +20,7 @@ def _settle(answer: Future[T], work: Callable[[], T]) -> None:
         answer.set_exception(error)
 
 
-class Memory:
+class AnswerCache:
     """Threads that ask the same question share one piece of work. A failure is told once, and not kept."""
 
     def __init__(self, most: int) -> None:

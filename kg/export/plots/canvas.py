@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from kg.ask.phrases import first_few
+from kg.ask.formatting import first_few
 from kg.errors import ExportError
 from kg.export.latex.escaping import clipped, code_point
 
@@ -61,7 +61,7 @@ def some(names: Iterable[str]) -> str:
     return first_few([clipped(name, 70) for name in dict.fromkeys(names)], _NAMED, "; ")
 
 
-class Page:
+class Canvas:
     def __init__(self, file_format: str) -> None:
         from matplotlib.figure import Figure
         from matplotlib.font_manager import findfont, get_font
@@ -108,17 +108,17 @@ class Page:
             self.write(line, 7, MUTED)
 
 
-def render(draw: Callable[[Page], None], file_format: str) -> bytes:
+def render(draw: Callable[[Canvas], None], file_format: str) -> bytes:
     try:
         import matplotlib.style
     except ImportError as error:
         raise ExportError("Plots need matplotlib: install results-kg with its extra `plots`.") from error
     with _DRAWING, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        page = Page(file_format)
-        draw(page)
+        canvas = Canvas(file_format)
+        draw(canvas)
         file = io.BytesIO()
-        page.figure.savefig(
+        canvas.figure.savefig(
             file, format=file_format, dpi=_DPI, bbox_inches="tight", pad_inches=0.15, metadata=METADATA[file_format]
         )
         return file.getvalue()
