@@ -35,6 +35,21 @@ class FindingKind(StrEnum):
     LIMITATION = "limitation"
 
 
+class Role(StrEnum):
+    """What a label of a table says of the numbers that it stands over or beside."""
+
+    METHOD = "method"
+    VARIANT = "variant"
+    """A part or property of a method, such as its backbone."""
+    BENCHMARK = "benchmark"
+    METRIC = "metric"
+    SUBSET = "subset"
+    SPLIT = "split"
+    CONDITION = "condition"
+    """Of the evaluation, such as a level of noise."""
+    NOTHING = "nothing"
+
+
 class SettingKind(StrEnum):
     PROTOCOL = "protocol"
     DESCRIPTIVE = "descriptive"
@@ -160,6 +175,8 @@ class ResultRecord:
     set_by_user: tuple[str, ...] = ()
     user_notes: tuple[str, ...] = ()
     """No extractor sets these two."""
+    doubts: tuple[str, ...] = ()
+    """A sentence on each close call in reading it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -273,6 +290,26 @@ class TableAccount:
     results: int
     explanation: tuple[str, ...]
     """Short sentences: where methods, benchmarks and metrics were found, and what became of the other columns."""
+    number: int = 0
+    """Its place among the document's tables, from 1."""
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class TableHint:
+    """What the user, or a model, says of a whole table or of one of its rows or columns. All count from 1."""
+
+    table: int
+    row: int | None = None
+    column: int | None = None
+    role: Role | None = None
+    """What the labels in that row or column are."""
+    method: str | None = None
+    benchmark: str | None = None
+    metric: str | None = None
+    split: str | None = None
+    """These four name the numbers in the table, or in that row or column."""
+    basis: Basis = Basis.USER
 
 
 @dataclass(frozen=True, slots=True)
@@ -286,6 +323,8 @@ class Hints:
     direction: Direction | None = None
     settings: tuple[tuple[str, str], ...] = ()
     encoding: str | None = None
+    tables: tuple[TableHint, ...] = ()
+    """A later one overrules an earlier."""
 
 
 @dataclass(frozen=True, slots=True)

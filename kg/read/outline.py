@@ -71,7 +71,8 @@ class Outline:
         if last and last.below and last.below[-1:] == self._recent[-1:] and last.below[-1].endswith(":"):
             last.below.pop()
         headings = tuple(text for _, text in self.headings)
-        table = Table(rows, locator, caption, headings, tuple(self._recent[-_PARAGRAPHS_ABOVE:]), before=self._before)
+        above = tuple(self._recent[-_PARAGRAPHS_ABOVE:])
+        table = Table(rows, locator, caption, headings, above, before=self._before, paragraph=len(self._prose))
         self._tables.append(_TableEntry(table, follows_caption=bool(last and last.caption_below and not self._recent)))
         self._recent = []
         self._is_after_table = True

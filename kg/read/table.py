@@ -46,6 +46,10 @@ class Table:
     """Its footnotes, and the first few paragraphs or list items after it. A footnote starts with its mark."""
     before: tuple[str, ...] = ()
     """The heading and the first paragraph of the section before its own, if that section has no table."""
+    paragraph: int = 0
+    """How many paragraphs of the document's text stand before it."""
+    number: str | None = None
+    """What the text calls it, where its caption does not say: "3" for Table 3."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +66,5 @@ class Reading:
     """Its prose, paragraph by paragraph."""
     notices: tuple[Notice, ...] = ()
     """What could not be read, such as a scanned page or a table that is cut off."""
+    typeset: str | None = None
+    """The same paragraphs with their references to tables and their citations, where `text` lacks those."""

@@ -12,7 +12,7 @@ from kg.read.latex.body import Body
 from kg.read.latex.commands import TABULARS
 from kg.read.latex.expansion import Expansion
 from kg.read.latex.front_matter import paper
-from kg.read.latex.tables import tables, without_references
+from kg.read.latex.tables import tables, typeset, without_references
 from kg.read.latex.tokens import SourceFile
 from kg.read.limits import CELLS, LATEX_TEXT
 from kg.read.table import Reading
@@ -136,6 +136,5 @@ def _read_source(source: SourceFile, document: Document) -> Reading:
         notices.append(Notice("The paper has no \\end{document}, so the file may be cut off", end))
     own = paper(body.front, without_references(" ".join(body.abstract)))
     text = "\n\n".join(filter(None, map(without_references, body.paragraphs)))
-    return Reading(
-        "latex", tuple(found), own.title if own else None, own, text, tuple(dict.fromkeys(notices))[:_MOST_NOTICES]
-    )
+    kept = tuple(dict.fromkeys(notices))[:_MOST_NOTICES]
+    return Reading("latex", tuple(found), own.title if own else None, own, text, kept, typeset(body))

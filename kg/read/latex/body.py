@@ -179,7 +179,7 @@ class Body:
         context = TabularInContext(
             tabular, tuple(self._headings.values()), above=self._lead_in, is_introduced=self._lead_in_floats
         )
-        self._lead_in = []
+        self._lead_in, context.paragraph = [], len(self.paragraphs)
         self.tables.append(context)
         if tabular.captions:
             self._boxes.append(Float("longtable"))

@@ -21,6 +21,7 @@ class TabularInContext:
     is_introduced: bool = False
     """`above` stands inside its float."""
     notes: list[list[Token]] = field(default_factory=list)
+    paragraph: int = 0
 
 
 @dataclass

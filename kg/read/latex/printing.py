@@ -15,7 +15,8 @@ _SUPERSCRIPT_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _DEEPEST_NESTING = 12
 """Of scripts, accents and notes within each other. Deeper ones are read as plain groups."""
 REFERENCE = re.compile("\x02([^\x02\x03]*)\x03")
-"""Where `Printed.with_references` refers to labels."""
+"""Where `Printed.with_references` refers to labels, or cites."""
+CITED = "\x02\x03"
 _GAP = "\x01"
 """A change of style, which keeps two numbers apart."""
 _UNDEFINED = re.compile("\x04([^\x04\x05]*)\x05")
@@ -155,7 +156,7 @@ class _Printer:
             self._other(token)
 
     def _script(self, is_raised: bool) -> None:
-        written = "".join(self._pieces[-12:]).replace(_GAP, "")
+        written = "".join(self._pieces[-12:]).replace(_GAP, "").replace(CITED, "")
         before, script = _tidy(written), self._inner()
         if not is_raised:
             self._emit(_lowered(script, before))
@@ -212,6 +213,8 @@ class _Printer:
     def _cite(self, command: str) -> None:
         keys = [key.strip() for key in spelled(self._stream.arguments("soom")[3]).split(",") if key.strip()]
         self._result.citations += keys
+        if self._marks is None and self._depth == 0:
+            self._pieces.append(CITED)
         is_qualified = self._stream.peek(self._stream.peek() == " ") in ("(", ",")
         opens_cell = self._marks is not None and not _tidy("".join(self._pieces[:20]))
         if keys and opens_cell and (command in _NAMING_CITATIONS or is_qualified):

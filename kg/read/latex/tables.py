@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 from kg.read.latex.body import Body
 from kg.read.latex.definitions import Macro
 from kg.read.latex.expansion import unclosed_brace
 from kg.read.latex.floats import TabularInContext
 from kg.read.latex.grid import CellGrid, TooWideError
-from kg.read.latex.printing import REFERENCE, printed, prose
+from kg.read.latex.printing import CITED, REFERENCE, printed, prose
 from kg.read.latex.tabular import hidden_columns
 from kg.read.latex.tokens import Stream, Token, spelled
 from kg.read.limits import CELLS, LATEX_COLUMNS, Tally
@@ -16,15 +19,38 @@ from kg.read.table import Table
 from kg.records import Notice
 
 _MOST_SENTENCES = 4
+_NAMED_REFERENCE = re.compile(rf"(\b[Tt]ab(?:les?|s?\.)? ?)?{REFERENCE.pattern}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bTab\.)(?<!\bFig\.)(?<!\bal\.)(?<!\bvs\.)(?<!\.[ge]\.) (?=[A-Z\x02])")
 
 
 def without_references(text: str) -> str:
-    return re.sub(r" (?=[.,;)])", "", " ".join(REFERENCE.sub("", text).split()))
+    return re.sub(r" (?=[.,;)])", "", " ".join(REFERENCE.sub("", text.replace(f" ({CITED})", "")).split()))
+
+
+def typeset(body: Body) -> str:
+    """The prose, with the number of each table that it refers to, and "[1]" for each citation."""
+    numbers = {label: number for context, number in _numbered(body) for label in context.labels}
+
+    def print_reference(found: re.Match[str]) -> str:
+        named = ", ".join(numbers[label] for each in found[2].split(",") if (label := each.strip()) in numbers)
+        return f"Table {named}" if named else (found[1] or "") + ("" if found[2] else " [1]")
+
+    paragraphs = (each for each in body.paragraphs if without_references(each))
+    return "\n\n".join(" ".join(_NAMED_REFERENCE.sub(print_reference, each).split()) for each in paragraphs)
+
+
+def _numbered(body: Body) -> Iterator[tuple[TabularInContext, str]]:
+    """Tabulars under one caption share its number."""
+    numbers: dict[int, int] = {}
+    for context in body.tables:
+        if context.captions:
+            yield context, str(numbers.setdefault(id(context.captions[0]), len(numbers) + 1))
 
 
 def tables(body: Body, column_types: dict[str, Macro], notices: list[Notice]) -> list[Table]:
     mentions = _mentions(body.paragraphs)
+    numbers = {id(context): number for context, number in _numbered(body)}
+    printed_before = [0, *accumulate(bool(without_references(each)) for each in body.paragraphs)]
     found: list[Table] = []
     places = Tally(CELLS)
     undefined: dict[str, str] = {}
@@ -51,7 +77,8 @@ def tables(body: Body, column_types: dict[str, Macro], notices: list[Notice]) ->
         notes = [line for tokens in context.notes for line in printed(tokens).text.split("\n") if line]
         caption = " ".join(filter(None, map(prose, context.captions))) or None
         surroundings = tuple(map(without_references, above)), (*grid.footnotes, *notes)
-        found.append(Table(grid.rows, tabular.start.locator, caption, context.headings, *surroundings))
+        table = Table(grid.rows, tabular.start.locator, caption, context.headings, *surroundings)
+        found.append(replace(table, paragraph=printed_before[context.paragraph], number=numbers.get(id(context))))
     if undefined:
         names = ", ".join(list(undefined)[:10]) + (", …" if len(undefined) > 10 else "")
         message = f"Tables use commands with no definition here, which are read by their name or argument: {names}"
