@@ -14,10 +14,12 @@ from kg.ask.listing import Listing, Row
 from kg.ask.named_queries import NamedQuery
 from kg.ask.sparql import Argument
 from kg.errors import InvalidArgumentError
+from kg.ingest.hints import checked_direction, checked_encoding, checked_unit
 from kg.ingest.inputs import Pasted
 from kg.ingest.rows import Ingested
 from kg.progress import Progress
 from kg.rdf.terms import INSTANCES, PREFIXES
+from kg.records import Hints
 
 StrPath = str | os.PathLike[str]
 Name = str | Row | Mapping[str, object]
@@ -165,6 +167,27 @@ def settings(value: object) -> dict[str, object]:
     if not isinstance(value, Mapping | None):
         raise _refusal("settings", "a dict such as {'shots': 5}", value)
     return {text("settings", key, "a dict with names as keys"): each for key, each in (value or {}).items()}
+
+
+def hints(
+    benchmark: object, metric: object, split: object, unit: object, direction: object, given: object, encoding: object
+) -> Hints:
+    pairs = tuple(sorted((key.strip(), str(value).strip()) for key, value in settings(given).items()))
+    if not all(key for key, _ in pairs):
+        raise InvalidArgumentError("A setting needs a name, as in shots=5.")
+    return Hints(
+        _stripped("benchmark", benchmark),
+        _stripped("metric", metric),
+        _stripped("split", split),
+        checked_unit(optional_text("unit", unit)),
+        checked_direction(optional_text("direction", direction)),
+        pairs,
+        checked_encoding(optional_text("encoding", encoding)),
+    )
+
+
+def _stripped(parameter: str, value: object) -> str | None:
+    return (optional_text(parameter, value) or "").strip() or None
 
 
 def progress(value: Progress) -> Progress:

@@ -19,6 +19,11 @@ class DocumentError(KgError):
 class UnrecognisedDocumentError(DocumentError):
     """A file is empty, binary, or of no kind that `kg` reads."""
 
+    def __init__(self, cause: str, locator: str | None = None, *, details: str = "") -> None:
+        """A folder's files are counted by their causes, so what differs from file to file goes in `details`."""
+        super().__init__(f"{cause}: {details}" if details else cause, locator)
+        self.kind = cause
+
 
 class StoreError(KgError):
     """The store cannot be opened or written."""

@@ -45,14 +45,12 @@ from kg.export.plots import plot
 from kg.export.selection import Selection
 from kg.ingest import corrections
 from kg.ingest.cluster import checked_cluster
-from kg.ingest.hints import checked_hints
 from kg.ingest.inputs import Pasted
 from kg.ingest.pipeline import ingest, rebuild
 from kg.ingest.preview import preview
 from kg.ingest.removal import remove, sources_named
 from kg.ingest.rows import Correction, Ingested, Pushed, Removed, TablePreview
 from kg.progress import Progress, no_progress
-from kg.records import Hints
 from kg.store.folder import Folder
 from kg.store.local import LocalStore
 from kg.store.protocols import StoreReader
@@ -83,11 +81,6 @@ def open_store(store: StrPath | None, endpoint: str | None) -> StoreReader:
     from kg.store.remote.store import RemoteStore
 
     return RemoteStore(given.text("endpoint", endpoint))
-
-
-def _hints(settings: object, **texts: object) -> Hints:
-    checked = {name: given.optional_text(name, each) for name, each in texts.items()}
-    return checked_hints(settings=given.settings(settings), **checked)
 
 
 class Graph:
@@ -159,9 +152,7 @@ class Graph:
         With `model` and `model_url`, each paper's text is sent to that OpenAI-compatible server, which maps it.
         `jobs` reads in that many processes, and `scheduler` on the Dask cluster at that address. The graph is the same.
         """
-        hints = _hints(
-            settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction, encoding=encoding
-        )
+        hints = given.hints(benchmark, metric, split, unit, direction, settings, encoding)
         cluster, server = checked_cluster(jobs, scheduler), None
         if model is not None or model_url is not None:
             from kg.extract.llm.server import ChatServer
@@ -182,9 +173,7 @@ class Graph:
         encoding: str | None = None,
     ) -> Listing[TablePreview]:
         """How `ingest` would read each file, and each table in it. Nothing is stored."""
-        hints = _hints(
-            settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction, encoding=encoding
-        )
+        hints = given.hints(benchmark, metric, split, unit, direction, settings, encoding)
         return Listing(preview(self._store.folder(), given.documents(paths), hints)).of(TablePreview)
 
     def rebuild(
@@ -346,9 +335,7 @@ class Graph:
         """
         from kg.audit.draft import check
 
-        hints = _hints(
-            settings, benchmark=benchmark, metric=metric, split=split, unit=unit, direction=direction, encoding=encoding
-        )
+        hints = given.hints(benchmark, metric, split, unit, direction, settings, encoding)
         try:
             engine, places = self._engine(), self._store.places()
         except StoreNotFoundError:
@@ -372,13 +359,13 @@ class Graph:
         """Two names of a method, benchmark or metric mean one thing, which goes by the second."""
         kind = given.optional_text("kind", kind)
         asked = given.name("name", name, kind or "method"), given.name("into", into, kind or "method"), kind
-        return corrections.add(self._writable(), lambda state: corrections.merge(state, *asked))
+        return corrections.add(self._writable(), corrections.merge, *asked)
 
     def separate(self, name: Name, other: Name, *, kind: str | None = None) -> Listing[Correction]:
         """Two names mean two things. Where a rule merged them, the first is a spelling just as its source has it."""
         kind = given.optional_text("kind", kind)
         asked = given.name("name", name, kind or "method"), given.name("other", other, kind or "method"), kind
-        return corrections.add(self._writable(), lambda state: corrections.separate(state, *asked))
+        return corrections.add(self._writable(), corrections.separate, *asked)
 
     def declare(
         self,
@@ -393,12 +380,12 @@ class Graph:
         """A metric's direction, which overrules the sources; its unit, where they state none; and its range."""
         names = given.name("metric", metric), None if benchmark is None else given.name("benchmark", benchmark)
         asked = *names, given.optional_text("direction", direction), given.optional_text("unit", unit)
-        return corrections.add(self._writable(), lambda state: corrections.declare(state, *asked, (minimum, maximum)))
+        return corrections.add(self._writable(), corrections.declare, *asked, (minimum, maximum))
 
     def derive(self, method: Name, base: Name) -> Listing[Correction]:
         """The method derives from the base."""
         names = given.name("method", method), given.name("base", base, "method")
-        return corrections.add(self._writable(), lambda state: corrections.derive(state, *names))
+        return corrections.add(self._writable(), corrections.derive, *names)
 
     def correct(
         self,
@@ -416,17 +403,17 @@ class Graph:
         texts = {"unit": unit, "method": method, "benchmark": benchmark, "metric": metric, "split": split}
         fields = {"value": value, **{name: given.optional_text(name, each) for name, each in texts.items()}}
         asked = given.name("result", result), fields, given.settings(settings)
-        return corrections.add(self._writable(), lambda state: corrections.correct(state, *asked))
+        return corrections.add(self._writable(), corrections.correct, *asked)
 
     def annotate(self, result: Name, text: str) -> Listing[Correction]:
         """Add a note to the result with that id."""
         asked = given.name("result", result), given.text("text", text)
-        return corrections.add(self._writable(), lambda state: corrections.annotate(state, *asked))
+        return corrections.add(self._writable(), corrections.annotate, *asked)
 
     def withdraw(self, result: Name, *, reason: str | None = None) -> Listing[Correction]:
         """Take the result with that id out of all answers."""
         asked = given.name("result", result), given.optional_text("reason", reason)
-        return corrections.add(self._writable(), lambda state: corrections.withdraw(state, *asked))
+        return corrections.add(self._writable(), corrections.withdraw, *asked)
 
     @_question
     def corrections(self, *, limit: int | None = None) -> Listing[Correction]:
@@ -458,14 +445,12 @@ class Graph:
     @_question
     def to_rdflib(self) -> rdflib.Graph:
         """A copy in memory, with the prefixes bound."""
-        graph = self._engine().graph
-        return rdf.as_rdflib(rdf.default_triples(graph.whole()))
+        return rdf.as_rdflib(rdf.default_triples(self._engine().graph.whole()))
 
     @_question
     def to_networkx(self) -> networkx.MultiDiGraph[str]:
         """A copy. Nodes are IRIs with a `label` and a `type`; an edge has a `type`, which is also its key."""
-        graph = self._engine().graph
-        return network.as_networkx(graph.whole())
+        return network.as_networkx(self._engine().graph.whole())
 
     # Files, papers and servers
 
@@ -531,9 +516,6 @@ class Graph:
         from kg.store.remote.client import Client
         from kg.store.remote.push import push
 
-        folder, client = (
-            self._store.folder(),
-            Client(given.text("url", url), given.optional_text("update_url", update_url)),
-        )
-        counts = push(folder, client, given.progress(progress), replace=replace)
+        client = Client(given.text("url", url), given.optional_text("update_url", update_url))
+        counts = push(self._store.folder(), client, given.progress(progress), replace=replace)
         return Listing([Pushed(client.shown, *counts)]).of(Pushed)

@@ -7,7 +7,9 @@ from typing import Any
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QuerySolutions
 
 from kg.ask.named_queries import bind
+from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY, PREFIXES, TYPE
+from kg.records import Basis
 from kg.resolve.naming import Naming
 from kg.store.protocols import GraphState, Quads, Term
 
@@ -39,6 +41,10 @@ def python_value(term: object) -> object:
     if isinstance(term, NamedNode):
         return term.value
     return None if term is None else str(term)
+
+
+def is_by_model(row: Solution) -> bool:
+    return word_for(row["basis"]) == Basis.MODEL
 
 
 def solutions(answer: QuerySolutions) -> Iterator[Solution]:

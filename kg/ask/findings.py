@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kg.ask.engine import Engine, Solution
+from kg.ask.engine import Engine, Solution, is_by_model
 from kg.ask.listing import Listing, Row
 from kg.ask.results import MODEL_NOTE, optional_float, place_order
 from kg.ask.search import Search
 from kg.rdf.ontology import word_for
-from kg.records import Basis
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +58,7 @@ def _finding(row: Solution) -> Finding:
         source=row["sourceName"],
         source_id=row["source"],
         locator=row["locator"],
-        written_by_model=word_for(row["basis"]) == Basis.MODEL,
+        written_by_model=is_by_model(row),
         basis=word_for(row["basis"]) or "",
         quotation=row["quotation"],
     )

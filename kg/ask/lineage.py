@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from pyoxigraph import Literal, NamedNode
 
 from kg.ask import lookup
-from kg.ask.engine import VALUES_PER_QUERY, Engine, Solution
+from kg.ask.engine import VALUES_PER_QUERY, Engine, Solution, is_by_model
 from kg.ask.listing import Listing, Row
 from kg.ask.pairs import ids_by_board, shared_pairs
 from kg.ask.results import MODEL_NOTE, Result, gain, optional_float
@@ -115,7 +115,7 @@ def _links(engine: Engine, level: Sequence[_Step], relation: str) -> Iterator[tu
             by_node[row["node"]].append(row)
     for step in level:
         rows = [row for node in _sets_out_from(step, relation) for row in by_node[node]]
-        rows.sort(key=lambda row: (row["name"].casefold(), word_for(row["basis"]) == Basis.MODEL, str(row)))
+        rows.sort(key=lambda row: (row["name"].casefold(), is_by_model(row), str(row)))
         first: dict[str, Solution] = {}
         for row in rows:
             first.setdefault(row["other"], row)
@@ -187,7 +187,7 @@ def _relatives(root: _Step, relation: str) -> Iterator[Relative]:
             gains=step.gains,
             source=step.link["sourceName"],
             locator=step.link["locator"],
-            written_by_model=word_for(step.link["basis"]) == Basis.MODEL,
+            written_by_model=is_by_model(step.link),
             set_by_user=word_for(step.link["basis"]) == Basis.USER,
             cycle=step.cycle,
         )

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from kg.ask.engine import Engine, Solution
+from kg.ask.engine import Engine, Solution, is_by_model
 from kg.ask.findings import Finding, findings_by_id
 from kg.ask.listing import Listing, Row, fields_of
-from kg.ask.papers import Paper, as_paper, find_paper, fullest, is_by_model, most_trusted_first, sources_stating
+from kg.ask.papers import Paper, as_paper, find_paper, fullest, most_trusted_first, sources_stating
 from kg.ask.results import Result, optional_float, partial_boards_of, results_by_id
 from kg.rdf.terms import ONTOLOGY
 from kg.records import FindingKind

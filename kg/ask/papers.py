@@ -7,15 +7,13 @@ from operator import itemgetter
 from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, Solution
+from kg.ask.engine import Engine, Solution, is_by_model
 from kg.ask.listing import Listing, Row, by_key, limited
 from kg.ask.search import Search
 from kg.errors import AmbiguousNameError, UnknownNameError
 from kg.names import plain_key
-from kg.rdf.ontology import word_for
 from kg.rdf.statements import TOPIC_SEPARATOR
 from kg.rdf.terms import LABEL, ONTOLOGY, PREFIXES, TYPE
-from kg.records import Basis
 
 _CANDIDATES_NAMED = 10
 
@@ -34,10 +32,6 @@ class Paper(Row):
     doi: str | None
     sources: tuple[str, ...]
     """The documents that speak of it."""
-
-
-def is_by_model(row: Solution) -> bool:
-    return word_for(row["basis"]) == Basis.MODEL
 
 
 def most_trusted_first(descriptions: Iterable[Solution]) -> list[Solution]:

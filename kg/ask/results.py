@@ -9,7 +9,7 @@ from itertools import islice
 
 from kg.ask import lookup
 from kg.ask.coverage import partial_boards
-from kg.ask.engine import Engine, Solution, instances
+from kg.ask.engine import Engine, Solution, instances, is_by_model
 from kg.ask.formatting import as_written, brief, digits
 from kg.ask.listing import Listing, Row, by_key, grouped
 from kg.ask.noise import margin
@@ -17,7 +17,7 @@ from kg.names import unit, unit_named
 from kg.names.sizes import parameter_count
 from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY
-from kg.records import Basis, SettingKind
+from kg.records import SettingKind
 
 _METRICS_NAMED = 20
 # A row takes several times the memory of its result, which is mostly text that many results have in common.
@@ -181,7 +181,7 @@ def _result(
         unit_basis=word_for(row["unitBasis"]),
         direction_basis=word_for(row["directionBasis"]),
         mixed_scales=bool(row["mixedScales"]),
-        written_by_model=word_for(row["basis"]) == Basis.MODEL,
+        written_by_model=is_by_model(row),
         is_reference=bool(row["isReference"]),
         is_headline=bool(row["isHeadline"]),
         verified=row["verified"],

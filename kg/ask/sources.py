@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kg.ask.coverage import extent
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, is_by_model
 from kg.ask.listing import Listing, Row, by_key
-from kg.rdf.ontology import word_for
 from kg.rdf.terms import PREFIXES
-from kg.records import Basis
 from kg.store.catalogue import Location
 
 
@@ -46,7 +44,7 @@ def sources(engine: Engine, places: Iterable[Location]) -> Listing[Source]:
             findings=row["findings"],
             quarantined=row["quarantined"],
             coverage="; ".join(sorted(map(extent, coverage[row["source"]]))) or None,
-            written_by_model=word_for(row["basis"]) == Basis.MODEL,
+            written_by_model=is_by_model(row),
         )
         for row in engine.select("sources")
     ]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from kg.cli import audit, corrections, export, ingest, papers, questions, serve, similarity, sparql
 from kg.cli.app import app, with_graph
-from kg.cli.output import say
+from kg.cli.output import Answer, say
 from kg.errors import KgError
 
 _CORRECTIONS = (
@@ -23,7 +23,7 @@ _CORRECTIONS = (
 )
 # These need the store's own folder. All others can ask a server too.
 _LOCAL = (ingest.ingest, ingest.remove, ingest.rebuild, export.push, *_CORRECTIONS, corrections.undo)
-_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+_COMMANDS: dict[str, tuple[Callable[..., Answer | None], ...]] = {
     "Documents": (ingest.ingest, questions.sources, ingest.remove, ingest.rebuild),
     "Results": (
         questions.results,

@@ -1,28 +1,19 @@
 """The application, and the options that its commands share."""
 
 from collections.abc import Callable
-from enum import StrEnum
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from kg.cli.output import Answer, Format, Rows
 from kg.graph import Graph
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    CSV = "csv"
-    MARKDOWN = "markdown"
-    LATEX = "latex"
-
 
 StoreOption = Annotated[
     Path | None,
-    typer.Option("--store", metavar="DIR", help="The store. Else $KG_STORE, else ./.kg.", show_default=False),
+    typer.Option("--store", metavar="DIR", help="The store. Else $KG_STORE, else ./.kg."),
 ]
 EndpointOption = Annotated[
     str | None, typer.Option("--endpoint", metavar="URL", help="Ask the server that `kg push` filled, not a store.")
@@ -30,13 +21,21 @@ EndpointOption = Annotated[
 FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print the answer.")]
 LimitOption = Annotated[int | None, typer.Option("--limit", min=0, metavar="N", help="Print the first N rows only.")]
 MetricOption = Annotated[str | None, typer.Option("--metric", help="Only this metric.")]
-BenchmarkHint = Annotated[str | None, typer.Option("--benchmark", help="For tables that name none.")]
-MetricHint = Annotated[str | None, typer.Option("--metric", help="For tables that name none.")]
-SplitHint = Annotated[str | None, typer.Option("--split", help="For results that have none.")]
+BenchmarkOption = Annotated[str | None, typer.Option(help="Only this benchmark.")]
+MethodOption = Annotated[str | None, typer.Option(help="Only this method.")]
 UnitOption = Annotated[str | None, typer.Option("--unit", help="Such as percent, fraction or ms.")]
 DirectionOption = Annotated[str | None, typer.Option("--direction", help="Which is better: higher or lower.")]
-EncodingOption = Annotated[str | None, typer.Option("--encoding", help="Of files that are not Unicode: cp1251, say.")]
 SetOption = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting, such as shots=5.")]
+# What a document may leave out.
+_HINTS = {
+    "benchmark": Annotated[str | None, typer.Option(help="For tables that name none.")],
+    "metric": Annotated[str | None, typer.Option(help="For tables that name none.")],
+    "split": Annotated[str | None, typer.Option(help="For results that have none.")],
+    "unit": UnitOption,
+    "direction": DirectionOption,
+    "settings": SetOption,
+    "encoding": Annotated[str | None, typer.Option(help="Of files that are not Unicode: cp1251, say.")],
+}
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -78,17 +77,35 @@ def chosen(context: typer.Context, store: Path | None, endpoint: str | None) -> 
     return (store, endpoint) if store or endpoint is not None else context.obj
 
 
-def with_graph(command: Callable[..., None], *, asks: bool) -> Callable[..., None]:
-    """Puts `--store` in the place of a command's first parameter, the graph. One that asks gets `--endpoint` too."""
+def with_graph(command: Callable[..., Answer | None], *, asks: bool) -> Callable[..., None]:
+    """Puts `--store` in the place of a command's first parameter, the graph. One that asks gets `--endpoint` too.
+
+    `**hints` stands for the options in `_HINTS`, and the class of the answer brings the options that print it.
+    """
+    declared = signature(command)
+    _, *own = declared.parameters.values()
+    added: dict[str, object] = {"context": typer.Context}
+    if "hints" in declared.parameters:
+        own.pop()
+        added |= _HINTS
+    printing = {Answer: {"format": FormatOption}, Rows: {"format": FormatOption, "limit": LimitOption}}
+    shown_by = printing.get(declared.return_annotation, {})
+    added |= {**shown_by, "store": StoreOption, **({"endpoint": EndpointOption} if asks else {})}
 
     @wraps(command)
-    def opened(context: typer.Context, store: Path | None, endpoint: str | None = None, **options: object) -> None:
+    def opened(context: typer.Context, store: Path | None, endpoint: str | None = None, **options: Any) -> None:
         store, endpoint = chosen(context, store, endpoint)
-        command(Graph(store, endpoint=endpoint), **options)
+        shown = [options.pop(name) for name in shown_by]
+        if "hints" in declared.parameters:
+            options["settings"] = pairs(options["settings"], "--set")
+        if answer := command(Graph(store, endpoint=endpoint), **options):
+            answer.print(*shown)
+            raise typer.Exit(answer.exit_code)
 
-    added = {"context": typer.Context, "store": StoreOption, **({"endpoint": EndpointOption} if asks else {})}
-    _, *own = signature(command).parameters.values()
-    more = (Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind) for name, kind in added.items())
+    more = (
+        Parameter(name, Parameter.KEYWORD_ONLY, default=Format.TABLE if name == "format" else None, annotation=kind)
+        for name, kind in added.items()
+    )
     vars(opened)["__signature__"] = Signature([*own, *more])
     return opened
 

@@ -9,14 +9,11 @@ from kg.ask.formatting import short_id
 from kg.ask.matches import PossibleMatch
 from kg.cli.app import (
     DirectionOption,
-    Format,
-    FormatOption,
-    LimitOption,
     SetOption,
     UnitOption,
     pairs,
 )
-from kg.cli.output import Section, emit
+from kg.cli.output import Answer, Rows, Section
 from kg.graph import Graph
 from kg.ingest.rows import Correction
 
@@ -40,16 +37,13 @@ def _matches(rows: Sequence[PossibleMatch]) -> Iterator[Section]:
 
 
 def matches(
-    graph: Graph,
-    text: Annotated[str | None, typer.Argument(help="Only names with these words.", show_default=False)] = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+    graph: Graph, text: Annotated[str | None, typer.Argument(help="Only names with these words.")] = None
+) -> Rows:
     """List names that are kept apart, but may mean one thing.
 
     Example: `kg matches llama`
     """
-    emit(graph.matches(text, limit=limit), format, _matches)
+    return Rows(graph.matches(text), _matches)
 
 
 def merge(
@@ -57,13 +51,12 @@ def merge(
     name: Annotated[str, typer.Argument(help="A method, benchmark or metric.")],
     into: Annotated[str, typer.Argument(help="The name that both go by. It may be new.")],
     kind: KindOption = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+) -> Answer:
     """Say that two names mean one thing.
 
     Example: `kg merge Qwen3-VL-8B Qwen3-VL-8B-Instruct`
     """
-    emit(graph.merge(name, into, kind=kind), format, _made)
+    return Answer(graph.merge(name, into, kind=kind), _made)
 
 
 def separate(
@@ -71,13 +64,12 @@ def separate(
     name: Annotated[str, typer.Argument(help="A spelling, just as its source has it.")],
     other: Annotated[str, typer.Argument(help="The name that it is not.")],
     kind: KindOption = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+) -> Answer:
     """Say that two names mean two things, whether they were merged or only offered as a match.
 
     Example: `kg separate SAM-Net SamNet`
     """
-    emit(graph.separate(name, other, kind=kind), format, _made)
+    return Answer(graph.separate(name, other, kind=kind), _made)
 
 
 def declare(
@@ -87,16 +79,14 @@ def declare(
     unit: UnitOption = None,
     minimum: Annotated[str | None, typer.Option("--min", help="The lowest possible value, in the unit.")] = None,
     maximum: Annotated[str | None, typer.Option("--max", help="The highest.")] = None,
-    benchmark: Annotated[str | None, typer.Option("--benchmark", help="Only on this benchmark.")] = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+    benchmark: Annotated[str | None, typer.Option(help="Only on this benchmark.")] = None,
+) -> Answer:
     """Declare a metric's direction, unit or range. The direction settles any dispute between sources.
 
     Example: `kg declare ASR --direction lower --benchmark AdvBench`
     """
-    emit(
+    return Answer(
         graph.declare(metric, direction=direction, unit=unit, minimum=minimum, maximum=maximum, benchmark=benchmark),
-        format,
         _made,
     )
 
@@ -105,27 +95,25 @@ def derive(
     graph: Graph,
     method: Annotated[str, typer.Argument(help="A method.")],
     base: Annotated[str, typer.Argument(help="What it derives from. It need not be in the store yet.")],
-    format: FormatOption = Format.TABLE,
-) -> None:
+) -> Answer:
     """State what a method derives from.
 
     Example: `kg derive distil-large-v3 "Whisper large-v3"`
     """
-    emit(graph.derive(method, base), format, _made)
+    return Answer(graph.derive(method, base), _made)
 
 
 def correct(
     graph: Graph,
     result: ResultArgument,
-    value: Annotated[str | None, typer.Option("--value", help="The right number.")] = None,
+    value: Annotated[str | None, typer.Option(help="The right number.")] = None,
     unit: UnitOption = None,
-    method: Annotated[str | None, typer.Option("--method", help="The right method.")] = None,
-    benchmark: Annotated[str | None, typer.Option("--benchmark", help="The right benchmark.")] = None,
-    metric: Annotated[str | None, typer.Option("--metric", help="The right metric.")] = None,
-    split: Annotated[str | None, typer.Option("--split", help="The right split.")] = None,
+    method: Annotated[str | None, typer.Option(help="The right method.")] = None,
+    benchmark: Annotated[str | None, typer.Option(help="The right benchmark.")] = None,
+    metric: Annotated[str | None, typer.Option(help="The right metric.")] = None,
+    split: Annotated[str | None, typer.Option(help="The right split.")] = None,
     settings: SetOption = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+) -> Answer:
     """Correct one result, also a quarantined one. What its source prints is kept beside it.
 
     Example: `kg correct f33a4d9d --value 28.1 --set crops=1`
@@ -140,54 +128,40 @@ def correct(
         split=split,
         settings=pairs(settings, "--set"),
     )
-    emit(made, format, _made)
+    return Answer(made, _made)
 
 
-def annotate(
-    graph: Graph,
-    result: ResultArgument,
-    text: Annotated[str, typer.Argument(help="Your note.")],
-    format: FormatOption = Format.TABLE,
-) -> None:
+def annotate(graph: Graph, result: ResultArgument, text: Annotated[str, typer.Argument(help="Your note.")]) -> Answer:
     """Add a note to one result.
 
     Example: `kg annotate f33a4d9d "We could not reproduce this"`
     """
-    emit(graph.annotate(result, text), format, _made)
+    return Answer(graph.annotate(result, text), _made)
 
 
 def withdraw(
-    graph: Graph,
-    result: ResultArgument,
-    reason: Annotated[str | None, typer.Option("--reason", help="Why.")] = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+    graph: Graph, result: ResultArgument, reason: Annotated[str | None, typer.Option(help="Why.")] = None
+) -> Answer:
     """Take one result out of all answers, or out of the quarantine.
 
     Example: `kg withdraw f33a4d9d --reason "Trained on the test set"`
     """
-    emit(graph.withdraw(result, reason=reason), format, _made)
+    return Answer(graph.withdraw(result, reason=reason), _made)
 
 
-def corrections(graph: Graph, format: FormatOption = Format.TABLE, limit: LimitOption = None) -> None:
+def corrections(graph: Graph) -> Rows:
     """List all that you have set, the oldest first.
 
     Example: `kg corrections`
     """
-    emit(graph.corrections(limit=limit), format, _listed)
+    return Rows(graph.corrections(), _listed)
 
 
 def undo(
-    graph: Graph,
-    correction: Annotated[str | None, typer.Argument(help="Its id. Else the newest.", show_default=False)] = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+    graph: Graph, correction: Annotated[str | None, typer.Argument(help="Its id. Else the newest.")] = None
+) -> Answer:
     """Take back a correction.
 
     Example: `kg undo 3fa4c1d0`
     """
-    emit(
-        graph.undo(correction),
-        format,
-        lambda rows: [Section(lines=[f"Taken back: {rows[0].text}."])],
-    )
+    return Answer(graph.undo(correction), lambda rows: [Section(lines=[f"Taken back: {rows[0].text}."])])

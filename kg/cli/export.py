@@ -7,8 +7,12 @@ from typing import Annotated
 import typer
 
 from kg.ask.formatting import counted
-from kg.cli.app import Format, FormatOption, MetricOption
-from kg.cli.output import Section, console, emit, say, write
+from kg.cli.app import (
+    BenchmarkOption,
+    MethodOption,
+    MetricOption,
+)
+from kg.cli.output import Answer, Section, console, say, write
 from kg.cli.progress import progress_bar
 from kg.export.files import WRITERS
 from kg.graph import Graph
@@ -25,11 +29,10 @@ def push(
     graph: Graph,
     url: Annotated[str, typer.Argument(metavar="URL", help="The server, such as http://localhost:7878.")],
     update_url: Annotated[
-        str | None, typer.Option("--update-url", metavar="URL", help="Where it takes updates, if that is unusual.")
+        str | None, typer.Option(metavar="URL", help="Where it takes updates, if that is unusual.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Remove sources that another store pushed.")] = False,
-    format: FormatOption = Format.TABLE,
-) -> None:
+) -> Answer:
     """Publish the graph to a SPARQL 1.1 server, and later only what changed. `--endpoint URL` then asks it.
 
     The login is $KG_ENDPOINT_USER and $KG_ENDPOINT_PASSWORD, or $KG_ENDPOINT_TOKEN.
@@ -38,16 +41,14 @@ def push(
     """
     with progress_bar("Asking the server") as progress:
         pushed = graph.push(url, update_url=update_url, replace=replace, progress=progress)
-    emit(pushed, format, _pushed)
+    return Answer(pushed, _pushed)
 
 
 def bibtex(
     graph: Graph,
-    papers: Annotated[list[str] | None, typer.Argument(help="Titles, short names or ids.", show_default=False)] = None,
-    benchmark: Annotated[
-        str | None, typer.Option("--benchmark", help="The papers of its results, and its own.")
-    ] = None,
-    method: Annotated[str | None, typer.Option("--method", help="The papers of its results, and its own.")] = None,
+    papers: Annotated[list[str] | None, typer.Argument(help="Titles, short names or ids.")] = None,
+    benchmark: Annotated[str | None, typer.Option(help="The papers of its results, and its own.")] = None,
+    method: Annotated[str | None, typer.Option(help="The papers of its results, and its own.")] = None,
 ) -> None:
     """Print BibTeX entries, under the keys that --format latex cites. With no name, for every paper.
 
@@ -62,12 +63,8 @@ def plot(
     name: Annotated[str, typer.Argument(help="A benchmark; for effect, words of the change; for lineage, a method.")],
     file: Annotated[Path, typer.Argument(help="Ends in .svg, .pdf or .png.")],
     metric: MetricOption = None,
-    group: Annotated[
-        int | None, typer.Option("--group", metavar="N", help="Only this group of the leaderboard.")
-    ] = None,
-    limit: Annotated[
-        int | None, typer.Option("--limit", metavar="N", help="At most N rows or names in a panel. Else 25.")
-    ] = None,
+    group: Annotated[int | None, typer.Option(metavar="N", help="Only this group of the leaderboard.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="At most N rows or names in a panel. Else 25.")] = None,
 ) -> None:
     """Draw a leaderboard, score against size or date, an effect's before and after, or a lineage.
 
@@ -86,9 +83,9 @@ def export(
     as_format: Annotated[
         str | None, typer.Option("--as", metavar="FORMAT", help=f"Whatever the extension: {', '.join(WRITERS)}.")
     ] = None,
-    method: Annotated[str | None, typer.Option("--method", help="Only this method.")] = None,
-    benchmark: Annotated[str | None, typer.Option("--benchmark", help="Only this benchmark.")] = None,
-    source: Annotated[str | None, typer.Option("--source", help="Only this path, folder, file name or id.")] = None,
+    method: MethodOption = None,
+    benchmark: BenchmarkOption = None,
+    source: Annotated[str | None, typer.Option(help="Only this path, folder, file name or id.")] = None,
 ) -> None:
     """Write the graph, or a part of it, as RDF, GraphML, CSV, Every Eval Ever records or a model card's model-index.
 

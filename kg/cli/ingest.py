@@ -2,7 +2,6 @@
 
 import sys
 import textwrap
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,20 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from kg.ask.formatting import counted, first_few
-from kg.ask.listing import Listing
-from kg.cli.app import (
-    BenchmarkHint,
-    DirectionOption,
-    EncodingOption,
-    Format,
-    FormatOption,
-    MetricHint,
-    SetOption,
-    SplitHint,
-    UnitOption,
-    pairs,
-)
-from kg.cli.output import Section, emit, say
+from kg.ask.listing import Listing, by_key
+from kg.cli.output import Answer, Section, say
 from kg.cli.progress import progress_bar
 from kg.cli.views import grid
 from kg.graph import Graph
@@ -42,10 +29,10 @@ SchedulerOption = Annotated[
 
 
 def _skipped_line(skipped: Sequence[Ingested]) -> str:
-    by_cause = defaultdict(list)
-    for each in skipped:
-        by_cause[each.notes[0].partition(":")[0]].append(Path(each.location).name)
-    parts = (f"{first_few(names, _NAMES_SHOWN)} ({cause})" for cause, names in by_cause.items())
+    parts = (
+        f"{first_few([Path(each.location).name for each in own], _NAMES_SHOWN)} ({cause})"
+        for cause, own in by_key(skipped, lambda each: each.skipped_for).items()
+    )
     return f"Passed over {counted(len(skipped), 'other file')}: {'; '.join(parts)}."
 
 
@@ -83,7 +70,7 @@ def _landed(rows: Sequence[Ingested]) -> Iterator[Section]:
         yield Section(lines=[f"{' and '.join(totals)} from {counted(len(landed), 'file')}."])
 
 
-def _report(outcomes: Listing[Ingested], output_format: Format) -> None:
+def _report(outcomes: Listing[Ingested]) -> Answer:
     for each in outcomes:
         for problem in each.problems:
             say(f"{each.location}: {problem}", "red")
@@ -91,10 +78,9 @@ def _report(outcomes: Listing[Ingested], output_format: Format) -> None:
             say(f"{each.location}: {note}", "yellow")
     if skipped := [each for each in outcomes if each.status == "skipped"]:
         say(_skipped_line(skipped), "yellow")
-    emit(outcomes, output_format, _landed)
     if outcomes and not any(each.landed for each in outcomes):
-        raise typer.Exit(2)
-    raise typer.Exit(1 if any(each.problems for each in outcomes) else 0)
+        return Answer(outcomes, _landed, exit_code=2)
+    return Answer(outcomes, _landed, exit_code=1 if any(each.problems for each in outcomes) else 0)
 
 
 def _previews(rows: Sequence[TablePreview]) -> Iterator[Section]:
@@ -113,25 +99,16 @@ def ingest(
         ),
     ],
     preview: Annotated[bool, typer.Option("--preview", help="Show how each table is read, and store nothing.")] = False,
-    benchmark: BenchmarkHint = None,
-    metric: MetricHint = None,
-    split: SplitHint = None,
-    unit: UnitOption = None,
-    direction: DirectionOption = None,
-    settings: SetOption = None,
-    encoding: EncodingOption = None,
-    name: Annotated[str | None, typer.Option("--name", help="What to call standard input.")] = None,
-    model: Annotated[
-        str | None, typer.Option("--model", metavar="NAME", help="A language model to map each paper.")
-    ] = None,
+    name: Annotated[str | None, typer.Option(help="What to call standard input.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="A language model to map each paper.")] = None,
     model_url: Annotated[
         str | None,
-        typer.Option("--model-url", metavar="URL", help="Its OpenAI-compatible server. The key is $KG_MODEL_API_KEY."),
+        typer.Option(metavar="URL", help="Its OpenAI-compatible server. The key is $KG_MODEL_API_KEY."),
     ] = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+    **hints: Any,
+) -> Answer:
     """Read documents into the store. The same path again replaces what it held before.
 
     The options from --benchmark to --set supply what a document leaves out, and overrule nothing that it states.
@@ -139,51 +116,29 @@ def ingest(
     Example: `kg ingest README.md paper.pdf my-runs.csv --set shots=5`
     """
     given = [Pasted(sys.stdin.buffer.read(), name) if path == "-" else path for path in dict.fromkeys(paths)]
-    hints: dict[str, Any] = {
-        "benchmark": benchmark,
-        "metric": metric,
-        "split": split,
-        "unit": unit,
-        "direction": direction,
-        "encoding": encoding,
-    }
     if preview and (model or model_url):
         raise typer.BadParameter("a preview shows tables alone, and asks no model", param_hint="--model")
     if preview and (jobs is not None or scheduler is not None):
         raise typer.BadParameter("a preview is read in one process", param_hint="--jobs or --scheduler")
     if preview:
-        tables = graph.preview(given, **hints, settings=pairs(settings, "--set"))
-        emit(tables, format, _previews)
-        raise typer.Exit(
-            2 if not any(row.explanation for row in tables) else 1 if any(row.problems for row in tables) else 0
-        )
+        tables = graph.preview(given, **hints)
+        exit_code = 2 if not any(row.explanation for row in tables) else 1 if any(row.problems for row in tables) else 0
+        return Answer(tables, _previews, exit_code=exit_code)
     with progress_bar("Looking for files") as progress:
         outcomes = graph.ingest(
-            given,
-            **hints,
-            settings=pairs(settings, "--set"),
-            model=model,
-            model_url=model_url,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=progress,
+            given, **hints, model=model, model_url=model_url, jobs=jobs, scheduler=scheduler, progress=progress
         )
-    _report(outcomes, format)
+    return _report(outcomes)
 
 
-def rebuild(
-    graph: Graph,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    format: FormatOption = Format.TABLE,
-) -> None:
+def rebuild(graph: Graph, jobs: JobsOption = None, scheduler: SchedulerOption = None) -> Answer:
     """Make the graph again from the store's copies of the documents, after an upgrade or damage.
 
     Example: `kg rebuild`
     """
     with progress_bar("Looking for files") as progress:
         outcomes = graph.rebuild(jobs=jobs, scheduler=scheduler, progress=progress)
-    _report(outcomes, format)
+    return _report(outcomes)
 
 
 def _removed(rows: Sequence[Removed]) -> Iterator[Section]:
@@ -196,10 +151,9 @@ def _removed(rows: Sequence[Removed]) -> Iterator[Section]:
 def remove(
     graph: Graph,
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help="A path, a file's name or an id.")],
-    format: FormatOption = Format.TABLE,
-) -> None:
+) -> Answer:
     """Take back all that only this source said. The file itself is not touched.
 
     Example: `kg remove my-runs.csv`
     """
-    emit(graph.remove(sources), format, _removed)
+    return Answer(graph.remove(sources), _removed)

@@ -5,7 +5,8 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import TypeVar
 
 from rich import box
@@ -14,8 +15,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kg.ask.listing import Listing
-from kg.cli.app import Format
+from kg.ask.listing import Listing, limited
 from kg.export.csv_file import csv_lines
 from kg.export.latex.floats import LatexTable, document, plain_tables
 
@@ -32,13 +32,21 @@ _GAP = 2
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+
 @dataclass(frozen=True)
 class Section:
     """A table for people to read, with the lines above it. Columns that are empty throughout are left out."""
 
     rows: Sequence[dict[str, str]] = ()
     title: str | None = None
-    lines: Sequence[str] = field(default_factory=tuple)
+    lines: Sequence[str] = ()
 
     @property
     def columns(self) -> list[str]:
@@ -174,27 +182,38 @@ def _latex_tables(sections: Iterable[Section]) -> Iterator[LatexTable]:
         above = []
 
 
-def emit(
-    listing: Listing[T],
-    output_format: Format,
-    view: Callable[[Listing[T]], Iterable[Section]],
-    latex: Callable[[Listing[T]], str] | None = None,
-) -> None:
-    """JSON and CSV hold every field, with the notes on standard error. The others hold what `view` picks."""
-    if output_format is Format.LATEX:
-        tables = [] if latex or not listing else list(_latex_tables(view(listing)))
-        write(latex(listing) if latex else document(tables, listing.notes))
-        for note in () if listing else listing.notes:
+class Answer:
+    """What a command returns to have it printed. Such a command gets `--format`."""
+
+    def __init__(
+        self,
+        listing: Listing[T],
+        view: Callable[[Listing[T]], Iterable[Section]],
+        latex: Callable[[Listing[T]], str] | None = None,
+        exit_code: int = 0,
+    ) -> None:
+        self.listing, self.view, self.latex, self.exit_code = listing, view, latex, exit_code
+
+    def print(self, output_format: Format, limit: int | None = None) -> None:
+        """JSON and CSV hold every field, with the notes on standard error. The others hold what `view` picks."""
+        listing = limited(self.listing, limit)
+        if output_format is Format.JSON:
+            write(json.dumps(listing.to_dicts(), indent=2, ensure_ascii=False) + "\n")
+        elif output_format is Format.CSV:
+            for line in csv_lines(listing.to_dicts()):
+                write(line)
+        elif output_format is Format.LATEX:
+            tables = [] if self.latex or not listing else list(_latex_tables(self.view(listing)))
+            write(self.latex(listing) if self.latex else document(tables, listing.notes))
+            if listing:
+                return
+        else:
+            sections = [*(self.view(listing) if listing else ()), *[Section(lines=listing.notes)] * bool(listing.notes)]
+            (_print_sections if output_format is Format.TABLE else _print_markdown)([*map(_escaped_section, sections)])
+            return
+        for note in listing.notes:
             say(note, "yellow")
-        return
-    if output_format in (Format.TABLE, Format.MARKDOWN):
-        sections = [*(view(listing) if listing else ()), *([Section(lines=listing.notes)] if listing.notes else [])]
-        (_print_sections if output_format is Format.TABLE else _print_markdown)([*map(_escaped_section, sections)])
-        return
-    if output_format is Format.JSON:
-        write(json.dumps(listing.to_dicts(), indent=2, ensure_ascii=False) + "\n")
-    else:
-        for line in csv_lines(listing.to_dicts()):
-            write(line)
-    for note in listing.notes:
-        say(note, "yellow")
+
+
+class Rows(Answer):
+    """An answer that may be long. Its command gets `--limit` too, which does not change the exit code."""

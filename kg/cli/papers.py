@@ -12,16 +12,15 @@ from kg.ask.formatting import number
 from kg.ask.paper import PaperMap, Passage
 from kg.ask.papers import Paper
 from kg.cli import views
-from kg.cli.app import Format, FormatOption, LimitOption
-from kg.cli.output import Section, emit
+from kg.cli.app import (
+    LimitOption,
+)
+from kg.cli.output import Answer, Section
 from kg.cli.questions import TextArgument
+from kg.cli.views import marked
 from kg.graph import Graph
 
 _RESULTS_SHOWN = 20
-
-
-def marked(text: str, by_model: bool) -> str:
-    return f"{text} (model-written)" if by_model else text
 
 
 def _topic(row: Paper) -> str:
@@ -130,27 +129,25 @@ def _map(rows: Sequence[PaperMap], limit: int) -> Iterator[Section]:
 def papers(
     graph: Graph,
     text: TextArgument = None,
-    topic: Annotated[str | None, typer.Option("--topic", help="Words that the topic path must hold.")] = None,
-    format: FormatOption = Format.TABLE,
+    topic: Annotated[str | None, typer.Option(help="Words that the topic path must hold.")] = None,
     limit: LimitOption = None,
-) -> None:
+) -> Answer:
     """List papers, with their topics, venues and dates.
 
     Example: `kg papers --topic reasoning`
     """
-    emit(graph.papers(text, topic, limit), format, _listed)
+    return Answer(graph.papers(text, topic, limit), _listed)
 
 
 def paper(
     graph: Graph,
     name: Annotated[str, typer.Argument(help="A title, its short name, an id, or what the paper introduces.")],
-    format: FormatOption = Format.TABLE,
     limit: Annotated[
-        int, typer.Option("--limit", min=0, metavar="N", help="Print the first N results only. JSON and CSV hold all.")
+        int, typer.Option(min=0, metavar="N", help="Print the first N results only. JSON and CSV hold all.")
     ] = _RESULTS_SHOWN,
-) -> None:
+) -> Answer:
     """Print the research map of a paper: summary, findings, set-up, closest papers and results.
 
     Example: `kg paper Zero-shot-CoT`
     """
-    emit(graph.paper(name), format, partial(_map, limit=limit))
+    return Answer(graph.paper(name), partial(_map, limit=limit))

@@ -6,14 +6,18 @@ from typing import Annotated
 import typer
 
 from kg.ask.formatting import short_id
-from kg.ask.results import board_of
+from kg.ask.results import board_of, place_of
 from kg.ask.trace import Trace
 from kg.cli import lineage_tree, views
-from kg.cli.app import Format, FormatOption, LimitOption, MetricOption
-from kg.cli.output import Section, emit
+from kg.cli.app import (
+    BenchmarkOption,
+    MethodOption,
+    MetricOption,
+)
+from kg.cli.output import Answer, Rows, Section
 from kg.graph import Graph
 
-TextArgument = Annotated[str | None, typer.Argument(help="Words that must all be there.", show_default=False)]
+TextArgument = Annotated[str | None, typer.Argument(help="Words that must all be there.")]
 BenchmarkArgument = Annotated[str, typer.Argument(help="The benchmark, perhaps with a version or a split.")]
 
 
@@ -31,7 +35,7 @@ def _story(rows: Sequence[Trace]) -> Iterator[Section]:
             "split": each.b.split or "",
             "settings": views.settings_text(each.b.protocol),
             "verdict": each.verdict.replace("_", " "),
-            "place": f"{each.b.source}, {each.b.locator}",
+            "place": place_of(each.b),
             "id": short_id(each.b.id),
         }
         for each in row.elsewhere
@@ -40,120 +44,86 @@ def _story(rows: Sequence[Trace]) -> Iterator[Section]:
         yield Section(cells, "The same method elsewhere")
 
 
-def sources(graph: Graph, format: FormatOption = Format.TABLE, limit: LimitOption = None) -> None:
+def sources(graph: Graph) -> Rows:
     """List the documents in the store.
 
     Example: `kg sources --format json`
     """
-    emit(graph.sources(limit=limit), format, views.sources)
+    return Rows(graph.sources(), views.sources)
 
 
 def results(
-    graph: Graph,
-    method: Annotated[str | None, typer.Option("--method", help="Only this method.")] = None,
-    benchmark: Annotated[str | None, typer.Option("--benchmark", help="Only this benchmark.")] = None,
-    metric: MetricOption = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+    graph: Graph, method: MethodOption = None, benchmark: BenchmarkOption = None, metric: MetricOption = None
+) -> Rows:
     """List results, each with its source. Names are taken in any spelling.
 
     Example: `kg results --method "llama 2 7b" --benchmark MMLU`
     """
-    emit(graph.results(method, benchmark, metric, limit=limit), format, views.results, graph.latex)
+    return Rows(graph.results(method, benchmark, metric), views.results, graph.latex)
 
 
-def leaderboard(
-    graph: Graph,
-    benchmark: BenchmarkArgument,
-    metric: MetricOption = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+def leaderboard(graph: Graph, benchmark: BenchmarkArgument, metric: MetricOption = None) -> Rows:
     """Rank results, best first, within groups that may be compared.
 
     Example: `kg leaderboard MMLU --metric accuracy`
     """
-    emit(graph.leaderboard(benchmark, metric, limit=limit), format, views.leaderboard, graph.latex)
+    return Rows(graph.leaderboard(benchmark, metric), views.leaderboard, graph.latex)
 
 
 def compare(
     graph: Graph,
     a: Annotated[str, typer.Argument(help="A result's id, or a method.")],
     b: Annotated[str, typer.Argument(help="Another.")],
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+) -> Rows:
     """Say whether two results may be compared, or two methods on all that they share, and why.
 
     Example: `kg compare Llama-2-7B Llama-2-13B`
     """
-    emit(graph.compare(a, b, limit=limit), format, views.comparisons, graph.latex)
+    return Rows(graph.compare(a, b), views.comparisons, graph.latex)
 
 
 def baselines(
     graph: Graph,
     benchmark: BenchmarkArgument,
     metric: MetricOption = None,
-    max_size: Annotated[str | None, typer.Option("--max-size", metavar="SIZE", help="Such as 9B or 350M.")] = None,
-    until: Annotated[str | None, typer.Option("--until", metavar="DATE", help="Such as 2025 or 2025-06.")] = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+    max_size: Annotated[str | None, typer.Option(metavar="SIZE", help="Such as 9B or 350M.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Such as 2025 or 2025-06.")] = None,
+) -> Rows:
     """List the best methods under each protocol, up to a size or a date.
 
     Example: `kg baselines TruthfulQA --max-size 13B --limit 3`
     """
-    rows = graph.baselines(benchmark, metric, max_size=max_size, until=until, limit=limit)
-    emit(rows, format, views.leaderboard, graph.latex)
+    rows = graph.baselines(benchmark, metric, max_size=max_size, until=until)
+    return Rows(rows, views.leaderboard, graph.latex)
 
 
-def trace(
-    graph: Graph,
-    result: Annotated[str, typer.Argument(help="A result's id.")],
-    format: FormatOption = Format.TABLE,
-) -> None:
+def trace(graph: Graph, result: Annotated[str, typer.Argument(help="A result's id.")]) -> Answer:
     """Tell where one result is from: its lines in the source, how each fact is known, and its other reports.
 
     Example: `kg trace f33a4d9d`
     """
-    emit(graph.trace(result), format, _story)
+    return Answer(graph.trace(result), _story)
 
 
-def lineage(
-    graph: Graph,
-    name: Annotated[str, typer.Argument(help="A method, benchmark or paper.")],
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+def lineage(graph: Graph, name: Annotated[str, typer.Argument(help="A method, benchmark or paper.")]) -> Rows:
     """Show what something derives from and what derives from it, with gains over the base.
 
     Example: `kg lineage Llama-2`
     """
-    emit(graph.lineage(name, limit=limit), format, lineage_tree.lineage)
+    return Rows(graph.lineage(name), lineage_tree.lineage)
 
 
-def findings(
-    graph: Graph,
-    text: TextArgument = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+def findings(graph: Graph, text: TextArgument = None) -> Rows:
     """List what papers claim: key results, effects, surprises and limitations.
 
     Example: `kg findings "chain of thought"`
     """
-    emit(graph.findings(text, limit=limit), format, views.findings)
+    return Rows(graph.findings(text), views.findings)
 
 
-def effects(
-    graph: Graph,
-    text: TextArgument = None,
-    format: FormatOption = Format.TABLE,
-    limit: LimitOption = None,
-) -> None:
+def effects(graph: Graph, text: TextArgument = None) -> Rows:
     """Say whether a change helps, from stated effects and from controlled contrasts in the results.
 
     Example: `kg effects CoT`
     """
-    emit(graph.effects(text, limit=limit), format, views.effects)
+    return Rows(graph.effects(text), views.effects)

@@ -8,10 +8,9 @@ import typer
 from kg.ask.formatting import number
 from kg.ask.similarity.model_files import DEFAULT_MODEL
 from kg.ask.similarity.rows import PaperNearIdea, SimilarPaper
-from kg.cli.app import Format, FormatOption
-from kg.cli.output import Section, emit
-from kg.cli.papers import marked
+from kg.cli.output import Answer, Section
 from kg.cli.progress import progress_bar
+from kg.cli.views import marked
 from kg.graph import Graph
 
 NearestOption = Annotated[
@@ -66,31 +65,29 @@ def _papers_and_effects(rows: Sequence[PaperNearIdea]) -> Iterator[Section]:
 
 def similar(
     graph: Graph,
-    paper: Annotated[str, typer.Argument(help="A paper's title, short name or id.", show_default=False)],
+    paper: Annotated[str, typer.Argument(help="A paper's title, short name or id.")],
     embedding_model: ModelOption = None,
-    format: FormatOption = Format.TABLE,
     limit: NearestOption = None,
-) -> None:
+) -> Answer:
     """Rank the other papers by how near they are in meaning to this one.
 
     Example: `kg similar "Large Language Models are Zero-Shot Reasoners"`
     """
     with progress_bar("Ranking", logged=True) as progress:
         rows = graph.similar(paper, limit=limit, embedding_model=embedding_model, progress=progress)
-    emit(rows, format, _papers)
+    return Answer(rows, _papers)
 
 
 def idea(
     graph: Graph,
-    text: Annotated[str, typer.Argument(help="The idea, in a sentence or a paragraph.", show_default=False)],
+    text: Annotated[str, typer.Argument(help="The idea, in a sentence or a paragraph.")],
     embedding_model: ModelOption = None,
-    format: FormatOption = Format.TABLE,
     limit: NearestOption = None,
-) -> None:
+) -> Answer:
     """Show the papers and the measured effects that are nearest to an idea: what was tried, and whether it helped.
 
     Example: `kg idea "ask the model to reason step by step"`
     """
     with progress_bar("Ranking", logged=True) as progress:
         rows = graph.idea(text, limit=limit, embedding_model=embedding_model, progress=progress)
-    emit(rows, format, _papers_and_effects)
+    return Answer(rows, _papers_and_effects)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kg.ask.listing import Listing, limited
+from kg.ask.listing import Listing
 from kg.ask.named_queries import NamedQuery, questions
 from kg.ask.sparql import KNOWN_PREFIXES
-from kg.cli.app import Format, FormatOption, LimitOption, pairs
-from kg.cli.output import Section, emit, write
+from kg.cli.app import FormatOption, LimitOption, pairs
+from kg.cli.output import Answer, Format, Section, write
 from kg.graph import Graph
 
 if TYPE_CHECKING:
@@ -38,14 +38,14 @@ def _print_graph(graph: "rdflib.Graph", output_format: Format, limit: int | None
         return
     triples = sorted(tuple(map(str, triple)) for triple in graph)
     rows = Listing(dict(zip(("subject", "predicate", "object"), triple, strict=True)) for triple in triples)
-    emit(limited(rows, limit), output_format, _solutions)
+    Answer(rows, _solutions).print(output_format, limit)
 
 
 def query(
     graph: Graph,
     query: Annotated[
         str | None,
-        typer.Argument(metavar="[NAME|FILE|SPARQL]", help="What to run; - reads standard input.", show_default=False),
+        typer.Argument(metavar="[NAME|FILE|SPARQL]", help="What to run; - reads standard input."),
     ] = None,
     parameters: Annotated[
         list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="Bind a parameter.")
@@ -61,15 +61,15 @@ def query(
     """
     if query is None:
         named = graph.queries() if format in (Format.JSON, Format.CSV) else Listing(questions())
-        emit(limited(named, limit), format, _named)
+        Answer(named, _named).print(format, limit)
         return
     if sys.stderr.isatty():
         # Python never gets to see Ctrl-C while the engine works on a query.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     answer = graph.query(sys.stdin.read() if query == "-" else query, **pairs(parameters, "--param"))
     if isinstance(answer, bool):
-        emit(Listing([{"ask": answer}]), format, lambda _: [Section(lines=[_cell(answer)])])
+        Answer(Listing([{"ask": answer}]), lambda _: [Section(lines=[_cell(answer)])]).print(format)
     elif isinstance(answer, Listing):
-        emit(limited(answer if answer else Listing([], ["No rows."]), limit), format, _solutions)
+        Answer(answer or Listing([], ["No rows."]), _solutions).print(format, limit)
     else:
         _print_graph(answer, format, limit)

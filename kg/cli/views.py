@@ -32,12 +32,16 @@ def settings_text(settings: Mapping[str, str]) -> str:
     return ", ".join(f"{key}={value}" for key, value in settings.items())
 
 
+def marked(text: str, by_model: bool) -> str:
+    return f"{text} ({_MODEL})" if by_model else text
+
+
 def _source(row: Result) -> str:
-    return row.source + (f" ({_MODEL})" if row.written_by_model else "")
+    return marked(row.source, row.written_by_model)
 
 
 def _place(row: Result | Case) -> str:
-    return f"{row.source}, {row.locator}" + (f" ({_MODEL})" if row.written_by_model else "")
+    return marked(f"{row.source}, {row.locator}", row.written_by_model)
 
 
 def _metric(result: Result) -> str:
@@ -118,7 +122,7 @@ def _standing(row: Standing, *, with_source: bool, apart: bool) -> dict[str, str
 def _ranked(group: Sequence[Standing]) -> Section:
     first = group[0]
     several = len({row.source_id for row in group}) > 1
-    label = first.group_label + (f" ({_MODEL})" if first.written_by_model and not several else "")
+    label = marked(first.group_label, first.written_by_model and not several)
     lines = [f"{_how_known(group)}; {first.group_reason}"]
     return Section(
         [_standing(row, with_source=several, apart=False) for row in group], f"Group {first.group}: {label}", lines
@@ -249,11 +253,11 @@ def findings(rows: Sequence[Finding]) -> Iterator[Section]:
                 "finding": row.text,
                 "verdict": ", ".join(filter(None, (row.verdict, "inferred" * (row.basis == "inferred")))),
                 "quotation": row.quotation or "",
-                "place": row.locator + f" ({_MODEL})" * (row.written_by_model and not all_by_model),
+                "place": marked(row.locator, row.written_by_model and not all_by_model),
             }
             for row in own
         ]
-        origin = f"From {own[0].source}" + f" ({_MODEL})" * all_by_model
+        origin = marked(f"From {own[0].source}", all_by_model)
         yield Section(cells, own[0].paper, [origin])
 
 

@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -23,6 +22,7 @@ from kg.export.network import write_graphml
 from kg.export.rdf import FORMATS, write_rdf
 from kg.export.selection import Selection
 from kg.store.catalogue import Location
+from kg.store.folder import replacing
 
 _NAMES_SHOWN = 5
 
@@ -45,19 +45,6 @@ class _Written:
     notes: Sequence[str] = ()
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that is there already is replaced only once the new one is whole."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.draft"
-    file = draft.open("wb")
-    try:
-        with file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def _quarantine_notes(selection: Selection) -> list[str]:
     count = 0 if selection.methods or selection.benchmarks else selection.quarantined
     return [f"Left out: {count} in quarantine, which `kg validate` lists."] if count else []
@@ -65,7 +52,7 @@ def _quarantine_notes(selection: Selection) -> list[str]:
 
 def _graph(write: Callable[[Store, IO[bytes]], None], selection: Selection, path: Path) -> _Written:
     graph = selection.graph
-    with _replacing(path) as file:
+    with replacing(path) as file:
         write(graph, file)
     results, findings = (sum(1 for _ in instances(graph, name)) for name in ("Result", "Finding"))
     if selection.is_whole:
@@ -88,7 +75,7 @@ def _only_results(selection: Selection, written: list[Result], notes: Iterable[s
 
 
 def _csv(selection: Selection, path: Path) -> _Written:
-    with _replacing(path) as file:
+    with replacing(path) as file:
         lines = csv_lines((each.to_dict() for each in selection.results), list(columns_of(Result)))
         file.writelines(line.encode() for line in lines)
     return _only_results(selection, selection.results)
@@ -99,10 +86,10 @@ def _write_records(records: Iterable[every_eval_ever.Record], path: Path) -> Non
     if path.is_dir() or path.suffix.lower() not in (".json", ".jsonl"):
         path.mkdir(exist_ok=True)
         for record in records:
-            with _replacing(path / every_eval_ever.file_name(record)) as file:
+            with replacing(path / every_eval_ever.file_name(record)) as file:
                 file.write(f"{as_json(record, indent=2)}\n".encode())
         return
-    with _replacing(path) as file:
+    with replacing(path) as file:
         if path.suffix.lower() == ".jsonl":
             file.writelines(f"{as_json(record)}\n".encode() for record in records)
         else:
@@ -129,7 +116,7 @@ def _model_index(selection: Selection, path: Path) -> _Written:
     if not selection.results:
         raise ExportError("There is no result to write.")
     text, notes = model_index(selection.engine.graph, selection.results)
-    with _replacing(path) as file:
+    with replacing(path) as file:
         file.write(text.encode())
     return _only_results(selection, selection.results, notes)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kg.ask.formatting import first_few
-from kg.ask.results import Result
+from kg.ask.results import Result, place_of
 from kg.errors import ExportError
 from kg.export.selection import objects
 from kg.store.protocols import Quads
@@ -45,7 +45,7 @@ def _source(graph: Quads, result: Result) -> dict[str, str]:
     """huggingface_hub refuses a source without a URL, so the source's IRI stands in for a missing one."""
     urls = objects(graph, result.source_id, "url")
     remark = " (written by a language model)" if result.written_by_model else ""
-    return {"name": f"{result.source}, {result.locator}{remark}", "url": urls[0] if urls else result.source_id}
+    return {"name": place_of(result) + remark, "url": urls[0] if urls else result.source_id}
 
 
 def _entry(graph: Quads, result: Result) -> dict[str, Any]:

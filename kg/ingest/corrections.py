@@ -6,6 +6,7 @@ A `Decision` is a correction as the store keeps it, and a `Correction` is the ro
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from typing import TypeVarTuple
 
 from pyoxigraph import NamedNode
 
@@ -40,6 +41,8 @@ from kg.store.catalogue import Catalogue, Location
 from kg.store.folder import Folder
 from kg.store.generations import open_current
 
+Asked = TypeVarTuple("Asked")
+
 
 @dataclass(frozen=True, slots=True)
 class LockedStore:
@@ -55,9 +58,9 @@ def as_row(decision: Decision) -> Correction:
     return Correction(PREFIXES["correction"] + correction_id(decision), decision.action, str(decision), location)
 
 
-def add(folder: Folder, make: Callable[[LockedStore], Decision]) -> Listing[Correction]:
+def add(folder: Folder, make: Callable[[LockedStore, *Asked], Decision], *asked: *Asked) -> Listing[Correction]:
     """`make` is a function such as `merge`, which checks what the user asks for against the store."""
-    return _revise(folder, lambda store, _: make(store), adding=True)
+    return _revise(folder, lambda store, _: make(store, *asked), adding=True)
 
 
 def undo(folder: Folder, correction: str | None) -> Listing[Correction]:

@@ -199,4 +199,4 @@ def require_content(extracted: ExtractedDocument) -> None:
     if refused := [str(notice) for notice in found.notices if notice.refused]:
         raise DocumentError("no result could be read: " + "; ".join(refused[:3]) + "; ..." * (len(refused) > 3))
     passed = f"{len(found.tables)} passed over; `kg ingest --preview` says why" if found.tables else "it has no table"
-    raise UnrecognisedDocumentError("; ".join([f"no table of results: {passed}", *map(str, found.notices[:2])]))
+    raise UnrecognisedDocumentError("no table of results", details="; ".join([passed, *map(str, found.notices[:2])]))

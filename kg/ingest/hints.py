@@ -1,7 +1,6 @@
 """What the user says at ingest: checked, and kept as JSON."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import asdict
 
 from kg.errors import InvalidArgumentError
@@ -26,29 +25,11 @@ def checked_unit(text: str | None) -> str | None:
     return unit.label if unit else None
 
 
-def _checked_encoding(text: str | None) -> str | None:
+def checked_encoding(text: str | None) -> str | None:
     encoding = encoding_named(text) if text else None
     if text and encoding is None:
         raise InvalidArgumentError(f"'{text}' is no encoding of text files, such as utf-8, cp1251 or shift_jis.")
     return encoding
-
-
-def checked_hints(
-    benchmark: str | None,
-    metric: str | None,
-    split: str | None,
-    unit: str | None,
-    direction: str | None,
-    settings: Mapping[str, object] | None,
-    encoding: str | None = None,
-) -> Hints:
-    benchmark, metric, split = ((text or "").strip() or None for text in (benchmark, metric, split))
-    pairs = tuple(sorted((key.strip(), str(value).strip()) for key, value in (settings or {}).items()))
-    if not all(key for key, _ in pairs):
-        raise InvalidArgumentError("A setting needs a name, as in shots=5.")
-    return Hints(
-        benchmark, metric, split, checked_unit(unit), checked_direction(direction), pairs, _checked_encoding(encoding)
-    )
 
 
 def to_json(hints: Hints, model_map: str | None = None) -> str:

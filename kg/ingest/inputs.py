@@ -52,8 +52,10 @@ class Input:
             return self.content or b""
         try:
             if (size := self.path.stat().st_size) > LARGEST_FILE:
-                error = DocumentError if self.named else UnrecognisedDocumentError
-                raise error(f"too large: it has {size:,} bytes, and the limit is {LARGEST_FILE:,}")
+                details = f"it has {size:,} bytes, and the limit is {LARGEST_FILE:,}"
+                if self.named:
+                    raise DocumentError(f"too large: {details}")
+                raise UnrecognisedDocumentError("too large", details=details)
             return self.path.read_bytes()
         except OSError as error:
             raise DocumentError(str(error.strerror or error).lower()) from error

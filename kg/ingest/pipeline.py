@@ -71,7 +71,7 @@ def _try_reading(
             require_content(extracted)
     except DocumentError as error:
         if isinstance(error, UnrecognisedDocumentError) and not source.named and earlier is None:
-            return Ingested(source.shown, "skipped", notes=(str(error),))
+            return Ingested(source.shown, "skipped", notes=(str(error),), skipped_for=error.kind)
         kept = "; what it held before stays in the store" if earlier else ""
         return Ingested(source.shown, "failed", problems=(f"{error}{kept}",))
     return extracted
@@ -97,7 +97,8 @@ def _read_inputs(
             progress(f"Reading {Path(source.shown).name}", done, len(inputs))
             extract = None if source.location in known else next(readings)
             if extract is None or is_part(source):
-                yield Ingested(source.shown, "skipped", notes=(f"read as part of {parts[source.location]}",))
+                cause = f"read as part of {parts[source.location]}"
+                yield Ingested(source.shown, "skipped", notes=(cause,), skipped_for=cause)
             else:
                 yield _try_reading(source, extract, hints, earlier.get(source.location), parts)
 

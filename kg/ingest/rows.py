@@ -1,6 +1,6 @@
 """The rows that ingest, preview, remove, push and the corrections answer with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from kg.ask.listing import Row
@@ -31,6 +31,8 @@ class Ingested(Row):
     changed: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
     """For a document that replaced an earlier one, how its results differ."""
+    skipped_for: str = field(default="", repr=False, compare=False)
+    """The cause without this file's details, which the notes hold."""
 
     @property
     def landed(self) -> bool:

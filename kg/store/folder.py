@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from kg.errors import StoreError, StoreNotFoundError
 
@@ -21,17 +22,25 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """After a crash the file is either whole or absent."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.draft")
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that is there already is replaced only once the new one is whole."""
+    draft = path.parent / f"{path.name}.{os.getpid()}.draft"
+    file = draft.open("wb")
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+        with file:
+            yield file
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """After a crash the file is either whole or absent."""
+    with replacing(path) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
     sync(path.parent)
 
 

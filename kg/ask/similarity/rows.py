@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pyoxigraph import Literal
 
 from kg.ask.effects import cited_results, stated_cases
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, is_by_model
 from kg.ask.findings import findings_by_id
 from kg.ask.listing import Row
-from kg.ask.papers import fullest, is_by_model, sources_stating
+from kg.ask.papers import fullest, sources_stating
 from kg.ask.similarity.texts import EmbeddedText
 from kg.rdf.terms import ONTOLOGY
 

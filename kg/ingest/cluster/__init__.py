@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 
+from kg.environment import seconds_in
 from kg.errors import InvalidArgumentError, KgError
 from kg.ingest.documents import ExtractedDocument, PendingDocument
 
@@ -40,17 +41,6 @@ class RemoteWorkers:
 Cluster = LocalWorkers | RemoteWorkers
 
 
-def _timeout() -> float:
-    given = os.environ.get("KG_CLUSTER_TIMEOUT") or _TIMEOUT_SECONDS
-    try:
-        seconds = float(given)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise InvalidArgumentError(f"KG_CLUSTER_TIMEOUT must be a number of seconds above 0, not '{given}'.")
-    return seconds
-
-
 def checked_cluster(jobs: int | None, scheduler: str | None) -> Cluster | None:
     """None where this process is to read the documents itself."""
     if jobs is not None and scheduler is not None:
@@ -59,9 +49,9 @@ def checked_cluster(jobs: int | None, scheduler: str | None) -> Cluster | None:
         raise InvalidArgumentError(f"--jobs must be a whole number from 1 up, not {jobs!r}.")
     if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
         raise InvalidArgumentError(f"--scheduler must be an address such as tcp://HOST:8786, not {scheduler!r}.")
-    cluster = (
-        RemoteWorkers(scheduler.strip(), _timeout()) if scheduler else LocalWorkers(jobs) if jobs and jobs > 1 else None
-    )
+    cluster: Cluster | None = LocalWorkers(jobs) if jobs and jobs > 1 else None
+    if scheduler:
+        cluster = RemoteWorkers(scheduler.strip(), seconds_in("KG_CLUSTER_TIMEOUT", _TIMEOUT_SECONDS))
     if cluster and not all(map(find_spec, ("dask", "distributed"))):
         raise ClusterError("--jobs and --scheduler need Dask: install results-kg with its extra `cluster`.")
     return cluster

@@ -1,7 +1,6 @@
 """One request to a SPARQL server, with a login from the environment."""
 
 import base64
-import math
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -19,6 +18,7 @@ from urllib.request import (
 
 from SPARQLWrapper import JSON, POST, TURTLE, SPARQLWrapper
 
+from kg.environment import seconds_in
 from kg.errors import EndpointError, InvalidArgumentError
 from kg.fetch.http import TEMPORARY_STATUSES, BrokenReplyError, NetworkFault, NoReplyError, Policy, Reply, send
 from kg.store.remote.address import address
@@ -52,22 +52,11 @@ class _Wrapper(SPARQLWrapper):
         return self._createRequest()
 
 
-def _timeout() -> float:
-    given = os.environ.get("KG_ENDPOINT_TIMEOUT")
-    try:
-        seconds = float(given or _DEFAULT_SECONDS)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < 1e7:
-        raise InvalidArgumentError(f"KG_ENDPOINT_TIMEOUT must be a number of seconds above 0, not '{given}'.")
-    return seconds
-
-
 class Client:
     def __init__(self, url: str, update_url: str | None = None) -> None:
         place = address(url)
         self.shown = place.shown
-        self.seconds = _timeout()
+        self.seconds = seconds_in("KG_ENDPOINT_TIMEOUT", _DEFAULT_SECONDS)
         self._policy = Policy(
             attempts=4,
             first_wait=FIRST_PAUSE,
