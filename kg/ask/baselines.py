@@ -13,7 +13,6 @@ from kg.names.sizes import LEAST_BARE_COUNT, read_count
 
 # Each says whether a result is within a limit, or None if that is not recorded.
 _Limit = Callable[[Result], bool | None]
-_NAMED = 5
 
 
 def _size_limit(max_size: str | int) -> _Limit:
@@ -48,7 +47,7 @@ def within_limits(
     for what, limit in limits.items():
         if limit:
             if unsure := sorted({each.method for each in results if limit(each) is None and not each.is_reference}):
-                notes.append(f"Left out, since their {what} is not recorded: {first_few(unsure, _NAMED)}.")
+                notes.append(f"Left out, since their {what} is not recorded: {first_few(unsure)}.")
             results = [each for each in results if limit(each)]
     return results, notes
 

@@ -4,11 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from kg.ask import lookup
 from kg.ask.engine import Engine
-from kg.ask.listing import Listing, Row, grouped
+from kg.ask.listing import Listing, Row, by_key, grouped
 from kg.ask.pairs import Side, board, ids_by_board, shared_pairs
 from kg.ask.results import Result, caveats, gain, margin_in_unit_of, results_by_id, results_of
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, UNKNOWN, Verdict, verdicts_on
@@ -148,8 +147,7 @@ def _with_shared_baselines(engine: Engine, rows: list[Comparison]) -> Iterator[C
 
 def _head_to_head(rows: Sequence[Comparison]) -> Iterator[str]:
     """A tally for each benchmark. They are not added up: nine columns of one table do not outweigh one of another."""
-    for benchmark, group in groupby(rows, key=lambda row: row.a.benchmark):
-        own = list(group)
+    for benchmark, own in by_key(rows, lambda row: row.a.benchmark).items():
         outcomes = Counter(row.better or row.verdict for row in own)
         said = {
             "a": "wins",

@@ -9,7 +9,7 @@ from kg.ask.contrasts import Contrast, contrasts
 from kg.ask.engine import Engine
 from kg.ask.findings import Finding, all_findings
 from kg.ask.listing import Listing, Row, grouped
-from kg.ask.results import MODEL_NOTE, Result, gain, in_unit_of, optional_float, results_by_id
+from kg.ask.results import Result, gain, in_unit_of, model_note, optional_float, results_by_id
 from kg.ask.search import Search
 from kg.names import plain_key
 
@@ -66,11 +66,9 @@ def _effect(heading: _Heading, cases: Sequence[Case]) -> Effect:
     verdicts = Counter(case.verdict for case in cases)
     changes = [Decimal(repr(case.change)) for case in cases if case.change is not None]
     mean = round(float(sum(changes) / len(changes)), _PLACES) if changes else None
-    extremes = (optional_float(pick(changes, default=None)) for pick in (min, max))
+    least, most = (optional_float(pick(changes, default=None)) for pick in (min, max))
     others = len(cases) - verdicts["helped"] - verdicts["hurt"]
-    return Effect(
-        *heading, verdicts["helped"], verdicts["hurt"], others, mean, next(extremes), next(extremes), tuple(cases)
-    )
+    return Effect(*heading, verdicts["helped"], verdicts["hurt"], others, mean, least, most, tuple(cases))
 
 
 def cited_results(engine: Engine, findings: Sequence[Finding]) -> dict[str, Result]:
@@ -165,4 +163,4 @@ def effects(engine: Engine, text: str | None) -> Listing[Effect]:
             [],
             ["No stated effect and no controlled contrast " + (f"mentions '{text}'." if text else "is in the store.")],
         )
-    return Listing(rows, [MODEL_NOTE] if any(case.written_by_model for row in rows for case in row.cases) else [])
+    return Listing(rows, model_note(case for row in rows for case in row.cases))

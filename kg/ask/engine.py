@@ -32,6 +32,17 @@ def instances(graph: Quads, class_name: str) -> Iterator[str]:
     return (str(quad.subject)[1:-1] for quad in quads)
 
 
+def objects(graph: Quads, subject: str, name: str) -> list[str]:
+    """The values or IRIs of one property of the ontology."""
+    quads = graph.quads_for_pattern(NamedNode(subject), NamedNode(ONTOLOGY + name), None, DefaultGraph())
+    return sorted(quad.object.value for quad in quads if isinstance(quad.object, NamedNode | Literal))
+
+
+def subjects(graph: Quads, name: str, target: str) -> Iterator[str]:
+    quads = graph.quads_for_pattern(None, NamedNode(ONTOLOGY + name), NamedNode(target), DefaultGraph())
+    return (str(quad.subject)[1:-1] for quad in quads)
+
+
 def python_value(term: object) -> object:
     if isinstance(term, Literal):
         try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kg.ask.engine import Engine, Solution, is_by_model
 from kg.ask.listing import Listing, Row
-from kg.ask.results import MODEL_NOTE, optional_float, place_order
+from kg.ask.results import model_note, optional_float, place_order
 from kg.ask.search import Search
 from kg.rdf.ontology import word_for
 
@@ -84,4 +84,4 @@ def findings(engine: Engine, text: str | None) -> Listing[Finding]:
     ]
     if not rows:
         return Listing([], [f"No finding mentions '{text}'." if text else "The store has no findings."])
-    return Listing(rows, [MODEL_NOTE] if any(row.written_by_model for row in rows) else [])
+    return Listing(rows, model_note(rows))

@@ -60,10 +60,10 @@ def short_id(iri: str) -> str:
     return iri.rpartition("/")[2][:_SHORT_ID]
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
-def first_few(names: Sequence[str], most: int, separator: str = ", ") -> str:
+def first_few(names: Sequence[str], most: int = 5, separator: str = ", ") -> str:
     """Such as "a, b and 3 more"."""
     return separator.join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

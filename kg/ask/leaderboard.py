@@ -8,7 +8,7 @@ from kg.ask import lookup
 from kg.ask.engine import Engine
 from kg.ask.formatting import first_few
 from kg.ask.listing import Listing, fields_of, grouped
-from kg.ask.results import MODEL_NOTE, Result, in_unit_of, matching, partial_boards_of, place_of
+from kg.ask.results import Result, in_unit_of, matching, model_note, partial_boards_of, place_of
 from kg.ask.verdicts import Code, Group, comparable_groups
 
 _OF_SEVERAL = {
@@ -130,7 +130,7 @@ def _metric_order(groups: Sequence[Group]) -> tuple[object, ...]:
 def standings(engine: Engine, results: list[Result]) -> Listing[Standing]:
     """The results by metric, in groups, ranked within each."""
     partial = partial_boards_of(engine, results)
-    notes = [*partial.values(), *[MODEL_NOTE] * any(each.written_by_model for each in results)]
+    notes = [*partial.values(), *model_note(results)]
     rows: list[Standing] = []
     every = comparable_groups(engine, results)  # All metrics at once: each run of the query has a fixed cost.
     for on_metric in sorted(grouped(every, lambda group: group.members[0].metric_id), key=_metric_order):

@@ -11,7 +11,7 @@ from kg.ask import lookup
 from kg.ask.engine import VALUES_PER_QUERY, Engine, Solution, is_by_model
 from kg.ask.listing import Listing, Row
 from kg.ask.pairs import ids_by_board, shared_pairs
-from kg.ask.results import MODEL_NOTE, Result, gain, optional_float
+from kg.ask.results import Result, gain, model_note, optional_float
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, verdicts_on
 from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY, instance
@@ -208,8 +208,7 @@ def lineage(engine: Engine, name: str) -> Listing[Relative]:
     trees = (_family_tree(engine, starts) for matches in found for starts in (matches, lookup.members(engine, matches)))
     rows = next(filter(None, trees), [])
     notes = [f"The lineage has a cycle, which is not followed: {row.cycle}." for row in rows if row.cycle]
-    if any(row.written_by_model for row in rows):
-        notes.append(MODEL_NOTE)
+    notes += model_note(rows)
     return Listing(
         rows, notes if rows else [f"No source says what {found[0][0].name} derives from, or what derives from it."]
     )

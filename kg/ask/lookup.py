@@ -94,11 +94,16 @@ def unknown_name(engine: Engine, text: str, *kinds: str) -> UnknownNameError:
     return UnknownNameError(what, text, near[:_NEAR_MATCHES])
 
 
+def required(engine: Engine, text: str, *kinds: str) -> list[Match]:
+    """As `exact`, of any of the kinds. If there are none, the error has near matches."""
+    if found := [match for kind in kinds for match in exact(engine, kind, text)]:
+        return found
+    raise unknown_name(engine, text, *kinds)
+
+
 def find(engine: Engine, kind: str, text: str) -> list[Match]:
     """As `exact`, with every version of a benchmark, and every size of a method that has no results of its own."""
-    found = exact(engine, kind, text)
-    if not found:
-        raise unknown_name(engine, text, kind)
+    found = required(engine, text, kind)
     if kind == "benchmark":
         return found + members(engine, found)
     if kind == "method" and not any(each.has_results for each in found):

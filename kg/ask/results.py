@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
+from typing import Any
 
 from kg.ask import lookup
 from kg.ask.coverage import partial_boards
@@ -274,12 +275,13 @@ def partial_boards_of(engine: Engine, results: Iterable[Result]) -> dict[tuple[s
     return partial_boards(engine, {(each.source_id, each.benchmark_id) for each in results})
 
 
+def model_note(rows: Iterable[Any]) -> list[str]:
+    return [MODEL_NOTE] if any(row.written_by_model for row in rows) else []
+
+
 def caveats(engine: Engine, results: Sequence[Result]) -> list[str]:
     """What any answer that shows these results must say."""
-    return [
-        *partial_boards_of(engine, results).values(),
-        *[MODEL_NOTE] * any(each.written_by_model for each in results),
-    ]
+    return [*partial_boards_of(engine, results).values(), *model_note(results)]
 
 
 def without_model_note(notes: Iterable[str]) -> list[str]:

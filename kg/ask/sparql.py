@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store, Variable
+from pyoxigraph import Literal, NamedNode, QuerySolutions, Store, Variable
 
 from kg.ask import lookup
 from kg.ask.engine import Engine, Solution, solutions
@@ -16,7 +16,7 @@ from kg.ask.named_queries import named_queries, questions
 from kg.errors import QueryError, UnknownNameError
 from kg.rdf.terms import ONTOLOGY, OWL, PREFIXES
 from kg.read.text import decode
-from kg.store.protocols import GraphState, Term
+from kg.store.protocols import Answer, GraphState, Term
 
 Argument = str | int | float | bool
 
@@ -123,10 +123,7 @@ def _terms(engine: Engine, name: str, value: Argument) -> list[Term]:
     if name in _NAMED_KINDS:
         return [NamedNode(match.iri) for match in lookup.find(engine, name, value)]
     if name == "node":
-        found = [match for kind in _NAMED_KINDS_OF_NODE for match in lookup.exact(engine, kind, value)]
-        if not found:
-            raise lookup.unknown_name(engine, value, *_NAMED_KINDS_OF_NODE)
-        return [NamedNode(match.iri) for match in found]
+        return [NamedNode(match.iri) for match in lookup.required(engine, value, *_NAMED_KINDS_OF_NODE)]
     if name in ("a", "b", "result"):
         if not (iri := lookup.result_id(engine, value)):
             raise UnknownNameError("result", value)
@@ -154,9 +151,7 @@ def _own_text(query: str | os.PathLike[str]) -> str:
     return decoded.text
 
 
-def run(
-    engine: Engine, query: str | os.PathLike[str], arguments: Mapping[str, Argument]
-) -> QuerySolutions | QueryBoolean | QueryTriples:
+def run(engine: Engine, query: str | os.PathLike[str], arguments: Mapping[str, Argument]) -> Answer:
     terms = {name: _terms(engine, name, value) for name, value in arguments.items()}
     if isinstance(query, str) and query in named_queries():
         return engine.answer(query, terms)
@@ -173,7 +168,7 @@ def run_text(
     *,
     default: Sequence[str] = (),
     named: Sequence[str] = (),
-) -> QuerySolutions | QueryBoolean | QueryTriples:
+) -> Answer:
     """SPARQL that only reads, and only this store. Graphs that are given replace the query's FROM and FROM NAMED."""
     if update := _UPDATE.match(text):
         raise QueryError(f"Updates are refused ({update[1].upper()}): `kg ingest` and `kg remove` change the graph.")

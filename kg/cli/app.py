@@ -88,7 +88,10 @@ def with_graph(command: Callable[..., Answer | None], *, asks: bool) -> Callable
     if "hints" in declared.parameters:
         own.pop()
         added |= _HINTS
-    printing = {Answer: {"format": FormatOption}, Rows: {"format": FormatOption, "limit": LimitOption}}
+    printing: dict[object, dict[str, object]] = {
+        Answer: {"format": FormatOption},
+        Rows: {"format": FormatOption, "limit": LimitOption},
+    }
     shown_by = printing.get(declared.return_annotation, {})
     added |= {**shown_by, "store": StoreOption, **({"endpoint": EndpointOption} if asks else {})}
 

@@ -17,7 +17,6 @@ from kg.graph import Graph
 from kg.ingest.inputs import Pasted
 from kg.ingest.rows import Ingested, Removed, TablePreview
 
-_NAMES_SHOWN = 5
 _FILES_LISTED = 50
 _DIFFERENCES_SHOWN = 10
 _LONGEST_TITLE = 160
@@ -30,7 +29,7 @@ SchedulerOption = Annotated[
 
 def _skipped_line(skipped: Sequence[Ingested]) -> str:
     parts = (
-        f"{first_few([Path(each.location).name for each in own], _NAMES_SHOWN)} ({cause})"
+        f"{first_few([Path(each.location).name for each in own])} ({cause})"
         for cause, own in by_key(skipped, lambda each: each.skipped_for).items()
     )
     return f"Passed over {counted(len(skipped), 'other file')}: {'; '.join(parts)}."

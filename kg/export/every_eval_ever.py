@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from kg.ask.engine import objects
 from kg.ask.listing import grouped
 from kg.ask.results import Result
-from kg.export.selection import objects
 from kg.rdf.terms import digest
 from kg.records import RunBy
 from kg.store.protocols import Quads

@@ -1,7 +1,6 @@
 """Write a selection to a file, in the format that is asked for or that the extension names."""
 
 import json
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,10 +20,9 @@ from kg.export.model_index import model_index
 from kg.export.network import write_graphml
 from kg.export.rdf import FORMATS, write_rdf
 from kg.export.selection import Selection
+from kg.ingest.inputs import location_of
 from kg.store.catalogue import Location
 from kg.store.folder import replacing
-
-_NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +102,7 @@ def _eee(selection: Selection, path: Path) -> _Written:
     if metrics := sorted({result.metric for result in selection.results if not every_eval_ever.fits(result)}):
         notes.append(
             f"Left out: {counted(len(selection.results) - len(fitting), 'result')} with no known direction, which the "
-            f"schema demands ({first_few(metrics, _NAMES_SHOWN)}). `kg declare` sets one."
+            f"schema demands ({first_few(metrics)}). `kg declare` sets one."
         )
     if not fitting:
         raise ExportError(" ".join(["There is no result to write.", *notes]))
@@ -150,7 +148,7 @@ def _format(path: Path, asked: str | None) -> str:
 
 def spare_sources(places: Iterable[Location], held: Iterable[Location], path: Path) -> None:
     """An export never takes the place of a document that the store was filled from, unless that is a dump."""
-    location = os.fsencode(os.path.realpath(path)).decode(errors="backslashreplace")
+    location = location_of(path)
     if path.is_file() and location in {each.location for each in places} - {each.location for each in held}:
         raise ExportError(f"{path} is a source of this store, and the export would overwrite it. Choose another name.")
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kg.ask.engine import objects
 from kg.ask.formatting import first_few
 from kg.ask.results import Result, place_of
 from kg.errors import ExportError
-from kg.export.selection import objects
 from kg.store.protocols import Quads
 
-_NAMES_SHOWN = 5
 _NO_TASK = "other"
 # The settings that the block has fields for. The others are the data set's `args`.
 _FIELDS = {"subset": "config", "revision": "revision"}
@@ -79,7 +78,7 @@ def model_index(graph: Quads, results: Sequence[Result]) -> tuple[str, list[str]
 
     methods = sorted({result.method_id: result.method for result in results}.values())
     if len(methods) != 1:
-        some = first_few(methods, _NAMES_SHOWN)
+        some = first_few(methods)
         raise ExportError(
             f"A model-index is about one method, and these results have {len(methods)}: {some}. "
             "Choose one with --method, or --source."

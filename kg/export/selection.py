@@ -4,29 +4,18 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
+from pyoxigraph import DefaultGraph, NamedNode, Quad, Store
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, instances
+from kg.ask.engine import Engine, instances, objects, subjects
 from kg.ask.findings import Finding, all_findings
 from kg.ask.results import Result, matching, results_by_id
-from kg.rdf.terms import ONTOLOGY, TYPE
+from kg.rdf.terms import TYPE
 from kg.store.alignment import align
 from kg.store.protocols import Quads
 
 _DEFAULT = DefaultGraph()
 _TYPE = NamedNode(TYPE[1:-1])
-
-
-def objects(graph: Quads, subject: str, name: str) -> list[str]:
-    """The values or IRIs of one property of the ontology."""
-    quads = graph.quads_for_pattern(NamedNode(subject), NamedNode(ONTOLOGY + name), None, _DEFAULT)
-    return sorted(quad.object.value for quad in quads if isinstance(quad.object, NamedNode | Literal))
-
-
-def subjects(graph: Quads, name: str, target: str) -> Iterator[str]:
-    quads = graph.quads_for_pattern(None, NamedNode(ONTOLOGY + name), NamedNode(target), _DEFAULT)
-    return (str(quad.subject)[1:-1] for quad in quads)
 
 
 def _reached(graph: Quads, starts: Collection[str]) -> Iterator[Quad]:
@@ -69,7 +58,7 @@ class Selection:
 
     @property
     def is_whole(self) -> bool:
-        return self._names == {} and self.sources is None
+        return not self._names and self.sources is None
 
     @property
     def _names(self) -> dict[str, Sequence[str]]:

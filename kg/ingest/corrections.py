@@ -11,7 +11,7 @@ from typing import TypeVarTuple
 from pyoxigraph import NamedNode
 
 from kg.ask import lookup
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, objects
 from kg.ask.listing import Listing
 from kg.errors import AmbiguousNameError, InvalidArgumentError, StoreError, UnknownNameError
 from kg.ingest.documents import from_store
@@ -226,8 +226,7 @@ def merge(store: LockedStore, name: str, into: str, kind: str | None) -> Merge:
 
 def separate(store: LockedStore, name: str, other: str, kind: str | None) -> Separation:
     kind = _kind(store, name, other, kind)
-    if not lookup.exact(store.engine, kind, other):
-        raise lookup.unknown_name(store.engine, other, kind)
+    lookup.required(store.engine, other, kind)
     separation = Separation(kind, _spelling(store, kind, name), _spelling(store, kind, other))
     if Naming().key(kind, separation.name) == Naming().key(kind, separation.other):
         known = lookup.spellings(store.engine, kind)
@@ -261,16 +260,15 @@ def declare(
             f"By the registry {facts.direction} is always better for {metric}. "
             "Overrule that for every benchmark, or correct the results' metric."
         )
-    if benchmark and not lookup.exact(store.engine, "benchmark", benchmark):
-        raise lookup.unknown_name(store.engine, benchmark, "benchmark")
+    if benchmark:
+        lookup.required(store.engine, benchmark, "benchmark")
     board = _spelling(store, "benchmark", benchmark) if benchmark else None
     return MetricDeclaration(metric, board, wanted.value if wanted else None, checked_unit(unit), low, high)
 
 
 def derive(store: LockedStore, method: str, base: str) -> LineageDeclaration:
     """The base need not be in the store yet."""
-    if not lookup.exact(store.engine, "method", method):
-        raise lookup.unknown_name(store.engine, method, "method")
+    lookup.required(store.engine, method, "method")
     declaration = LineageDeclaration(_general_method(store, method), _general_method(store, base))
     if store.engine.naming.key("method", declaration.method) == store.engine.naming.key("method", declaration.base):
         raise InvalidArgumentError(f"{declaration.method} cannot derive from itself.")
@@ -281,8 +279,8 @@ def _anchor(store: LockedStore, result: str) -> Anchor:
     iri = lookup.result_id(store.engine, result, quarantined_too=True)
     if iri is None:
         raise UnknownNameError("result id", result)
-    link = next(store.engine.graph.quads_for_pattern(NamedNode(iri), NamedNode(ONTOLOGY + "source"), None))
-    places = store.catalogue.of_source(_source_id(str(link.object)))
+    source = objects(store.engine.graph, iri, "source")[0]
+    places = store.catalogue.of_source(source.removeprefix(PREFIXES["source"]))
     if not places or store.catalogue.held_by(places[0].source):
         raise InvalidArgumentError(
             "That result came in an RDF dump, which is taken as it is. Ingest its own document to correct it."

@@ -1,6 +1,5 @@
 """Read one document, from the user's disk or from the store's own copy."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -15,7 +14,7 @@ from kg.read.document import Document
 from kg.read.text import self_describing
 from kg.records import Extraction, Hints, Notice
 from kg.store.catalogue import Catalogue, Location
-from kg.store.folder import Folder
+from kg.store.folder import Folder, sha256_of
 
 _NEAREST_FOLDERS = 4
 # A companion by a path that no document can include.
@@ -53,14 +52,14 @@ class ExtractedDocument:
             return self
         return replace(
             self,
-            place=replace(self.place, options=options.to_json(self.hints, hashlib.sha256(saved).hexdigest())),
+            place=replace(self.place, options=options.to_json(self.hints, sha256_of(saved))),
             companions={**self.companions, _GENERATED_MAP: saved},
             extraction=GeneratedMap.from_json(saved).added_to(self.extraction),
         )
 
     def has_files(self, sha256: str, companions: Mapping[str, str]) -> bool:
         """Whether it was read from the file and the companions with these digests."""
-        own = {path: hashlib.sha256(content).hexdigest() for path, content in self.companions.items()}
+        own = {path: sha256_of(content) for path, content in self.companions.items()}
         theirs = {path: each for path, each in companions.items() if path != _GENERATED_MAP}
         return (sha256, theirs) == (self.place.sha256, own)
 
@@ -106,7 +105,7 @@ class PendingDocument:
         return None if path == _GENERATED_MAP else self._beside(path, levels_up)
 
     def as_dump(self, content: bytes) -> ExtractedDocument | None:
-        name, sha256 = self.info.name, hashlib.sha256(content).hexdigest()
+        name, sha256 = self.info.name, sha256_of(content)
         if not (dump := read_dump(Document(name, content), digest(sha256))):
             return None
         place = Location(self.location, name, digest(sha256), sha256)
@@ -118,10 +117,10 @@ class PendingDocument:
     def as_extracted(
         self, content: bytes, kind: str, extraction: Extraction, used: Mapping[CompanionKey, tuple[str, bytes]]
     ) -> ExtractedDocument:
-        hints, sha256 = self.info.hints, hashlib.sha256(content).hexdigest()
+        hints, sha256 = self.info.hints, sha256_of(content)
         companions = {path: other for (path, _), (_, other) in used.items()}
         parts = tuple(location for (_, levels_up), (location, _) in used.items() if not levels_up)
-        others = [f"{path}={hashlib.sha256(other).hexdigest()}" for path, other in sorted(companions.items())]
+        others = [f"{path}={sha256_of(other)}" for path, other in sorted(companions.items())]
         said = options.to_json(hints)
         source = digest(sha256, *others, *extraction.context, *([said] if hints != Hints() else []))
         place = Location(self.location, self.info.name, source, sha256, said)
@@ -154,20 +153,10 @@ def pending_input(source: Input, hints: Hints) -> PendingDocument:
     return PendingDocument(source.location, source.shown, _info(source.location, hints), read, source.companion)
 
 
-def note_parts(extracted: ExtractedDocument, parts: dict[str, str]) -> ExtractedDocument:
-    """`parts` gains the location of each file that the document includes, with the document's name."""
-    parts.update(dict.fromkeys(extracted.parts, extracted.place.name))
-    return extracted
-
-
-def from_input(source: Input, hints: Hints, parts: dict[str, str]) -> ExtractedDocument:
-    return note_parts(pending_input(source, hints).extract(), parts)
-
-
 def _original(folder: Folder, sha256: str) -> bytes:
     path = folder.original(sha256)
     content = path.read_bytes() if path.exists() else b""
-    if hashlib.sha256(content).hexdigest() != sha256:
+    if sha256_of(content) != sha256:
         raise DocumentError("the store's copy is missing or damaged; ingest the file again")
     return content
 

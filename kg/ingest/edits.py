@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
+from kg.ask.listing import by_key
 from kg.errors import DocumentError
 from kg.ingest.documents import ExtractedDocument, from_store
 from kg.ingest.rows import Ingested
@@ -34,9 +35,7 @@ def _changed(old: ResultRecord, new: ResultRecord) -> str:
 
 def with_differences(ingested: Ingested, before: Sequence[ResultRecord], after: Sequence[ResultRecord]) -> Ingested:
     """A result that only moved to another line is no difference."""
-    unmatched: dict[tuple[str, tuple[object, ...]], list[ResultRecord]] = defaultdict(list)
-    for record in before:
-        unmatched[row_of(record), _measurement(record)].append(record)
+    unmatched = by_key(before, lambda record: (row_of(record), _measurement(record)))
     rows: dict[str, tuple[list[ResultRecord], list[ResultRecord]]] = defaultdict(lambda: ([], []))
     for record in after:
         if twins := unmatched[row_of(record), _measurement(record)]:

@@ -1,6 +1,5 @@
 """From the paths that the user names to the files that they stand for."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from kg import fetch
 from kg.errors import DocumentError, UnrecognisedDocumentError
+from kg.store.folder import sha256_of
 
 LARGEST_FILE = 1 << 30
 _TOOL_FOLDERS = {".git", ".hg", ".svn", ".venv", ".ipynb_checkpoints", "__pycache__", "node_modules"}
@@ -80,7 +80,7 @@ def _file(path: Path, *, named: bool = True, unreadable: str | None = None) -> I
 
 def _pasted(pasted: Pasted) -> Input:
     content = pasted.content.encode(errors="replace") if isinstance(pasted.content, str) else pasted.content
-    name = printable(pasted.name or f"pasted-{hashlib.sha256(content).hexdigest()[:8]}")
+    name = printable(pasted.name or f"pasted-{sha256_of(content)[:8]}")
     return Input(f"pasted:/{name}", name, content=content)
 
 

@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode, Quad
 from kg.errors import DocumentError, StoreError, StoreNotFoundError, UnrecognisedDocumentError
 from kg.ingest import hints as options
 from kg.ingest.cluster import Cluster, Runner, in_process, runner_for
-from kg.ingest.documents import ExtractedDocument, note_parts, pending_copy, pending_input, require_content, saved_map
+from kg.ingest.documents import ExtractedDocument, pending_copy, pending_input, require_content, saved_map
 from kg.ingest.inputs import Input, Pasted, find_inputs, may_include_others
 from kg.ingest.llm import GeneratedMaps
 from kg.ingest.rdf_dumps import fall_back_on_dumps
@@ -48,7 +48,8 @@ def _hints_for(hints: Hints, earlier: Location | None) -> Hints:
 def _noted(
     extracted: ExtractedDocument, hints: Hints, earlier: Location | None, parts: dict[str, str]
 ) -> ExtractedDocument:
-    note_parts(extracted, parts)
+    """`parts` gains the location of each file that the document includes, with the document's name."""
+    parts.update(dict.fromkeys(extracted.parts, extracted.place.name))
     if _hints_for(hints, earlier) == hints:
         return extracted
     return extracted.with_notice(f"read with the options of its last ingest: {options.to_json(extracted.hints)}")

@@ -4,9 +4,9 @@ A dump holds sources that another store read. Each keeps its id, so a source tha
 second dump, still counts once: the document wins, and else the dump with the least id.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from kg.ask.listing import by_key
 from kg.ingest.documents import ExtractedDocument, from_store
 from kg.ingest.rows import Ingested, status_of
 from kg.rdf.dump import Part
@@ -88,12 +88,9 @@ def fall_back_on_dumps(change: Change, gone: Iterable[str]) -> None:
         orphans.update(change.catalogue.held_by(source))
         change.catalogue.set_holdings(source, {})
     change.moved |= orphans
-    by_dump = defaultdict(list)
-    for source in sorted(orphans):
-        if dump := _dump_for(change, source):
-            by_dump[dump].append(source)
-    for dump, sources in by_dump.items():
+    by_dump = by_key(sorted(orphans), lambda source: _dump_for(change, source))
+    for dump in filter(None, by_dump):
         read = from_store(change.folder, change.catalogue, change.catalogue.of_source(dump)[0]).dump
         assert read is not None
-        for source in sources:
+        for source in by_dump[dump]:
             _describe(change, source, read.parts[source], [], [])

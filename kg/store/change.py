@@ -13,7 +13,7 @@ from kg.rdf.user import USER, USER_LABEL, USER_TRIPLES, user_nodes
 from kg.resolve.corrections import Decision
 from kg.resolve.naming import Naming
 from kg.store.catalogue import Catalogue, Location, read_catalogue, write_catalogue
-from kg.store.folder import Folder, sync
+from kg.store.folder import Folder, sha256_of, sync
 from kg.store.generations import CURRENT, delete_unused, reporting_damage
 from kg.store.loader import CHUNK_BYTES, Loader
 from kg.store.quads import of_other_sources, source_lines
@@ -32,7 +32,7 @@ class _Originals:
         self._let_go: set[str] = set()
 
     def keep(self, content: bytes) -> str:
-        sha256 = hashlib.sha256(content).hexdigest()
+        sha256 = sha256_of(content)
         original = self._folder.original(sha256)
         if not original.exists() or original.read_bytes() != content:
             original.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """The store's folder: its layout, its format version, and the lock that lets writers take turns."""
 
 import fcntl
+import hashlib
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -11,6 +12,10 @@ from typing import IO
 from kg.errors import StoreError, StoreNotFoundError
 
 FORMAT = 1
+
+
+def sha256_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def sync(path: Path) -> None:
@@ -42,6 +47,15 @@ def write_whole(path: Path, content: bytes) -> None:
         file.flush()
         os.fsync(file.fileno())
     sync(path.parent)
+
+
+def lock(file: IO[str], on_wait: Callable[[], None]) -> None:
+    """The lock ends when the file is closed."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        on_wait()
+        fcntl.flock(file, fcntl.LOCK_EX)
 
 
 class Folder:
@@ -91,12 +105,8 @@ class Folder:
             self.check_format()
         else:
             self._claim()
-        with (self.path / "kg-writer.lock").open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                on_wait()
-                fcntl.flock(lock, fcntl.LOCK_EX)
+        with (self.path / "kg-writer.lock").open("a") as file:
+            lock(file, on_wait)
             if not self.marker.exists():
                 self._mark()
             # The writer that was waited for may have been a newer kg.

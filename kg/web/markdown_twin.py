@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 
 from kg.ask.formatting import as_written
-from kg.ask.leaderboard import Standing
+from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import Listing
 from kg.ask.verdicts import Code
 from kg.extract.sites import markdown_twin
@@ -92,12 +91,11 @@ def _blocks(rows: Listing[Standing]) -> Iterator[str]:
     methods = _method_names(rows)
     reports = {each: n for n, each in enumerate(dict.fromkeys(row.report_id for row in rows if row.report_id), 1)}
     metric_id = None
-    for number, members in groupby(sorted(rows, key=lambda row: row.group), lambda row: row.group):
-        group = list(members)
+    for group in groups_of(rows):
         if group[0].metric_id != metric_id:
             metric_id = group[0].metric_id
             yield f"## {escaped(group[0].metric)}"
-        yield f"### Group {number}"
+        yield f"### Group {group[0].group}"
         yield "\n".join(_facts(group))
         yield "\n".join(
             _table([_cells(row, methods[row.method_id], reports.get(row.report_id or "")) for row in group])

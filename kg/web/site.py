@@ -1,12 +1,9 @@
 """What the pages and the endpoint share: one store, and the processes that run users' queries on it."""
 
-from collections.abc import Sequence
-
 from kg.arguments import StrPath
 from kg.errors import StoreError
 from kg.graph import Graph, open_store
 from kg.web.limits import DEFAULT_LIMITS, Limits
-from kg.web.sparql.messages import Answer, Question
 from kg.web.sparql.pool import QueryPool
 
 
@@ -20,20 +17,6 @@ class Site:
         self._is_local = endpoint is None
         self.limits = limits
         self.queries = QueryPool((self.store.path if self._is_local else None, endpoint), limits)
-
-    def run_query(
-        self,
-        text: str,
-        accept: str | None = None,
-        *,
-        default_graphs: Sequence[str] = (),
-        named_graphs: Sequence[str] = (),
-    ) -> Answer:
-        """A user's SPARQL, in a child process. Blocks, and raises `NotAnsweredError`.
-
-        `accept` is an Accept header. Without it, rows come in SPARQL's JSON and a graph in Turtle.
-        """
-        return self.queries.run(Question(text, accept, tuple(default_graphs), tuple(named_graphs)))
 
     def catch_up(self) -> None:
         """Let go of a generation that is no longer current, so that the next write can delete it."""

@@ -10,7 +10,7 @@ import pytest
 from kg.web.limits import Limits
 from kg.web.site import Site
 from kg.web.sparql import pool
-from kg.web.sparql.messages import NotAnsweredError
+from kg.web.sparql.messages import NotAnsweredError, Question
 from tests.waiting import PATIENCE, wait_until
 
 PRODUCT = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
@@ -64,7 +64,7 @@ def test_none_of_an_answer_that_is_too_large_is_sent(strict, query, accept):
 
 def test_an_answer_just_over_the_limit_does_not_pass_for_whole(site_with):
     with pytest.raises(NotAnsweredError, match="larger than the limit"):
-        site_with(answer_mb=0.00001).run_query("SELECT ?n { BIND (1 AS ?n) }")
+        site_with(answer_mb=0.00001).queries.run(Question("SELECT ?n { BIND (1 AS ?n) }"))
 
 
 def test_a_request_that_is_too_large_is_refused(strict):
@@ -79,15 +79,15 @@ def test_a_query_that_takes_too_much_memory_is_stopped(site_with):
     doublings = " ".join(f"BIND (CONCAT(?s{n}, ?s{n}) AS ?s{n + 1})" for n in range(29))
     site = site_with(memory_mb=300)
     with pytest.raises(NotAnsweredError, match="more than the limit of 300 MB of memory"):
-        site.run_query(f'SELECT (STRLEN(?s29) AS ?n) {{ BIND ("x" AS ?s0) {doublings} }}')
-    assert site.run_query("ASK { ?s ?p ?o }").boolean
+        site.queries.run(Question(f'SELECT (STRLEN(?s29) AS ?n) {{ BIND ("x" AS ?s0) {doublings} }}'))
+    assert site.queries.run(Question("ASK { ?s ?p ?o }")).boolean
 
 
 def test_a_query_that_crashes_the_engine_ends_only_its_own_process(site_with):
     site = site_with()
     with pytest.raises(NotAnsweredError, match="nested too deeply"):
-        site.run_query("ASK " + "{" * 200_000 + "}" * 200_000)
-    assert site.run_query("ASK {}").boolean
+        site.queries.run(Question("ASK " + "{" * 200_000 + "}" * 200_000))
+    assert site.queries.run(Question("ASK {}")).boolean
 
 
 def test_queries_that_get_no_turn_are_told_that_the_server_is_busy(site_with, monkeypatch):
@@ -99,19 +99,19 @@ def test_queries_that_get_no_turn_are_told_that_the_server_is_busy(site_with, mo
 
     monkeypatch.setattr(pool._Child, "ask", ask_once_the_others_gave_up)
     with ThreadPoolExecutor(3) as threads:
-        runs += [threads.submit(site.run_query, RUNAWAY) for _ in range(3)]
+        runs += [threads.submit(site.queries.run, Question(RUNAWAY)) for _ in range(3)]
     assert sorted(run.exception().status for run in runs) == [500, 503, 503]
 
 
 def test_a_syntax_error_has_its_line(site_with):
     with pytest.raises(NotAnsweredError) as raised:
-        site_with().run_query("SELECT *\n{ ?s ?p }")
+        site_with().queries.run(Question("SELECT *\n{ ?s ?p }"))
     assert (raised.value.status, raised.value.line) == (400, 2)
 
 
 def test_a_long_malformed_query_gets_its_syntax_error_in_time(site_with):
     with pytest.raises(NotAnsweredError, match="syntax error at line 1"):
-        site_with().run_query("ASK { ! " + "a-" * 400_000)
+        site_with().queries.run(Question("ASK { ! " + "a-" * 400_000))
 
 
 def test_a_missing_store_is_not_made_and_each_ingest_shows_on_the_next_request(serving, graph, add):
@@ -129,7 +129,7 @@ def test_an_idle_site_lets_old_generations_be_deleted(site_with, graph, add):
     add("a.csv", {})
     (first,) = (graph.path / "generations").iterdir()
     site = site_with(graph.path)
-    assert len(site.graph.results()) == len(site.run_query("SELECT * { ?r a kg:Result }").rows) == 1
+    assert len(site.graph.results()) == len(site.queries.run(Question("SELECT * { ?r a kg:Result }")).rows) == 1
     add("b.csv", {"method": "B"})
     site.catch_up()
     methods = count()

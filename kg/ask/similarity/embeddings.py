@@ -1,6 +1,5 @@
 """One model's vectors for the texts in a store. Those that are missing are computed when they are needed."""
 
-import fcntl
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from kg.ask.similarity.texts import effect_text, texts_of_papers
 from kg.ask.similarity.vectors import Keys, VectorFile, key_of
 from kg.errors import StoreError
 from kg.progress import Progress
+from kg.store.folder import lock
 
 # An interruption loses no more than these.
 _TEXTS_PER_WRITE = 32
@@ -68,12 +68,8 @@ class Embeddings:
         with ExitStack() as held:
             with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
-                lock = held.enter_context((self._folder / f"{self.encoder.key}.lock").open("a"))
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    self._progress("Waiting for another process that is computing the vectors", 0, 0)
-                    fcntl.flock(lock, fcntl.LOCK_EX)
+                file = held.enter_context((self._folder / f"{self.encoder.key}.lock").open("a"))
+                lock(file, lambda: self._progress("Waiting for another process that is computing the vectors", 0, 0))
             yield
 
     def _compute(self, what: str, wanted: dict[int, str], read: _Reader) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing
-from kg.ask.results import MODEL_NOTE, place_order
+from kg.ask.results import model_note, place_order
 from kg.ask.similarity.embeddings import Embeddings
 from kg.ask.similarity.encoder import Vectors
 from kg.ask.similarity.rows import (
@@ -43,7 +43,7 @@ def _notes(embeddings: Embeddings, rows: Sequence[SimilarPaper], total: int) -> 
         notes.append(f"Showing the nearest {len(rows)} of {total:,} papers. --limit sets how many.")
     if untitled := embeddings.text_keys.untitled:
         notes.append(f"Papers that are known only by an id are not ranked: {untitled:,}.")
-    return notes + [MODEL_NOTE] * any(row.written_by_model for row in rows)
+    return notes + model_note(rows)
 
 
 def similar(embeddings: Embeddings, paper: str, limit: int | None) -> Listing[SimilarPaper]:
@@ -88,7 +88,7 @@ def _effect_notes(embeddings: Embeddings, rows: Sequence[PaperNearIdea], has_uns
         notes = ["No source in the store states a measured effect."]
     else:
         notes = [] if shown else ["No effect that the store's sources state is near the idea."]
-    return notes + [MODEL_NOTE] * any(effect.written_by_model for effect in shown)
+    return notes + model_note(shown)
 
 
 def idea(embeddings: Embeddings, text: str, limit: int | None) -> Listing[PaperNearIdea]:

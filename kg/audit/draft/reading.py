@@ -13,8 +13,9 @@ from kg.ask.results import Result
 from kg.audit.grid import ResultGrid, lay_out
 from kg.audit.word_lists import says
 from kg.errors import DocumentError, UnrecognisedDocumentError
-from kg.ingest.documents import ExtractedDocument, from_input, require_content
+from kg.ingest.documents import ExtractedDocument, require_content
 from kg.ingest.inputs import Input, Pasted, find_inputs
+from kg.ingest.pipeline import read_input
 from kg.ingest.preview import in_memory
 from kg.ingest.storing import describe
 from kg.names import benchmark_name, method_name
@@ -89,7 +90,7 @@ def _documents(inputs: Sequence[Input], hints: Hints, notes: list[str]) -> Itera
     parts: dict[str, str] = {}
     for source in (each for each in inputs if each.location not in parts):
         try:
-            extracted = from_input(source, hints, parts)
+            extracted = read_input(source, hints, None, parts)
             if not extracted.extraction.results:
                 require_content(extracted)
                 raise UnrecognisedDocumentError("no table of results")

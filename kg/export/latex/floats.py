@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from kg.export.latex.escaping import clipped, escaped, guarded, printed_width, tex
 
@@ -52,7 +52,7 @@ class LatexTable:
     header: Sequence[LatexCell]
     is_numeric: Sequence[bool]
     blocks: Sequence[LabelledRows]
-    spans: Sequence[tuple[LatexCell, int]] = field(default_factory=tuple)
+    spans: Sequence[tuple[LatexCell, int]] = ()
     """Headings above the header, each with the number of columns under it."""
 
 

@@ -79,9 +79,9 @@ def _value(entry: Score | None) -> LatexCell:
     return _joined(cell, _CORRECTED) if "value" in entry.result.set_by_user else cell
 
 
-def _header_lines(column: MetricColumn, *, with_metric: bool) -> list[str]:
+def _header_lines(column: MetricColumn) -> list[str]:
     """Words are stacked, since a header is wider than its numbers."""
-    words = [*column.part.split(), *column.metric.split() * with_metric, unit_text(column.unit)]
+    words = [*column.part.split(), *column.metric.split(), unit_text(column.unit)]
     lines: list[str] = []
     for word in filter(None, words):
         if lines and len(lines[-1]) + len(word) < (_HEADER_WIDTH if word[0] != "(" else _HEADER_WIDTH // 2):
@@ -91,8 +91,8 @@ def _header_lines(column: MetricColumn, *, with_metric: bool) -> list[str]:
     return [*lines[:-1][:5], f"{lines[-1] if lines else ''} {ARROWS.get(column.direction or '', '')}".strip()]
 
 
-def _header(column: MetricColumn, *, with_metric: bool = True) -> LatexCell:
-    lines = _header_lines(column, with_metric=with_metric)
+def _header(column: MetricColumn) -> LatexCell:
+    lines = _header_lines(column)
     code = r"\\".join(map(tex, lines))
     stacked = rf"\begin{{tabular}}[b]{{@{{}}r@{{}}}}{code}\end{{tabular}}"
     return LatexCell(stacked if len(lines) > 1 else code, max(map(len, lines)))

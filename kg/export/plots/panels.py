@@ -45,9 +45,9 @@ def group_heading(canvas: Canvas, group: Sequence[Standing], *, is_numbered: boo
     canvas.write(f"Group {number}: {label}" if number else label[0].upper() + label[1:], 8, INK if number else MUTED)
 
 
-def rows_panel(canvas: Canvas, names: Sequence[str], left: float, right: float, *, below: float = 0.55) -> "Axes":
+def rows_panel(canvas: Canvas, names: Sequence[str], left: float, right: float) -> "Axes":
     """A row for each name, the first at the top."""
-    axes = canvas.axes(_ROW_HEIGHT * (len(names) + 0.4), left=left, right=right, below=below)
+    axes = canvas.axes(_ROW_HEIGHT * (len(names) + 0.4), left=left, right=right, below=0.55)
     axes.set_ylim(len(names) - 0.3, -0.7)
     axes.set_yticks(range(len(names)), names)
     axes.tick_params(axis="y", length=0, labelcolor=INK)

@@ -5,8 +5,6 @@ caller: batching, dask_process  ->  child process: dask_client  ->  Dask workers
 Only the child process and the workers import Dask.
 """
 
-import math
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass

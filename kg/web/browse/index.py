@@ -5,10 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pyoxigraph import DefaultGraph, NamedNode
-
 from kg.ask import lookup
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, subjects
 from kg.ask.findings import all_findings
 from kg.ask.listing import Row, by_key
 from kg.ask.sources import Source
@@ -41,16 +39,12 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[^\w+]|_", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def _has_results(engine: Engine, kind: str, iri: str) -> bool:
-    return any(engine.graph.quads_for_pattern(None, NamedNode(ONTOLOGY + kind), NamedNode(iri), DefaultGraph()))
-
-
 def _named(engine: Engine) -> Iterator[IndexEntry]:
     for iri, rows in by_key(engine.select("labels"), lambda row: row["node"]).items():
         classes = {row["class"].removeprefix(ONTOLOGY) for row in rows}
         kind = min(classes).removesuffix("Family").lower()
         spellings = {rows[0]["name"], *(row["spelling"] or "" for row in rows)}
-        is_bare = kind in ("method", "benchmark") and not _has_results(engine, kind, iri)
+        is_bare = kind in ("method", "benchmark") and not any(subjects(engine.graph, kind, iri))
         detail = ("all sizes" if "MethodFamily" in classes else "no results of its own") if is_bare else None
         yield IndexEntry(Hit(kind, iri, rows[0]["name"], detail), " ".join(map(_squeezed, spellings)), is_bare)
 

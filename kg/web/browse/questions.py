@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pyoxigraph import DefaultGraph, NamedNode, RdfFormat
 
 from kg.ask import lookup
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, objects, subjects
 from kg.ask.leaderboard import Standing
 from kg.ask.listing import Listing
 from kg.ask.papers import find_paper
@@ -16,7 +16,7 @@ from kg.ask.results import Result, caveats, place_order, results_by_id, results_
 from kg.ask.sources import Source, sources
 from kg.errors import UnknownNameError
 from kg.export.rdf import write_rdf
-from kg.export.selection import objects, subgraph, subjects
+from kg.export.selection import subgraph
 from kg.rdf.terms import LABEL
 from kg.store.protocols import StoreReader
 from kg.web.browse import board, index, overview
@@ -90,8 +90,8 @@ class Browsing:
             found = [lookup.Match(iri, iri)] if (iri := lookup.result_id(engine, name)) else []
         elif kind == "paper":
             found = lookup.exact(engine, kind, name) or [lookup.Match(name, find_paper(engine, name))]
-        elif not (found := lookup.exact(engine, kind, name)):
-            raise lookup.unknown_name(engine, name, kind)
+        else:
+            found = lookup.required(engine, name, kind)
         if not found:
             raise UnknownNameError(kind, name)
         return found

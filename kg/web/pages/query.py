@@ -6,7 +6,7 @@ from kg.export.csv_file import csv_lines
 from kg.web.browse.paging import paged
 from kg.web.pages.responses import MEDIA_TYPES
 from kg.web.pages.visit import PAGE_SIZE, File, Page, Visit
-from kg.web.sparql.messages import Answer, NotAnsweredError
+from kg.web.sparql.messages import Answer, NotAnsweredError, Question
 
 _STARTER = """SELECT ?method ?benchmark ?metric ?value WHERE {
   ?result kg:method/rdfs:label ?method ;
@@ -46,13 +46,13 @@ def _download(answer: Answer, form: str) -> File:
 def editor(visit: Visit) -> Page | File:
     text, example = visit.parameters.get("query", "").replace("\r\n", "\n"), visit.text("example")
     if visit.format in ("csv", "ttl") or (visit.format == "json" and text.strip()):
-        return _download(visit.site.run_query(text), visit.format)
+        return _download(visit.site.queries.run(Question(text)), visit.format)
     if example and example not in named_queries():
         raise UnknownNameError("named query", example)
     answer, error = None, None
     if text.strip():
         try:
-            answer = _shown(visit.site.run_query(text), visit.page)
+            answer = _shown(visit.site.queries.run(Question(text)), visit.page)
         except NotAnsweredError as failure:
             error = failure
     data = {"query": text or (query_text(example) if example else _STARTER), "examples": questions()}

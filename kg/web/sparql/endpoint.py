@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from kg.web.site import Site
-from kg.web.sparql.messages import NotAnsweredError
+from kg.web.sparql.messages import NotAnsweredError, Question
 
 PATH = "/sparql"
 
@@ -53,13 +53,9 @@ def _query(parameters: QueryParams) -> str:
 async def _respond(site: Site, request: Request) -> Response:
     try:
         parameters = await _parameters(request)
-        answer = await run_in_threadpool(
-            site.run_query,
-            _query(parameters),
-            ",".join(request.headers.getlist("accept")),
-            default_graphs=[each for each in parameters.getlist("default-graph-uri") if each],
-            named_graphs=[each for each in parameters.getlist("named-graph-uri") if each],
-        )
+        graphs = (tuple(filter(None, parameters.getlist(f"{kind}-graph-uri"))) for kind in ("default", "named"))
+        question = Question(_query(parameters), ",".join(request.headers.getlist("accept")), *graphs)
+        answer = await run_in_threadpool(site.queries.run, question)
     except NotAnsweredError as error:
         return PlainTextResponse(f"{error}\n", error.status, {"Retry-After": "5"} if error.status == 503 else None)
     return Response(answer.body, media_type=answer.media_type, headers={"Vary": "Accept"})

@@ -15,6 +15,7 @@ Kind = Literal["select", "ask", "graph"]
 class Question:
     text: str
     accept: str | None = None
+    """An Accept header. Without it, rows come in SPARQL's JSON and a graph in Turtle."""
     default_graphs: tuple[str, ...] = ()
     named_graphs: tuple[str, ...] = ()
 

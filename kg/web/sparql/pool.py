@@ -90,6 +90,7 @@ class QueryPool:
                 child.process.wait()
 
     def run(self, question: Question) -> Answer:
+        """Blocks, and raises `NotAnsweredError`."""
         with self._turn(self._admitted, 0), self._turn(self._running, self._limits.seconds), self._child() as child:
             reply = child.ask(question)
         if isinstance(reply, Answer):
