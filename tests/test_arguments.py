@@ -127,3 +127,11 @@ def test_a_wrong_argument_raises_nothing_but_a_kg_error(name, copied, monkeypatc
 def test_so_does_open(value):
     with pytest.raises(kg.InvalidArgumentError, match="`store` must be a path"):
         kg.open(value)
+
+
+def test_true_is_no_count(graph, add, tmp_path):
+    add("a.csv", {})
+    with pytest.raises(kg.InvalidArgumentError, match="whole number"):
+        graph.results(limit=True)
+    with pytest.raises(kg.InvalidArgumentError, match="whole number"):
+        graph.ingest(tmp_path / "a.csv", jobs=True)

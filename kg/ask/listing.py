@@ -168,7 +168,7 @@ class Listing(list[T]):
 
 
 def checked_count(parameter: str, value: object) -> int | None:
-    if value is not None and not (isinstance(value, Integral) and int(value) >= 0):
+    if value is not None and (isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0):
         raise InvalidArgumentError(f"The {parameter} must be a whole number, 0 or more, not {reprlib.repr(value)}.")
     return None if value is None else int(value)
 

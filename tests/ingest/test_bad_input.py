@@ -63,3 +63,11 @@ def test_a_csv_listing_of_kgs_own_is_not_misread_as_a_results_file(graph, add):
     add("a.csv", {"shots": 5})
     graph.export("listing.csv")
     assert "export them as .ttl" in graph.ingest("listing.csv")[0].problems[0]
+
+
+def test_files_with_one_cause_are_named_together_whatever_their_details(cli, write_rows, tmp_path, monkeypatch):
+    write_rows("good.csv", {})
+    monkeypatch.setattr("kg.ingest.inputs.LARGEST_FILE", 1000)
+    for name, size in (("a.bin", 1001), ("b.bin", 2000)):
+        (tmp_path / name).write_bytes(bytes(size))
+    assert cli("ingest", ".").err == "Passed over 2 other files: a.bin, b.bin (too large).\n"

@@ -43,7 +43,7 @@ def checked_cluster(jobs: int | None, scheduler: str | None) -> Cluster | None:
     """None where this process is to read the documents itself."""
     if jobs is not None and scheduler is not None:
         raise InvalidArgumentError("Give --jobs or --scheduler, not both: a cluster has its own number of workers.")
-    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+    if jobs is not None and (type(jobs) is not int or jobs < 1):
         raise InvalidArgumentError(f"--jobs must be a whole number from 1 up, not {jobs!r}.")
     if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
         raise InvalidArgumentError(f"--scheduler must be an address such as tcp://HOST:8786, not {scheduler!r}.")
