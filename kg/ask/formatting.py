@@ -60,8 +60,8 @@ def short_id(iri: str) -> str:
     return iri.rpartition("/")[2][:_SHORT_ID]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else noun + 's'}"
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def first_few(names: Sequence[str], most: int = 5, separator: str = ", ") -> str:
