@@ -45,15 +45,15 @@ def test_two_revisions_of_a_data_set_are_not_pooled(graph, add):
     assert [(row.group, row.rank) for row in graph.leaderboard("Board")] == [(1, None), (2, None)]
 
 
-def test_a_mostly_empty_column_is_kept_and_a_short_row_is_reported_not_shifted(graph):
+def test_a_mostly_empty_column_is_kept_and_a_short_row_is_read_as_shown_and_reported(graph):
     rows = [
         "| Heron | 61.0 | | 71.0 |",
         "| Crow | 62.0 | | 72.0 |",
         "| Rook | 63.0 | 0.5 | 73.0 |",
-        "| Wren | 64.0 | 74.0 |",
+        "| Wren | 64.0 |",
     ]
     table = "\n".join(["| Model | Accuracy | Brier score | F1 |", "|---|---|---|---|", *rows])
     (outcome,) = graph.ingest(kg.Pasted(table), benchmark="Birds")
     assert [(row.method, row.value) for row in graph.results(metric="Brier score")] == [("Rook", 0.5)]
-    assert "Wren" not in {row.method for row in graph.results()}
-    assert [problem.startswith("line 6") for problem in outcome.problems] == [True]
+    assert [row.value for row in graph.results(method="Wren")] == [64.0]
+    assert [note for note in outcome.notes if note.startswith("line 6: the row has 2 cells")]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from kg.read.spans import Span
 
@@ -11,7 +12,15 @@ FORMULA = re.compile(
 )
 """Two prices in one line, as in "$5 or $10", are no formula."""
 
-_TOKEN = re.compile(r"\\(?:text)?color(?:box)?(?:\[\w{1,9}\])?\{[^{}]{0,40}\}|\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\definecolor(?:\[\w{1,9}\])?(?:\{[^{}]{0,40}\}){3}|\\pgfsys@[a-z@]{1,30}(?:\{[^{}]{0,20}\}){0,4}"
+    r"|\\(?:(?:text|page)?color(?:box)?|[hv]?phantom|hspace|raisebox|scalebox)(?:\[\w{1,9}\])?\{[^{}]{0,40}\}"
+    r"|\\[a-zA-Z]+|\\.|.",
+    re.DOTALL,
+)
+_SPACED_OUT = re.compile(r"\d \. \d|(?<![\d.])\d \d(?![\d.])|[_^a-z] \{ |\{ \\")
+"""Converters from PDF put a space after each token, as in "\\mathbf { 9 5 . 6 }". TeX prints none of them."""
+_IDLE_SPACE = re.compile(r"(\\text[a-z]{0,6}) ?(\{)\s?([^{}]{0,200}?)\s?(\})|(\\[a-zA-Z]++ (?=[a-zA-Z])|\\ )|\s")
 _BOLD = {r"\textbf", r"\mathbf", r"\bm", r"\boldsymbol", r"\pmb", r"\bold"}
 _SYMBOLS = {r"\dag": "†", r"\ddag": "‡", r"\ast": "*", r"\sim": "~", r"\quad": " ", r"\\": "\n", r"\!": "", "~": " "}
 
@@ -20,7 +29,12 @@ def formula_spans(tex: str, style: Span) -> list[Span]:
     groups = [style]
     coming = style
     spans = []
-    for token in _TOKEN.findall(tex):
+    tex = tex.replace("%\n", "")
+    is_spaced_out = _SPACED_OUT.search(tex) is not None
+    tokens = _TOKEN.findall(_IDLE_SPACE.sub(r"\1\2\3\4\5", tex) if is_spaced_out else tex)
+    for previous, token in pairwise(["", *tokens]):
+        if token == " " and is_spaced_out and previous.startswith("\\"):
+            continue
         if token in ("^", "_"):
             coming = replace(coming, script="sup" if token == "^" else "sub")
         elif token in _BOLD:

@@ -9,8 +9,14 @@ from kg.records import Notice
 
 CAPTION = re.compile(r"(?:table|tab\.|表) ?[A-Z]?\.?(?:\d{1,3}[a-z]?|[IVX]{1,5})? ?(?:[:：|–—]|[.-] )", re.IGNORECASE)
 NOTE = re.compile(r"[*†‡§¶¹²³⁴⁵⁶⁷⁸⁹]|(?:notes?|sources?)\b ?:", re.IGNORECASE)
+_UNPUNCTUATED_CAPTION = re.compile(r"(?:Table|TABLE) (?:\d{1,3}|[IVX]{1,5}) [A-Z][A-Za-z]")
+"""As some journals set it. A sentence about a table goes on in lower case."""
 _PARAGRAPHS_ABOVE = 3
 _PARAGRAPHS_BELOW = 8
+
+
+def _is_caption(text: str) -> bool:
+    return bool(CAPTION.match(text) or _UNPUNCTUATED_CAPTION.match(text))
 
 
 @dataclass(slots=True)
@@ -36,7 +42,7 @@ class Outline:
         self._is_after_table = False
 
     def add_heading(self, level: int, text: str) -> None:
-        if CAPTION.match(text):
+        if _is_caption(text):
             self.start_section()
             self.add_paragraph(text)
         elif text:
@@ -56,15 +62,15 @@ class Outline:
             return
         self._prose.append(text)
         last = self._tables[-1] if self._is_after_table else None
-        if last and not self._recent and not (last.table.caption or last.caption_below) and CAPTION.match(text):
+        if last and not self._recent and not (last.table.caption or last.caption_below) and _is_caption(text):
             last.caption_below = text
             return
         self._recent.append(text)
-        if last and len(last.below) < _PARAGRAPHS_BELOW and not CAPTION.match(text):
+        if last and len(last.below) < _PARAGRAPHS_BELOW and not _is_caption(text):
             last.below.append(text)
 
     def add_table(self, rows: tuple[Row, ...], locator: str, caption: str | None = None) -> None:
-        if caption is None and self._recent and CAPTION.match(self._recent[-1]):
+        if caption is None and self._recent and _is_caption(self._recent[-1]):
             caption = self._recent.pop()
         last = self._tables[-1] if self._is_after_table else None
         # A sentence that leads in to this table is no note on the one before.

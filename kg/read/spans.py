@@ -16,6 +16,7 @@ _CITATION = re.compile(r"\[([\d,; –-]{1,40})\]")
 _POWER_OF_TEN = re.compile(r"(?:^|[×x·* ])10$")
 _SHORT_SYMBOL = re.compile(r"(?:^|[\s(])(?:[A-Za-zχ]|m?A[PR])$")
 _SIDE_LENGTH = re.compile(r"(?<![\w.,-])\d{3,4}$")
+_WORD = re.compile(r"[^\W\d_]{3}|^ ?(?:\d+(?:\.\d+)?[BM]|XL) ?$")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -41,6 +42,11 @@ def tidy(text: str) -> str:
     return "\n".join(filter(None, map(squeeze, text.split("\n"))))
 
 
+def is_word(subscript: str) -> bool:
+    """A word, a name or a size stays apart from what it is set under: "BERT BASE", but "AP50" and "APS"."""
+    return _WORD.search(subscript) is not None
+
+
 def cell_text(spans: Sequence[Span]) -> PlainText:
     """The text of a cell, with its footnote marks and citations set apart."""
     runs = _runs(spans)
@@ -55,7 +61,7 @@ def cell_text(spans: Sequence[Span]) -> PlainText:
         elif script == "mark":
             marks += text.split()
         elif script == "sub":
-            parts.append(_subscript(before, text))
+            parts.append(f" {text}" if is_word(text) else _subscript(before, text))
         elif cited := _CITATION.fullmatch(text.strip()):
             citations += re.findall(r"\d+", cited[1])
         elif raised := _part_of_a_name(before, text.strip(), after):

@@ -106,3 +106,21 @@ def test_a_table_that_a_script_fills_is_named(empty: str) -> None:
 def test_deep_nesting_is_refused() -> None:
     with pytest.raises(DocumentError, match="2,000 levels of HTML elements"):
         reading("<html>" + "<div>" * 3000)
+
+
+def test_a_table_of_spans_as_arxiv_writes_it() -> None:
+    def row(*cells: tuple[str, str]) -> str:
+        inner = "".join(f'<span id="c" class="ltx_td {kind}"><span>{text}</span></span>' for kind, text in cells)
+        return f'<span class="ltx_tr">{inner}</span>\n'
+
+    rows = (
+        row(("ltx_th ltx_rowspan ltx_rowspan_2", "Model"), ("ltx_th ltx_colspan ltx_colspan_2", "Pond"))
+        + row(("ltx_th", "P"), ("ltx_th", "R"))
+        + row(("", "A"), ("", "1.5"), ("", "2.5"))
+    )
+    (table,) = reading(
+        f'<!DOCTYPE html><figure><div><span><p><span class="ltx_tabular">{rows}</span></p></span></div>'
+        "<figcaption>Table 1: Songs.</figcaption></figure>"
+    ).tables
+    assert texts(table) == [["Model", "Pond", "Pond"], ["Model", "P", "R"], ["A", "1.5", "2.5"]]
+    assert (table.caption, table.rows[1].is_header, table.rows[2].locator) == ("Table 1: Songs.", True, "line 3")

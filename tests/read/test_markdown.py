@@ -58,6 +58,14 @@ def test_a_table_is_found_wherever_it_stands(source: str, line: int) -> None:
         ("U<sup>2</sup>-Net", "U²-Net", ()),
         ("3×10<sup>-4</sup>", "3×10^-4", ()),
         ("AP<sub>50</sub>", "AP50", ()),
+        ("Pond<sub>val</sub>", "Pond val", ()),
+        ("Wren$_{7B}$ Acc$_p$", "Wren 7B Accp", ()),
+        (r"$\mathbf { 8 1 . 4 } { \scriptstyle \pm 0 . 2 }$", "81.4±0.2", ()),
+        (r"$8 1 . 4$", "81.4", ()),
+        (r"$\mathrm { A P } _ { 5 0 } ^ { \dagger }$", "AP50", ("†",)),
+        (r"$\mathrm { W r e n } _ { \text { no tail } }$", "Wren no tail", ()),
+        (r"81.4\({}^{\dagger}\)", "81.4", ("†",)),
+        (r"Wren \(small\)", "Wren (small)", ()),
         (r"FID $\downarrow$", "FID ↓", ()),
         (r"1.5$\pm$0.2", "1.5±0.2", ()),
         (r"$\textbf{1.5}_{\pm 0.2}^\dagger$", "1.5± 0.2", ("†",)),
@@ -74,8 +82,10 @@ def test_a_cell_is_plain_text_with_its_marks_apart(written: str, text: str, mark
     assert (cell.text, cell.marks, cell.written) == (text, marks, written)
 
 
-def test_ragged_rows_keep_their_cells() -> None:
-    assert texts(reading(TABLE + "| B |\n| C | 1 | 2 |\n").tables[0])[2:] == [["B"], ["C", "1", "2"]]
+def test_a_short_row_is_padded_and_a_long_one_keeps_its_cells() -> None:
+    found = reading("| M | P | R |\n|-|-|-|\n| Small |\n| B | 1 |\n| C | 1 | 2 | 3 |\n")
+    assert texts(found.tables[0])[1:] == [["Small", "", ""], ["B", "1", ""], ["C", "1", "2", "3"]]
+    assert [(notice.locator, notice.refused) for notice in found.notices] == [("line 4", False)]
 
 
 def test_a_row_that_is_cut_off_is_left_out_and_named() -> None:
@@ -103,6 +113,7 @@ def test_a_summary_is_a_heading_until_its_details_end() -> None:
         ("Table 1: a\n\n{0}\nTable 2: b\n\n{0}", ["Table 1: a", "Table 2: b"]),
         ("{0}\n*Table 1: a*\n\n{0}\nTable 2. b", ["Table 1: a", "Table 2. b"]),
         ("{0}\nTable 2: b\n\n{0}", [None, "Table 2: b"]),
+        ("TABLE II SONGS BY DAY\n\n{0}", ["TABLE II SONGS BY DAY"]),
         ("Table 1 shows it.\n\n{0}", [None]),
     ],
 )
@@ -131,3 +142,52 @@ def test_a_rule_at_the_top_is_no_front_matter() -> None:
 def test_columns_typed_outside_a_fence_are_a_table() -> None:
     (table,) = reading("# T\n\nModel   Acc\nA       1.5\nB       2.5\n").tables
     assert (texts(table), table.locator) == ([*CELLS, ["B", "2.5"]], "line 3")
+
+
+TABULAR = "\\begin{tabular}{lc} \\hline\n**Model** & Acc \\\\ \\hline _A_ & **1.5** \\\\ \\end{tabular}"
+FLOAT = f"\\begin{{table}}\n{TABULAR}\n\\end{{table}}"
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        (f"# T\nTable 1: Songs.\n\n$$\n{TABULAR}\n$$\n", "paper.md"),
+        (f"# T\n\nText.\n{FLOAT}\nTable 1: Songs.\n", "pasted"),
+        (f"Text.\n\n\n{FLOAT} Table 1: Songs.\n", "paper.mmd"),
+    ],
+)
+def test_a_latex_table_in_markdown(source: str, name: str) -> None:
+    found = reading(source, name)
+    (table,) = found.tables
+    value = table.rows[1].cells[1]
+    assert (found.format, texts(table), table.caption) == ("markdown", CELLS, "Table 1: Songs.")
+    assert (value.locator, value.is_bold) == ("line 6", True)
+    assert "tabular" not in found.text
+
+
+def test_a_caption_after_a_latex_table_is_not_that_of_the_next() -> None:
+    found = reading(f"{FLOAT}\nTable 1: Songs.\n\n{FLOAT}\n", "paper.mmd")
+    assert [table.caption for table in found.tables] == ["Table 1: Songs.", None]
+
+
+def test_signs_in_a_converted_table_mean_themselves_outside_formulas() -> None:
+    row = r"top_p & 5% & 6\% & F\({}_{1}\) & **7*** \\"
+    (table,) = reading(f"\\begin{{tabular}}{{lcccc}} {row} \\end{{tabular}}", "paper.mmd").tables
+    assert texts(table) == [["top_p", "5%", "6%", "F1", "7*"]]
+
+
+def test_a_latex_table_with_no_end_is_named_and_spares_the_next_section() -> None:
+    found = reading(f"\\begin{{tabular}}{{lc}} A & 1\n\n## Next\n{TABLE}", "paper.mmd")
+    assert [texts(table) for table in found.tables] == [CELLS]
+    assert [(notice.locator, notice.refused) for notice in found.notices] == [("line 1", True)]
+
+
+@pytest.mark.parametrize("title", ["# Wrens: Song", "## Wrens: Song", "**Wrens: Song**", "# Wrens:\n\nSong"])
+def test_a_converted_paper_has_its_title_and_abstract(title: str) -> None:
+    paper = reading(f"{title}\n\nAda Lee\n\n*Abstract*—They sing.\n\n# I. INTRODUCTION\n\n{TABLE}").paper
+    assert paper is not None
+    assert (paper.title, paper.abstract) == ("Wrens: Song", "They sing.")
+
+
+def test_a_readme_that_quotes_an_abstract_is_no_paper() -> None:
+    assert reading(f"# Wrens\n\nAbstract: They sing.\n\n## Install\n\n{TABLE}").paper is None

@@ -92,3 +92,11 @@ def test_a_header_may_be_whole_numbers() -> None:
 def test_a_long_group_name_fills_its_row() -> None:
     (table,) = reading("Model  P    R\nA      1.5  2.5\nLarge nets\nB      3.5  4.5").tables
     assert texts(table)[2] == ["Large nets"] * 3
+
+
+def test_a_row_that_is_too_long_is_named_and_the_table_goes_on() -> None:
+    source = f"Model    Acc\nA    1.5\n{'B' * 10_001}    2.5\nC    3.5\n"
+    found = read(Document("notes.txt", source.encode()))
+    assert found is not None
+    assert [row.cells[0].text for row in found.tables[0].rows] == ["Model", "A", "C"]
+    assert [(notice.locator, "10,000" in notice.message) for notice in found.notices] == [("line 3", True)]

@@ -12,7 +12,7 @@ _PAGE = re.compile(
     r"<(?:!doctype html|html|head|body|meta)\b",
     re.IGNORECASE | re.DOTALL,
 )
-_ROW = re.compile(r"<tr[\s>]", re.IGNORECASE)
+_ROW = re.compile(r'<tr[\s>]|class="ltx_tr[ "]', re.IGNORECASE)
 _MARKDOWN = re.compile(r"^#{1,6} |^[ |:]*+-[-: ]*+\||\*\*\w|\]\(", re.MULTILINE)
 
 
@@ -30,9 +30,9 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> Reading:
     from kg.read.html.front_matter import paper_of
     from kg.read.html.page import outline_of, parse
-    from kg.read.html.source import check_counts, with_lines
+    from kg.read.html.source import check_counts, with_lines, with_table_tags
 
-    text = document.text or ""
+    text = with_table_tags(document.text or "")
     check_counts(text)
     tree = parse(with_lines(text))
     reading = outline_of(tree).reading("html")

@@ -6,8 +6,9 @@ from collections import Counter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from kg.read.html.content import BLOCKS, FOOTNOTE, Content, Walk, attribute, line_of_text
-from kg.read.html.source import CUT_OFF, LINE, check_nesting
+from kg.read.html.source import CUT_OFF, LATEX, LINE, check_nesting
 from kg.read.html.tables import is_cut_off, is_layout, locator_of, rows_of
+from kg.read.latex.embedded import embedded_tables
 from kg.read.limits import CELLS, Tally
 from kg.read.outline import NOTE, Outline
 from kg.read.pasted import add_drawn_tables
@@ -18,6 +19,7 @@ _POINTERS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "data
 _CONTROLS = ", ".join(f"[{name}]" for name in (*_POINTERS, "onclick")) + ', [class*="tab"] a[href^="#"], a[role="tab"]'
 _QUOTED = re.compile(r"['\"]#?([\w-]{1,80})['\"]")
 _HEADING = re.compile(r"h[1-6]")
+_TABLES = f"table, [{LATEX}]"
 _PANEL_LEVEL = 7
 """A tab's name or a <summary> stands under every heading before it."""
 _MOST_SHARED_CAPTIONS = 4
@@ -105,6 +107,8 @@ class _Page:
             self._add_heading(int(tag[1]), line_of_text(node))
         elif tag == "summary" and node.css_first("table") is None:
             self._add_panel_name(line_of_text(node))
+        elif tag == "pre" and LATEX in node.attributes:
+            self._add_latex_tables(node)
         elif tag == "pre":
             add_drawn_tables(self.outline, node.text(), int(attribute(node, LINE) or 1))
         elif tag == "p" and FOOTNOTE in node.attributes:
@@ -112,7 +116,7 @@ class _Page:
         elif tag == "div" and self._has_script and _is_placeholder(node):
             self.outline.notices.append(Notice(_FILLED_BY_SCRIPT, f"element #{attribute(node, 'id')}"))
         else:
-            return tag == "figcaption" and node.parent is not None and node.parent.css_first("table") is not None
+            return tag == "figcaption" and node.parent is not None and node.parent.css_first(_TABLES) is not None
         return True
 
     def _add_heading(self, level: int, text: str) -> None:
@@ -146,6 +150,13 @@ class _Page:
             self._add_panel_name(self._tabs.get(table.mem_id, ""))
             self.outline.add_table(rows, locator, self._caption_of(table))
             self.outline.headings = headings
+
+    def _add_latex_tables(self, node: LexborNode) -> None:
+        line, caption = int(attribute(node, LINE) or 1), self._caption_of(node)
+        for table in embedded_tables(node.text(), line, self._places, self.outline.notices):
+            self.outline.add_table(table.rows, table.locator, " ".join(filter(None, (caption, table.caption))) or None)
+            for note in table.below:
+                self.outline.add_paragraph(note)
 
     def _caption_of(self, table: LexborNode) -> str | None:
         """Its own caption, after those of the figures that hold it."""

@@ -6,6 +6,8 @@ from itertools import islice
 from kg.read.limits import CELLS, ELEMENTS, HTML_NESTING
 
 LINE = "data-kg-line"
+LATEX = "data-kg-latex"
+"""The attribute of a <pre> that holds a LaTeX table."""
 CUT_OFF = "data-kg-cut"
 """The attribute of an element that is put at the end, to find what is still open there."""
 
@@ -22,6 +24,24 @@ _CELL = re.compile(r"<t[dh][\s>]", re.IGNORECASE)
 _RAW_ENDS = {name: re.compile(f"</{name}", re.IGNORECASE) for name in ("script", "style")}
 _COMMENT_END = re.compile("-->")
 _STAMP = re.compile(rf' {LINE}="\d+"|<template {CUT_OFF}=""></template>')
+_SPAN = re.compile(r"</span\s*+>|<span\b([^<>]*+)>")
+_TABLE_PART = re.compile(r'class="ltx_(tabular|thead|tbody|tfoot|tr|td)[ "]')
+_REACH = re.compile(r"\bltx_(colspan|rowspan)_(\d{1,7})")
+
+
+def with_table_tags(source: str) -> str:
+    """Where HTML allows no <table>, as in a scaled box, arXiv's pages build one of <span>s."""
+    opened: list[str] = []
+
+    def renamed(tag: re.Match[str]) -> str:
+        if tag[1] is None:
+            return f"</{opened.pop()}>" if opened else tag[0]
+        part = _TABLE_PART.search(tag[1])
+        opened.append("span" if not part else "th" if " ltx_th" in tag[1] else part[1].replace("tabular", "table"))
+        reach = "".join(f' {name}="{count}"' for name, count in _REACH.findall(tag[1])) if part else ""
+        return f"<{opened[-1]}{reach}{tag[1]}>"
+
+    return _SPAN.sub(renamed, source) if re.search(r'<span [^<>]{0,200}class="ltx_tabular', source) else source
 
 
 def with_lines(source: str, line: int = 1) -> str:

@@ -14,12 +14,12 @@ from kg.read.latex.expansion import Expansion
 from kg.read.latex.front_matter import paper
 from kg.read.latex.tables import tables, typeset, without_references
 from kg.read.latex.tokens import SourceFile
-from kg.read.limits import CELLS, LATEX_TEXT
+from kg.read.limits import CELLS, LATEX_TEXT, Tally
 from kg.read.table import Reading
 from kg.records import Notice
 
 _NO_PAPERS = (".sty", ".cls", ".bib", ".bst", ".bbl", ".dtx", ".py")
-_MAY_QUOTE = (".md", ".markdown", ".html", ".htm", ".rst")
+_MAY_QUOTE = (".md", ".markdown", ".mmd", ".html", ".htm", ".rst")
 _OPENING = re.compile(r"^[ \t]*\\(?:document(?:class|style)\b|begin ?\{document\})", re.MULTILINE)
 _ENVIRONMENTS = "|".join(sorted({name.rstrip("*") for name in TABULARS} - {"array"}))
 _TABULAR = re.compile(rf"(?<![`\\])\\begin ?\{{(?:table|{_ENVIRONMENTS})\*?\}}")
@@ -129,7 +129,7 @@ def _read_source(source: SourceFile, document: Document) -> Reading:
     notices: list[Notice] = []
     expansion = Expansion(source, document, notices)
     body = Body(expansion.tokens, notices)
-    found = tables(body, expansion.definitions.column_types, notices)
+    found = tables(body, expansion.definitions.column_types, Tally(CELLS), notices)
     edges = {token.text for token in expansion.tokens if token.text.endswith("{document}")}
     if edges == {"\\begin{document}"}:
         end = source.locator(len(source.text.rstrip()))

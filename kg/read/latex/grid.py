@@ -62,7 +62,7 @@ class CellGrid:
         return _Line(cells, row.start.locator, row.rule_above)
 
     def _cell(self, tokens: list[Token], row_start: Token) -> tuple[Cell, int]:
-        content = printed(tokens, self._explained)
+        content = printed(tokens, self._explained, in_table=True)
         visible = [token for token in tokens if token.text not in (" ", "\\par")]
         locator = next(iter([t for t in visible if t.text.isalnum()] or visible or tokens), row_start).locator
         for note in content.footnotes:

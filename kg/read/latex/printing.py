@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from kg.read.latex import commands
 from kg.read.latex.tokens import Stream, Token, begun, ended, spelled
+from kg.read.spans import is_word
 
 _SIGNS = re.compile(r"[*∗⋆★†‡§¶‖#⋄◇◊♢♦♠♣♡♯♭♮△▽▲•, ]+")
 _LABELS = re.compile(r"(?:[a-z]|\d{1,2})(?:, ?(?:[a-z*†‡]|\d{1,2}))*")
@@ -94,22 +95,28 @@ class Printed:
         return _tidy(REFERENCE.sub("", self.with_references)).replace("\u2003", " ")
 
 
-def prose(tokens: list[Token]) -> str:
+def prose(tokens: list[Token], *, in_table: bool = False) -> str:
     """On one line, with its footnote marks where they stand."""
-    return " ".join(printed(tokens).text.split())
+    return " ".join(printed(tokens, in_table=in_table).text.split())
 
 
-def printed(tokens: list[Token], marks: frozenset[str] | None = None) -> Printed:
-    """Given the `marks` that a table's notes explain, the tokens are a cell, whose marks are set apart."""
-    return _Printer(tokens, marks, Printed(), 0).finish()
+def printed(tokens: list[Token], marks: frozenset[str] | None = None, *, in_table: bool = False) -> Printed:
+    """Given the `marks` that a table's notes explain, the tokens are a cell, whose marks are set apart.
+
+    Stored quotations rest on the wording of the prose, so some tidying is only done `in_table`.
+    """
+    return _Printer(tokens, marks, Printed(), 0, in_table).finish()
 
 
 class _Printer:
-    def __init__(self, tokens: list[Token], marks: frozenset[str] | None, result: Printed, depth: int) -> None:
+    def __init__(
+        self, tokens: list[Token], marks: frozenset[str] | None, result: Printed, depth: int, in_table: bool
+    ) -> None:
         self._stream = Stream(tokens)
         self._marks = marks
         self._result = result
         self._depth = depth
+        self._in_table = in_table
         self._pieces: list[str] = []
         self._bold = [False]
         self._starts_bold: bool | None = None
@@ -135,7 +142,7 @@ class _Printer:
         """What the next argument prints."""
         if self._depth >= _DEEPEST_NESTING:
             return ""
-        inner = _Printer(self._stream.argument(), None, self._result, self._depth + 1)
+        inner = _Printer(self._stream.argument(), None, self._result, self._depth + 1, self._in_table)
         return _tidy(_UNDEFINED.sub(r"\1", "".join(inner._pieces)))
 
     def _print(self, token: Token) -> None:
@@ -159,7 +166,7 @@ class _Printer:
         written = "".join(self._pieces[-12:]).replace(_GAP, "").replace(CITED, "")
         before, script = _tidy(written), self._inner()
         if not is_raised:
-            self._emit(_lowered(script, before))
+            self._emit(f" {script}" if self._in_table and is_word(script) else _lowered(script, before))
         elif self._marks is None and self._depth == 0 and not written[-1:].strip() and self._word_follows():
             self._emit(f"\n{script} ")  # A note starts here.
         elif _is_mark(script, before, self._marks or frozenset()):

@@ -14,7 +14,7 @@ from kg.read.latex.grid import CellGrid, TooWideError
 from kg.read.latex.printing import CITED, REFERENCE, printed, prose
 from kg.read.latex.tabular import hidden_columns
 from kg.read.latex.tokens import Stream, Token, spelled
-from kg.read.limits import CELLS, LATEX_COLUMNS, Tally
+from kg.read.limits import LATEX_COLUMNS, Tally
 from kg.read.table import Table
 from kg.records import Notice
 
@@ -47,12 +47,11 @@ def _numbered(body: Body) -> Iterator[tuple[TabularInContext, str]]:
             yield context, str(numbers.setdefault(id(context.captions[0]), len(numbers) + 1))
 
 
-def tables(body: Body, column_types: dict[str, Macro], notices: list[Notice]) -> list[Table]:
+def tables(body: Body, column_types: dict[str, Macro], places: Tally, notices: list[Notice]) -> list[Table]:
     mentions = _mentions(body.paragraphs)
     numbers = {id(context): number for context, number in _numbered(body)}
     printed_before = [0, *accumulate(bool(without_references(each)) for each in body.paragraphs)]
     found: list[Table] = []
-    places = Tally(CELLS)
     undefined: dict[str, str] = {}
     for context in body.tables:
         tabular = context.tabular
@@ -74,8 +73,8 @@ def tables(body: Body, column_types: dict[str, Macro], notices: list[Notice]) ->
         # A float drifts, so the paragraph before it in the source may be about anything.
         above = list(dict.fromkeys(sentences))[:_MOST_SENTENCES][::-1]
         above += [] if context.captions and not context.is_introduced else context.above
-        notes = [line for tokens in context.notes for line in printed(tokens).text.split("\n") if line]
-        caption = " ".join(filter(None, map(prose, context.captions))) or None
+        notes = [line for tokens in context.notes for line in printed(tokens, in_table=True).text.split("\n") if line]
+        caption = " ".join(filter(None, (prose(tokens, in_table=True) for tokens in context.captions))) or None
         surroundings = tuple(map(without_references, above)), (*grid.footnotes, *notes)
         table = Table(grid.rows, tabular.start.locator, caption, context.headings, *surroundings)
         found.append(replace(table, paragraph=printed_before[context.paragraph], number=numbers.get(id(context))))

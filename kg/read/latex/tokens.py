@@ -31,13 +31,14 @@ class SourceFile:
     text: str
     path: str = ""
     """Empty for the main file."""
+    first_line: int = 1
 
     @cached_property
     def _line_ends(self) -> list[int]:
         return [found.start() for found in re.finditer("\n", self.text)]
 
     def locator(self, offset: int) -> str:
-        return f"{self.path} line {bisect_left(self._line_ends, offset) + 1}".lstrip()
+        return f"{self.path} line {bisect_left(self._line_ends, offset) + self.first_line}".lstrip()
 
 
 class Token(NamedTuple):

@@ -1,4 +1,4 @@
-"""Block rules for markdown-it: tables that keep all their cells, HTML tables across blank lines, and footnotes."""
+"""Block rules for markdown-it: tables that keep all their cells, HTML and LaTeX tables, and footnotes."""
 
 import re
 from html import escape
@@ -6,11 +6,11 @@ from html import escape
 from markdown_it.rules_block import StateBlock
 
 from kg.read.html.content import FOOTNOTE
-from kg.read.html.source import LINE, with_lines
+from kg.read.html.source import LATEX, LINE, with_lines
 from kg.read.html.tables import WRITTEN
 from kg.read.inline import is_bullet
-from kg.read.limits import MARKDOWN_NESTING
-from kg.read.outline import Outline
+from kg.read.limits import LATEX_TEXT, MARKDOWN_NESTING
+from kg.read.outline import CAPTION, Outline
 from kg.read.pasted import add_drawn_tables
 from kg.read.pipe_table import is_rule, split_at_pipes
 from kg.records import Notice
@@ -22,6 +22,7 @@ _HAS_MARKDOWN = re.compile(r"\*\*|\]\(|\]\[|\[\^|`|\\[*_|]")
 _RAW = re.compile(r"<!--|<(script|style|pre)[\s>]", re.IGNORECASE)
 _DEFINITION = re.compile(r"\[\^([^\]\s]{1,50})\]:")
 _GRID_TOP = re.compile(r"\+[-=]{3,}+\+|[┌┏╒╔╭][─━═]")
+_LATEX_TABLE = re.compile(r"(?:\$\$ ?)?\\begin\{((?:table|tabular[xy]?|longtable)\*?)\}")
 _GAP = re.compile(r"  |\t| \| ")
 _HEADING = re.compile(r"#{1,6} ")
 _BLOCK_START = re.compile(r"#{1,6} [^|]|```|~~~|>|</?(?:div|details|table|p)\b")
@@ -73,6 +74,7 @@ def pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     indices = _table_lines(state, start, end)
     rule = next((index for index in indices[:4] if is_rule(_line(state, index))), start)
+    width = len(split_at_pipes(first)) if rule > start else 0
     _emit(state, f'<table {LINE}="{_number(state, start)}">', start)
     for index in indices:
         text = _line(state, index)
@@ -81,7 +83,7 @@ def pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         elif _is_cut_off(state, index, first):
             state.env["notices"].append(Notice("the row is cut off", f"line {_number(state, index)}", refused=True))
         else:
-            _emit_row(state, index, "th" if index < rule else "td")
+            _emit_row(state, index, "th" if index < rule else "td", width)
     return _emit(state, "</table>", indices[-1] + 1)
 
 
@@ -109,9 +111,15 @@ def _is_cut_off(state: StateBlock, index: int, header: str) -> bool:
     return is_last and others_are_closed and not _line(state, index).endswith("|")
 
 
-def _emit_row(state: StateBlock, index: int, tag: str) -> None:
+def _emit_row(state: StateBlock, index: int, tag: str, width: int) -> None:
     place = f'{LINE}="{_number(state, index)}"'
     cells = split_at_pipes(_line(state, index))
+    if len(cells) < width:
+        if any(sign.isdigit() for cell in cells[1:] for sign in cell):
+            message = f"the row has {len(cells)} cells where the header has {width}, so its last are taken to be empty"
+            state.env["notices"].append(Notice(message, f"line {_number(state, index)}"))
+        state.env["places"].add(width - len(cells), f"line {_number(state, index)}")
+        cells += [""] * (width - len(cells))
     # A row without markup is one token, where each of its cells would be one or three.
     are_plain = all(map(_PLAIN.fullmatch, cells))
     whole = (f'<{tag} {place} {WRITTEN}="{text}">{text}</{tag}>' for text in cells if are_plain)
@@ -156,6 +164,32 @@ def _with_markdown(state: StateBlock, source: str, line: int) -> str:
             pieces.append(state.md.renderInline(piece, state.env) if _HAS_MARKDOWN.search(piece) else piece)
         line += piece.count("\n")
     return "".join(pieces)
+
+
+def latex_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Bare or between "$$", with the caption that Nougat puts directly after it."""
+    is_formula = _line(state, start) == "$$" and start + 1 < end
+    opening = _LATEX_TABLE.match(_line(state, start + is_formula))
+    if not opening or silent:
+        return bool(opening)
+    depth, stop, closing = 0, start + is_formula, f"\\end{{{opening[1]}}}"
+    # A table that is never closed does not take the next sections with it.
+    while stop < end and not _HEADING.match(text := _line(state, stop)):
+        depth += text.count(f"\\begin{{{opening[1]}}}") - text.count(closing)
+        stop += 1
+        if depth <= 0:
+            break
+    source = "\n".join(_line(state, index) for index in range(start, stop))
+    LATEX_TEXT.check(len(source), f"line {_number(state, start)}")
+    stop += stop < end and is_formula and _line(state, stop) == "$$"
+    after = source.rpartition(closing)[2].strip(" $") if depth <= 0 else ""
+    source = source.removesuffix(after)
+    if not after and stop < end and CAPTION.match(_line(state, stop)):
+        after, stop = _line(state, stop), stop + 1
+    _emit(state, f'<figure><pre {LATEX} {LINE}="{_number(state, start)}">{escape(source)}</pre>', stop)
+    tag = "figcaption" if CAPTION.match(after) else "div"
+    _emit_inline(state, f"<{tag}>", after, f"</{tag}>")
+    return _emit(state, "</figure>", stop)
 
 
 def raw_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -23,11 +23,21 @@ from kg.records import Notice
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+) *\n(?=(?:#.*+\n|\n)*+[\w\"'-]++ ?[:=])(?:(?!\1 *$).*+\n)*+\1 *$", re.MULTILINE
 )
+_IN_PARENTHESES = re.compile(r"\\\((?P<tex>(?:[^\\\n]|\\[^()\n]){1,500}+)\\\)")
+_SURE_FORMULA = re.compile(r"\\\([^()\n]{0,200}?(?:\\[a-zA-Z]{2}|[_^]\{)")
+"""Without one of these in the document, "\\(" is an escaped parenthesis."""
 _FOOTNOTE_MARK = re.compile(r"\[\^([^\]\s]{1,50})\]")
 _RAISED_STARS = re.compile(r"(?<=<sup>)\*{1,4}(?=</sup>)")
 _SWALLOWING = re.compile(r"</?(?:title|textarea|style|xmp|iframe|no\w+|script|plaintext|select|template|nav)\b", re.I)
 """Named in prose, such a tag would hide all that follows."""
-_BLOCK_RULES = (blocks.raw_html, blocks.html_table, blocks.footnote_definition, blocks.drawn_table, blocks.pipe_table)
+_BLOCK_RULES = (
+    blocks.raw_html,
+    blocks.html_table,
+    blocks.latex_table,
+    blocks.footnote_definition,
+    blocks.drawn_table,
+    blocks.pipe_table,
+)
 
 
 def to_html(text: str) -> tuple[str, list[Notice]]:
@@ -36,7 +46,8 @@ def to_html(text: str) -> tuple[str, list[Notice]]:
     check_counts(body)
     if body.count("|") > CELLS.most:
         check_cells(body.split("\n"))
-    html = _parser().render(body, {"first_line": 1, "notices": notices, "addresses": Tally(TEXT)})
+    state = {"first_line": 1, "notices": notices, "addresses": Tally(TEXT), "places": Tally(CELLS)}
+    html = _parser().render(body, state | {"has_tex": _SURE_FORMULA.search(body) is not None})
     check_counts(html)
     return html, list(dict.fromkeys(notices))
 
@@ -56,7 +67,8 @@ def _parser() -> MarkdownIt:
 
 
 def _formula_or_mark(state: StateInline, silent: bool) -> bool:
-    if found := FORMULA.match(state.src, state.pos, state.posMax):
+    formula = _IN_PARENTHESES if state.src[state.pos] == "\\" and state.env["has_tex"] else FORMULA
+    if found := formula.match(state.src, state.pos, state.posMax):
         html = f'<math alttext="{escape(found["tex"])}"></math>'
     elif found := _FOOTNOTE_MARK.match(state.src, state.pos, state.posMax):
         html = f"<sup {FOOTNOTE}>{escape(found[1])}</sup>"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 from weakref import WeakKeyDictionary
 
 from kg.read.document import Document
@@ -19,10 +19,11 @@ from kg.read.table import Reading, Row
 from kg.records import Notice
 
 MAX_LINE_LENGTH = 10_000
-"""A longer line is prose."""
+"""A longer line is no row."""
 _NUMBER_APART = re.compile(r"[ \t|│┃║][-−]?\.?\d")
 _READINGS: WeakKeyDictionary[Document, Reading] = WeakKeyDictionary()
 """Only reading a text tells whether it has a table, and that is not done twice."""
+_TOO_LONG = f"the row is not read: it is past the limit of {MAX_LINE_LENGTH:,} characters in a row of a text table"
 _UNMATCHED = (
     "these lines look like a table, but single spaces do not show which header belongs to which number; "
     "put tabs or two spaces between the columns"
@@ -51,7 +52,7 @@ def check_cells(text: str) -> None:
 
 def _reading(text: str) -> Reading:
     check_cells(text)
-    lines = widened(filled_lines(text))
+    lines, too_long = _without_long_rows(widened(filled_lines(text)))
     outline = Outline()
     paragraph: list[Line] = []
     index = 0
@@ -67,13 +68,35 @@ def _reading(text: str) -> Reading:
             paragraph += lines[index:end]
         index = end
     _add_prose(outline, paragraph)
-    return outline.reading("text")
+    reading = outline.reading("text")
+    return replace(reading, notices=(*reading.notices, *too_long)) if reading.tables else reading
+
+
+def _without_long_rows(lines: list[Line]) -> tuple[list[Line], list[Notice]]:
+    """A row that is too long does not end its table. A long line of prose stays."""
+    kept: list[Line] = []
+    notices: list[Notice] = []
+    for is_long, run in groupby(lines, lambda line: len(line.raw) > MAX_LINE_LENGTH):
+        group = list(run)
+        is_adjacent = bool(kept) and group[-1].number == kept[-1].number + len(group)
+        if is_long and is_adjacent and all(map(_looks_like_row, (kept[-1], *group))):
+            notices += [Notice(_TOO_LONG, line.locator, refused=True) for line in group]
+        else:
+            kept += group
+    return kept, notices
+
+
+def _looks_like_row(line: Line) -> bool:
+    return (
+        has_bars(line) or is_border(line) or line.text[-1] in "0123456789%" or (has_gaps(line) and line.text[-1] != ".")
+    )
 
 
 def add_drawn_tables(outline: Outline, text: str, first_line: int) -> None:
     """The tables in a block of code: only those with a rule, or with several full rows of numbers."""
     check_cells(text)
     lines = [replace(line, number=line.number + first_line - 1) for line in widened(filled_lines(text))]
+    lines, too_long = _without_long_rows(lines)
     index = 0
     while index < len(lines):
         rows, end = _table_at(lines, index)
@@ -81,6 +104,8 @@ def add_drawn_tables(outline: Outline, text: str, first_line: int) -> None:
         block = lines[index:end]
         if rows and (any(map(is_border, block)) or (is_regular and not is_program_or_data(_joined(block)))):
             outline.add_table(tuple(rows), rows[0].locator)
+            outline.notices += too_long
+            too_long = []
         index = end
 
 

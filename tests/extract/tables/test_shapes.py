@@ -148,11 +148,11 @@ def test_spans_give_each_cell_all_its_headings():
     ]
 
 
-def test_a_row_that_lacks_a_score_is_refused_and_never_shifted(read):
-    found = read("Model | Acc | F1", "Wren | 1.5 | 2.5", "Finch | 3.5")
+def test_a_row_with_a_score_too_many_is_refused_and_never_shifted(read):
+    found = read("Model | Acc | F1", "Wren | 1.5 | 2.5", "Finch | 3.5 | 4.5 | 5.5")
     assert [each.method.name for each in found.results] == ["Wren", "Wren"]
     assert [(str(each), each.refused) for each in found.notices if each.refused] == [
-        ("line 6: the row has 2 cells where the header has 3, and is not read", True)
+        ("line 6: the row has 4 cells where the header has 3, and is not read", True)
     ]
 
 

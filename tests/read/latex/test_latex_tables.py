@@ -38,6 +38,7 @@ def cell(written: str, preamble: str = "") -> Cell:
         (r"$2\times10^{-3}$", "2×10^-3"),
         (r"\SI{12}{\milli\second}", "12 ms"),
         (r"\num{1.5 +- 0.2}", "1.5 ± 0.2"),
+        (r"Wren$_{\text{BASE}}$ Pond\textsubscript{val} AP$_S$", "Wren BASE Pond val APS"),
         (r"R$^2$", "R²"),
         (r"AP$^{box}_{50}$", "APbox50"),
         (r"F$_1$ $\uparrow$", "F1 ↑"),
