@@ -2,7 +2,7 @@ import csv
 import json
 import signal
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import kg
 from kg.cli import run
+from kg.ingest import documents
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -96,3 +97,18 @@ def cli(capsys):
         return Ran(ended.value.code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def doubted(graph, add, monkeypatch):
+    """A graph of two results, of which the first was read with two doubts."""
+    read = documents.run_extractor
+
+    def with_doubts(document):
+        kind, found = read(document)
+        first = replace(found.results[0], doubts=("Nothing names the metric.", "It may be <b>'Plank'</b>."))
+        return kind, replace(found, results=(first, *found.results[1:]))
+
+    monkeypatch.setattr(documents, "run_extractor", with_doubts)
+    add("a.csv", {"method": "Auk"}, {"method": "Rook"})
+    return graph

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
+from sys import intern
 from typing import Any
 
 from kg.ask import lookup
@@ -88,6 +89,8 @@ class Result(Row):
     paper_id: str | None
     paper_date: str | None
     external_id: str | None
+    doubts: tuple[str, ...]
+    """A sentence on each close call in reading it."""
 
 
 def board_of(result: Result) -> str:
@@ -203,6 +206,7 @@ def _result(
         paper_date=paper.get("paperDate") or None,
         paper_id=paper.get("paper"),
         external_id=row["externalId"],
+        doubts=tuple(sorted(intern(each["doubt"]) for each in edits if each["doubt"])),
     )
 
 

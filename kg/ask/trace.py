@@ -100,6 +100,7 @@ def _how_known(result: Result) -> Iterator[str]:
             yield f"The {part} is written '{written}'."
     if others := [part for part in result.set_by_user if part not in ("value", "unit", "direction")]:
         yield f"Set by the user: {', '.join(others)}."
+    yield from (f"Doubt: {doubt}" for doubt in result.doubts)
     if result.mark:
         yield f"It is marked {result.mark}" + (
             f": {result.note}" if result.note else ", which the source does not explain."

@@ -54,6 +54,7 @@ def _marks(result: Result) -> str:
         "headline" * result.is_headline,
         "verified" * bool(result.verified),
         "mixed scales" * result.mixed_scales,
+        "in doubt" * bool(result.doubts),
         result.mark,
         "quoted" * (result.run_by == "quoted"),
         f"{', '.join(result.set_by_user)} set by you" * bool(result.set_by_user),

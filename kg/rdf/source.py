@@ -6,7 +6,7 @@ from kg.rdf.entities import benchmark_node, configuration_node, method_node, met
 from kg.rdf.nodes import Entry, Node, iri_of
 from kg.rdf.ontology import direction_node, term_for, unit_node
 from kg.rdf.statements import Attribution, coverage_node, declaration_node, derivation_node, profile_nodes
-from kg.rdf.terms import TYPE, Triple, address, digest, facts, instance, kg, links, typed
+from kg.rdf.terms import TYPE, Triple, address, digest, facts, instance, kg, links, literal, typed
 from kg.records import Basis, Extraction, FindingRecord, MethodRecord, ReportRecord, ResultRecord
 from kg.resolve.amend import summary_of
 from kg.resolve.directions import Declaration
@@ -162,6 +162,7 @@ class SourceDescription:
             isHeadline=record.is_headline or None,
             verified=record.verified,
         )
+        triples += [(iri, kg("doubt"), literal(text)) for text in dict.fromkeys(record.doubts)]
         for text in record.user_notes:
             triples += facts(iri, userNote=text)
         for field in self._set_by_user(record, scope):

@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
+from kg.environment import seconds_in
 from kg.errors import InvalidArgumentError, KgError
 from kg.extract.llm.prompts import Prompt, without_bounds
 from kg.fetch.http import NetworkFault, NoReplyError, Policy, Reply, send
 
 TIMEOUT_SECONDS = 300.0
-LONGEST_TIMEOUT = 86_400.0
 FIRST_WAIT = 1.0
 LARGEST_ANSWER = 1 << 20
 _MALFORMED = {400, 413, 422}
@@ -54,16 +54,6 @@ def key_for(endpoint: SplitResult) -> str:
     return key
 
 
-def _timeout() -> float:
-    given = os.environ.get("KG_MODEL_TIMEOUT") or TIMEOUT_SECONDS
-    with suppress(ValueError):
-        if 0 < float(given) <= LONGEST_TIMEOUT:
-            return float(given)
-    raise InvalidArgumentError(
-        f"KG_MODEL_TIMEOUT must be a number of seconds up to {LONGEST_TIMEOUT:g}, not '{given}'."
-    )
-
-
 def _complaint(body: str) -> str:
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         error = json.loads(body)
@@ -95,12 +85,13 @@ class ChatServer:
         self.model = model.strip()
         self._endpoint = _endpoint(url)
         self._key = key_for(self._endpoint)
+        seconds = seconds_in("KG_MODEL_TIMEOUT", TIMEOUT_SECONDS)
         self._policy = Policy(
             attempts=3,
             first_wait=FIRST_WAIT,
             longest_wait=60,
-            connect_seconds=_timeout(),
-            read_seconds=_timeout(),
+            connect_seconds=seconds,
+            read_seconds=seconds,
             largest=LARGEST_ANSWER,
             uses_proxy=self._endpoint.hostname not in _LOOPBACK,
         )

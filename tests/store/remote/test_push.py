@@ -264,3 +264,8 @@ def test_a_server_finds_results_as_entities_and_keeps_no_axiom_without_a_source(
     graph.remove("a.csv")
     assert counts(graph.push(server.url)) == (0, 0, 1, 0)
     assert remote.query("ASK { ?class rdfs:subClassOf prov:Entity }") is False
+
+
+def test_doubts_reach_the_server(doubted, server):
+    doubted.push(server.url)
+    assert [len(row.doubts) for row in kg.open(endpoint=server.url).results()] == [2, 0]

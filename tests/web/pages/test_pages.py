@@ -120,3 +120,9 @@ def test_every_link_of_a_missing_stores_home_page_answers(reader):
     links = {node.attributes["href"] for node in reader.page("/").css("a[href^='/']")}
     assert {"/benchmarks", "/llms.txt"} <= links
     assert {reader.get(link).status_code for link in links} == {200}
+
+
+def test_a_results_page_says_what_is_in_doubt(doubted, reader):
+    address = f"/result/{doubted.results()[0].id.rpartition('/')[2]}"
+    assert reader.texts(address, ".figure .tag") == ["in doubt"]
+    assert "Doubt: It may be <b>'Plank'</b>." in reader.texts(address, "li")
