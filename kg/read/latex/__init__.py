@@ -8,6 +8,7 @@ from dataclasses import replace
 from kg.errors import DocumentError
 from kg.read.document import Document
 from kg.read.latex.archive import Archive, is_archive, unpack
+from kg.read.latex.bibliography import Bibliography
 from kg.read.latex.body import Body
 from kg.read.latex.commands import TABULARS
 from kg.read.latex.expansion import Expansion
@@ -107,7 +108,7 @@ def _read_archive(archive: Archive, document: Document) -> Reading:
         text = None if content is None else document.decode(content, path)
         return content if text is None else text.encode("utf-8-sig")
 
-    inside = replace(document, name=posixpath.basename(mains[0]) if mains else "", include=include)
+    inside = replace(document, name=posixpath.basename(mains[0]) if mains else "", include=include, consult=include)
     if mains:
         reading = _read_source(SourceFile(sources[mains[0]]), inside)
         unused = [path for path in sources if path not in used and path != mains[0] and "\\begin{tab" in sources[path]]
@@ -129,7 +130,8 @@ def _read_source(source: SourceFile, document: Document) -> Reading:
     notices: list[Notice] = []
     expansion = Expansion(source, document, notices)
     body = Body(expansion.tokens, notices)
-    found = tables(body, expansion.definitions.column_types, Tally(CELLS), notices)
+    bibliography = Bibliography(expansion.tokens, document, notices)
+    found = tables(body, expansion.definitions.column_types, bibliography.name, Tally(CELLS), notices)
     edges = {token.text for token in expansion.tokens if token.text.endswith("{document}")}
     if edges == {"\\begin{document}"}:
         end = source.locator(len(source.text.rstrip()))

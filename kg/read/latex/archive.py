@@ -15,7 +15,7 @@ from kg.records import Notice
 
 _ZIP_HEADER = struct.Struct("<8xH8xI4xHH")
 _STEP = 1 << 14
-_NOT_SOURCE = re.compile(r"\.(?:png|jpe?g|pdf|eps|ps|gif|svg|tiff?|mp4|zip|gz|ttf|otf|bib|bst|npy|pt)$", re.IGNORECASE)
+_NOT_SOURCE = re.compile(r"\.(?:png|jpe?g|pdf|eps|ps|gif|svg|tiff?|mp4|zip|gz|ttf|otf|bst|npy|pt)$", re.IGNORECASE)
 _INNER_ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|gz|zst|xz|bz2)$", re.IGNORECASE)
 _DAMAGE = (tarfile.TarError, *ZIP_DAMAGE)
 
@@ -117,7 +117,7 @@ def _salvage_zip(content: bytes, archive: Archive) -> None:
         name = content[start : start + name_length].decode(errors="replace")
         start += name_length + extra_length
         member = b""
-        if name.endswith((".tex", ".sty")) and archive.admits(name, size, is_link=False):
+        if name.endswith((".tex", ".sty", ".bbl", ".bib")) and archive.admits(name, size, is_link=False):
             packed = memoryview(content)[start : start + (size or LATEX_TEXT.most)]
             member = (
                 zlib.decompressobj(wbits=-15).decompress(packed, LATEX_TEXT.most) if method else bytes(packed[:size])

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from kg.read.latex import commands
 from kg.read.latex.floats import Caption, Float, TabularInContext
-from kg.read.latex.front_matter import FRONT_MATTER
+from kg.read.latex.front_matter import CLASS_TITLES, FRONT_MATTER
 from kg.read.latex.printing import printed, prose
 from kg.read.latex.tabular import split
 from kg.read.latex.tokens import Stream, Token, begun, ended, spelled
@@ -14,6 +14,7 @@ DEEPEST_BOXES = 20
 _UNCLOSED = "\\kg:unclosed"
 _FLOATS = frozenset({"table", "figure", "wraptable", "wrapfigure", "sidewaystable", "SCtable", "margintable"})
 _BOXES = _FLOATS | {"subtable", "subfigure", "minipage", "threeparttable", "center"}
+_HOME_MADE_CAPTIONS = frozenset({"\\tabcaption", "\\tblcaption", "\\topcaption", "\\bottomcaption"})
 _NOT_PROSE = frozenset({"tikzpicture", "thebibliography", "algorithmic", "pgfpicture"})
 
 
@@ -82,6 +83,9 @@ class Body:
             self._heading(commands.HEADINGS[text], prose(stream.arguments("som")[2]))
         elif text in FRONT_MATTER and not self._in_table():
             self.front[text].append(stream.arguments(FRONT_MATTER[text])[FRONT_MATTER[text].index("m")])
+        elif text in CLASS_TITLES and stream.peek() == "{":
+            self.front[text].append(self._kept_in_prose())
+            return False
         elif text in ("\\par", "\\item", "\\paragraph", "\\footnotetext"):
             self._paragraph(token)
         elif text == _UNCLOSED:
@@ -102,6 +106,8 @@ class Body:
             return True
         if text == "\\includegraphics" and self._boxes:
             self._boxes[-1].holds_picture = True
+        if text in _HOME_MADE_CAPTIONS and self._boxes and stream.peek() == "{":
+            self._boxes[-1].items.append(Caption(self._kept_in_prose()))
         if text not in ("\\caption", "\\subcaption", "\\captionof", "\\tablecaption", "\\tbl"):
             return False
         stream.accept("*")
@@ -118,6 +124,13 @@ class Body:
         elif kind == "table":
             self._boxes.append(Float("", [caption]))
         return True
+
+    def _kept_in_prose(self) -> list[Token]:
+        """The group that comes next, which stays where it is: stored quotations rest on the prose's wording."""
+        opening = next(iter(self._stream))
+        tokens = self._stream.until("}")
+        self._stream.push([opening, *tokens, opening.saying("}")])
+        return tokens
 
     def _subfloat(self, token: Token) -> None:
         if token.text == "\\subcaptionbox":

@@ -28,9 +28,9 @@ ENVIRONMENT_ARGUMENTS = {
 }
 FULL_RULES = _signatures(
     {
-        "": "hline shline thickhline tableline Hline",
+        "": "hline shline thickhline tableline Hline firsthline lasthline",
         "o": "toprule midrule bottomrule hdashline",
-        "m": "Xhline tabucline",
+        "m": "Xhline tabucline hlineB",
         "mmm": "specialrule",
     }
 )
@@ -38,7 +38,7 @@ BETWEEN_ROWS = _signatures(
     {
         "opm": "cmidrule",
         "mo": "cline cdashline cdashlinelr hhline",
-        "mm": "Xcline",
+        "mm": "Xcline clineB",
         "o": "addlinespace pagebreak nopagebreak",
         "m": "noalign SetRow",
         "om": "arrayrulecolor rowfont RowStyle",
@@ -102,6 +102,25 @@ SILENT |= _signatures(
     }
 )
 SILENT |= {"\\hyperref": "o", "\\scalebox": "mo"}
+
+# These count only in a table, because the wording of the prose must stay as stored quotations have it.
+SILENT_IN_TABLES = _signatures(
+    {
+        "": "ensuremath Tstrut Bstrut TBstrut mathstrut negthinspace scriptscriptstyle uppercase lsstyle mathbbm Bar "
+        "Tilde check underbrace overbrace dotuline gls acrshort acs ac smashoperator nth",
+        "m": "footref sethlcolor mathcolor mathcolorbox foreignlanguage pbox",
+        "mmm": "ldelim rdelim",
+        "ommmm": "animategraphics",
+        "l": "raise lower",
+    }
+)
+ALIASES_IN_TABLES = {"\\bftab": "\\bf", "\\yrcite": "\\cite", "\\mathsection": "\\S", "\\checked": "\\checkmark"}
+SYMBOLS_IN_TABLES = {"\\etal": " et al. ", "\\bmvaOneDot": ". ", "\\textunderscore": "_"} | {
+    "\\" + name: sign
+    for name, sign in re.findall(
+        r"(\S+) (\S+)", "bigstar ★ triangle △ diamondsuit ♢ clubsuit ♣ spadesuit ♠ heartsuit ♡ thickapprox ≈ neg ¬"
+    )
+}
 
 _SYMBOL_PAIRS = (
     "pm ± mp ∓ textpm ± times × texttimes × cdot · uparrow ↑ downarrow ↓ Uparrow ↑ Downarrow ↓ textuparrow ↑ "

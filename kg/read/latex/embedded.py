@@ -22,7 +22,7 @@ _MARKDOWN = re.compile(
 def embedded_tables(source: str, line: int, places: Tally, notices: list[Notice]) -> list[Table]:
     """No macro is expanded: a converter defines none."""
     tokens = tokenise(SourceFile(_as_latex(source), first_line=line))
-    return tables(Body(tokens, notices), {}, places, notices)
+    return tables(Body(tokens, notices), {}, lambda key: None, places, notices)
 
 
 def _as_latex(source: str) -> str:

@@ -9,6 +9,7 @@ from kg.read.latex.tokens import Stream, Token, spelled
 from kg.records import PaperRecord
 
 _TITLES = ("\\title", "\\icmltitle", "\\Title", "\\mlsystitle", "\\aistatstitle")
+CLASS_TITLES = ("\\PaperTitle", "\\papertitle", "\\TITLE", "\\articletitle", "\\sysmltitle")
 _AUTHORS = ("\\author", "\\Author", "\\name", "\\aistatsauthor", "\\authors")
 _SINGLE_AUTHORS = ("\\icmlauthor", "\\mlsysauthor", "\\addauthor")
 _IDS = ("\\doi", "\\acmDOI", "\\DOI", "\\arxiv", "\\arxivnumber", "\\eprint")
@@ -37,7 +38,7 @@ def paper(front: Mapping[str, list[list[Token]]], abstract: str) -> PaperRecord 
     def given(names: tuple[str, ...]) -> list[list[Token]]:
         return [tokens for name in names for tokens in front.get(name, [])]
 
-    titles = [" ".join(printed(tokens, frozenset()).text.split()) for tokens in given(_TITLES)]
+    titles = [" ".join(printed(tokens, frozenset()).text.split()) for tokens in given(CLASS_TITLES + _TITLES)]
     if not (title := next(filter(None, reversed(titles)), None)):
         return None
     authors = [name for tokens in given(_AUTHORS + _SINGLE_AUTHORS) for name in _names(tokens)]

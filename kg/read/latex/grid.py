@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 
 from kg.read.latex.expansion import UNEXPANDED
-from kg.read.latex.printing import is_value, printed
+from kg.read.latex.printing import SUBJECT, Printed, is_value, printed
 from kg.read.latex.tabular import WrittenRow
 from kg.read.latex.tokens import Token
 from kg.read.limits import LATEX_COLUMNS, Tally
 from kg.read.table import Cell, Row
+
+NameOf = Callable[[str], str | None]
+"""The authors and year for a citation key, if the bibliography has them."""
 
 MOST_HEADER_ROWS = 4
 _LONGEST_WRITTEN = 2_000
@@ -28,11 +32,14 @@ class _Line:
 
 
 class CellGrid:
-    def __init__(self, rows: list[WrittenRow], hidden: set[int], explained: frozenset[str], places: Tally) -> None:
+    def __init__(
+        self, rows: list[WrittenRow], hidden: set[int], explained: frozenset[str], name_of: NameOf, places: Tally
+    ) -> None:
         self.footnotes: list[str] = []
         self.undefined: dict[str, str] = {}
         """Commands with no definition, and where each first stands."""
         self._explained = explained
+        self._name_of = name_of
         self._free_marks = (str(number) for number in count(1) if str(number) not in explained)
         self._heights: dict[Cell, int] = {}
         self._lines: list[_Line] = []
@@ -72,7 +79,7 @@ class CellGrid:
             self.undefined.setdefault(command, locator)
         written = _written(visible)
         cell = Cell(
-            written if any(token.text == UNEXPANDED for token in visible) else content.text,
+            written if any(token.text == UNEXPANDED for token in visible) else self._named(content),
             locator,
             written,
             content.is_bold,
@@ -83,6 +90,26 @@ class CellGrid:
         if content.rows != 1:
             self._heights[cell] = content.rows
         return cell, content.columns
+
+    def _named(self, content: Printed) -> str:
+        """A citation that stands for a method gets its authors' names. With no bibliography, it keeps its key."""
+        text = content.text
+        if not content.subjects:
+            return text
+        pieces = text.split(SUBJECT)
+        named = pieces[0]
+        for (keys, prints_names), rest in zip(content.subjects, pieces[1:], strict=False):
+            after = rest.lstrip()
+            names_itself = not prints_names and after[:1].isalpha()
+            if not (names_itself or re.match(r"\d*\.\d", after)):
+                names = [self._name_of(key) for key in keys]
+                # With nothing else to say, the cell's `citations` hold the key.
+                if any(names) or prints_names or named or after:
+                    named += "; ".join(name or key for name, key in zip(names, keys, strict=True))
+                if names[-1] and after.startswith(year := named[-6:]):
+                    named = named.removesuffix(" " + year)
+            named += " " + after if after[:1].isalnum() or after[:1] == "(" else rest
+        return named.strip()
 
     def _pad_labels(self) -> None:
         """TeX pads every short row. One that holds values may have lost a cell anywhere, so it stays short."""

@@ -18,12 +18,16 @@ _DEEPEST_NESTING = 12
 REFERENCE = re.compile("\x02([^\x02\x03]*)\x03")
 """Where `Printed.with_references` refers to labels, or cites."""
 CITED = "\x02\x03"
+SUBJECT = "\x06"
+"""Where a cell cites a paper in place of naming its method."""
 _GAP = "\x01"
 """A change of style, which keeps two numbers apart."""
 _UNDEFINED = re.compile("\x04([^\x04\x05]*)\x05")
 _CITATION = re.compile(r"\\(?:[cC]ite[a-zA-Z]{0,12}|(?:paren|text|auto|new|short|foot|online|super)cite)")
+_OPENS_CELL = re.compile(r"[*†‡+ ]{0,3}")
+_JOINS_METHODS = re.compile(r"(?:\x06 ?\+| \+| w/| with)$")
 _NAMING_CITATIONS = frozenset({"\\citet", "\\citeauthor", "\\citealt", "\\newcite", "\\textcite"})
-"""These print the authors' names. Where nothing else names a row, the key stands in for them."""
+"""These print the authors' names."""
 _LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"))
 _PLAIN = {"$": "", "\\(": "", "\\)": "", "\\[": " ", "\\]": " ", "&": " ", "~": " ", "\\newline": "\n"}
 _TEMPLATES = {
@@ -35,6 +39,18 @@ _TEMPLATES = {
     "\\sqrt": ("om", "√1"),
 }
 """The arguments of each, and what it prints. A digit stands for an argument."""
+_TEMPLATES_IN_TABLES = {
+    **dict.fromkeys(("\\stackunder", "\\stackanchor", "\\stackon"), ("omm", "1\n2")),
+    "\\diaghead": ("pmmm", "2 / 3"),
+}
+_STACKS = frozenset({"\\underset", "\\overset", "\\stackrel"})
+_MARK_ON_SCORE = re.compile(r"[A-Za-z]{1,4}|[^\w%°′±+−↑↓▲▼()-]{1,6}")
+_LOST_SPAN = re.compile(r"\{-?\d{1,2}\}\{(?:(?P<columns>\|*[lcr]\|*)|\*)\}\{")
+_LOST_STYLE = re.compile(
+    r"\{(?:-?[\d.]+(?:pt|[cm]m|e[mx])|[A-Za-z]+![\w!]+|red|green|blue|gr[ae]y|black|yellow|orange|cyan)\}\{"
+    r"|\[(?:[^\]]*=|-?[\d.]+(?:pt|[cm]m|e[mx])\]|[lcrtb]\])"
+)
+"""A first argument that is a length, a colour, or a list of options."""
 
 
 def is_value(text: str) -> bool:
@@ -83,6 +99,8 @@ class Printed:
     marks: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     citations: list[str] = field(default_factory=list)
+    subjects: list[tuple[list[str], bool]] = field(default_factory=list)
+    """For each `SUBJECT` in the text, its keys, and whether it prints their authors."""
     footnotes: list[str] = field(default_factory=list)
     undefined: list[str] = field(default_factory=list)
     columns: int = 1
@@ -158,9 +176,51 @@ class _Printer:
         elif text in ("^", "\\textsuperscript", "_", "\\textsubscript"):
             self._script(is_raised=text in ("^", "\\textsuperscript"))
         elif text[0] != "\\":
-            self._emit(text if text > "\x05" else "")
-        elif not (self._style(token) or self._apart(text) or self._span(text) or self._layout(text)):
+            self._emit(text if text > "\x06" else "")
+        elif not (
+            self._only_in_table(token)
+            or self._style(token)
+            or self._apart(text)
+            or self._span(text)
+            or self._layout(text)
+        ):
             self._other(token)
+
+    def _only_in_table(self, token: Token) -> bool:
+        text, stream = token.text, self._stream
+        if not self._in_table:
+            return False
+        if text in commands.SILENT_IN_TABLES:
+            stream.arguments(commands.SILENT_IN_TABLES[text])
+            self._emit(_GAP)
+        elif text in commands.ALIASES_IN_TABLES:
+            stream.push([token.saying(commands.ALIASES_IN_TABLES[text])])
+        elif text in commands.SYMBOLS_IN_TABLES:
+            self._emit(commands.SYMBOLS_IN_TABLES[text])
+        elif text in _TEMPLATES_IN_TABLES and self._depth < _DEEPEST_NESTING:
+            self._fill(*_TEMPLATES_IN_TABLES[text])
+        elif text in _STACKS:
+            self._stacked(token)
+        elif text in ("\\draw", "\\fill") and stream.holds(";"):
+            stream.until(";")
+            self._emit("•" if text == "\\fill" else "")
+        elif text == "\\tikz":
+            stream.option()
+            if stream.accept("{"):
+                stream.until("}")
+        else:
+            # To siunitx it is a unit, and to most authors the style of the second best value.
+            return text == "\\second" and stream.peek() == "{" and stream.peek(1) != "}"
+        return True
+
+    def _stacked(self, token: Token) -> None:
+        """What is set under or over a value reads as its subscript."""
+        script, base = self._stream.arguments("mm")
+        self._stream.push([*base, token.saying("_"), token.saying("{"), *script, token.saying("}")])
+
+    def _fill(self, signature: str, template: str) -> None:
+        given = [self._inner() if kind == "m" else spelled(self._stream.arguments(kind)[0]) for kind in signature]
+        self._emit("".join(given[int(sign)] if sign.isdigit() else sign for sign in template).replace("+-", "±"))
 
     def _script(self, is_raised: bool) -> None:
         written = "".join(self._pieces[-12:]).replace(_GAP, "").replace(CITED, "")
@@ -169,10 +229,13 @@ class _Printer:
             self._emit(f" {script}" if self._in_table and is_word(script) else _lowered(script, before))
         elif self._marks is None and self._depth == 0 and not written[-1:].strip() and self._word_follows():
             self._emit(f"\n{script} ")  # A note starts here.
-        elif _is_mark(script, before, self._marks or frozenset()):
+        elif _is_mark(script, before, self._marks or frozenset()) or self._marks_score(script, before):
             self._mark(script)
         else:
             self._emit(_raised(script, before))
+
+    def _marks_score(self, script: str, before: str) -> bool:
+        return self._in_table and bool(_MARK_ON_SCORE.fullmatch(script) and re.search(r"\d\.\d+ ?%?$", before))
 
     def _word_follows(self) -> bool:
         ahead = (self._stream.peek(n) for n in range(5))
@@ -222,10 +285,12 @@ class _Printer:
         self._result.citations += keys
         if self._marks is None and self._depth == 0:
             self._pieces.append(CITED)
-        is_qualified = self._stream.peek(self._stream.peek() == " ") in ("(", ",")
-        opens_cell = self._marks is not None and not _tidy("".join(self._pieces[:20]))
-        if keys and opens_cell and (command in _NAMING_CITATIONS or is_qualified):
-            self._emit(f"\x04{keys[0]}\x05")
+        if keys and self._marks is not None and self._in_table:
+            before = _tidy("".join(self._pieces[-20:]))
+            prints_names = command in _NAMING_CITATIONS
+            if _OPENS_CELL.fullmatch(before) or (prints_names and _JOINS_METHODS.search(before)):
+                self._result.subjects.append((keys, prints_names))
+                self._pieces.append(SUBJECT)
 
     def _span(self, text: str) -> bool:
         stream, result = self._stream, self._result
@@ -272,9 +337,7 @@ class _Printer:
         elif text == "\\ding":
             self._emit(commands.DINGBATS.get(spelled(self._stream.argument()), "•"))
         elif text in _TEMPLATES and self._depth < _DEEPEST_NESTING:
-            signature, template = _TEMPLATES[text]
-            given = [self._inner() if kind == "m" else spelled(self._stream.option()) for kind in signature]
-            self._emit("".join(given[int(sign)] if sign.isdigit() else sign for sign in template).replace("+-", "±"))
+            self._fill(*_TEMPLATES[text])
         elif (sign := commands.symbol(text)) is not None:
             self._emit(sign)
         else:
@@ -282,7 +345,13 @@ class _Printer:
 
     def _undefined(self, token: Token) -> None:
         self._result.undefined.append(token.text)
-        if self._stream.peek() == "{" and self._stream.peek(1) != "}":
+        ahead = "".join(self._stream.peek(n) for n in range(16)) if self._in_table else ""
+        if span := _LOST_SPAN.match(ahead):
+            self._span("\\multicolumn" if span["columns"] else "\\multirow")
+        elif _LOST_STYLE.match(ahead):
+            self._stream.arguments("o" if ahead[0] == "[" else "m")
+            self._emit(_GAP)
+        elif self._stream.peek() == "{" and self._stream.peek(1) != "}":
             self._emit(_GAP)
         elif token.text[1:].isalpha():
             is_joined = self._stream.peek(2 * (self._stream.peek() == "{")) in set("-.,:;)_")

@@ -10,7 +10,7 @@ from kg.read.latex.body import Body
 from kg.read.latex.definitions import Macro
 from kg.read.latex.expansion import unclosed_brace
 from kg.read.latex.floats import TabularInContext
-from kg.read.latex.grid import CellGrid, TooWideError
+from kg.read.latex.grid import CellGrid, NameOf, TooWideError
 from kg.read.latex.printing import CITED, REFERENCE, printed, prose
 from kg.read.latex.tabular import hidden_columns
 from kg.read.latex.tokens import Stream, Token, spelled
@@ -47,7 +47,9 @@ def _numbered(body: Body) -> Iterator[tuple[TabularInContext, str]]:
             yield context, str(numbers.setdefault(id(context.captions[0]), len(numbers) + 1))
 
 
-def tables(body: Body, column_types: dict[str, Macro], places: Tally, notices: list[Notice]) -> list[Table]:
+def tables(
+    body: Body, column_types: dict[str, Macro], name_of: NameOf, places: Tally, notices: list[Notice]
+) -> list[Table]:
     mentions = _mentions(body.paragraphs)
     numbers = {id(context): number for context, number in _numbered(body)}
     printed_before = [0, *accumulate(bool(without_references(each)) for each in body.paragraphs)]
@@ -57,7 +59,11 @@ def tables(body: Body, column_types: dict[str, Macro], places: Tally, notices: l
         tabular = context.tabular
         try:
             grid = CellGrid(
-                tabular.rows, hidden_columns(tabular.specification, column_types), _explained_marks(context), places
+                tabular.rows,
+                hidden_columns(tabular.specification, column_types),
+                _explained_marks(context),
+                name_of,
+                places,
             )
         except TooWideError:
             notices.append(

@@ -39,6 +39,15 @@ def cell(written: str, preamble: str = "") -> Cell:
         (r"\SI{12}{\milli\second}", "12 ms"),
         (r"\num{1.5 +- 0.2}", "1.5 ± 0.2"),
         (r"Wren$_{\text{BASE}}$ Pond\textsubscript{val} AP$_S$", "Wren BASE Pond val APS"),
+        (r"$\underset{(\pm 0.3)}{76.5}$", "76.5(±0.3)"),
+        (r"76.5 \Bstrut", "76.5"),
+        (r"\second{76.5}", "76.5"),
+        (r"\lost{red!20}{76.5}", "76.5"),
+        (r"\lost[width=2cm]{76.5}", "76.5"),
+        (r"\tikz[overlay] \draw (0,1em)--(0,0); Lee~\etal", "Lee et al."),
+        (r"\stackunder[2pt]{Top}{one}", "Top\none"),
+        (r"\rdelim\}{2}{10pt}45", "45"),
+        (r"76.5 \tikz[baseline]{\node (a) {3};}", "76.5"),
         (r"R$^2$", "R²"),
         (r"AP$^{box}_{50}$", "APbox50"),
         (r"F$_1$ $\uparrow$", "F1 ↑"),
@@ -274,3 +283,22 @@ _PIECES = (
 @given(st.lists(st.sampled_from(_PIECES.split()) | st.text(max_size=3), max_size=40))
 def test_any_text_gives_a_reading(pieces: list[str]) -> None:
     assert read(tabular(" ".join(pieces))).format == "latex"
+
+
+def test_a_span_whose_macro_is_lost_is_known_by_its_arguments() -> None:
+    (table,) = read(tabular(r"\hlineB{2.5} \mr{2}{*}{Model} & \mc{2}{c|}{Pond} \\ & P & R \\ A & 1 & 2")).tables
+    assert grid(table) == [["Model", "Pond", "Pond"], ["Model", "P", "R"], ["A", "1", "2"]]
+
+
+def test_a_caption_and_a_title_by_a_command_of_the_class() -> None:
+    found = read(r"\PaperTitle{Wrens}\begin{minipage}{5cm}\tabcaption{Songs.}" + tabular("A & 1") + r"\end{minipage}")
+    assert (found.title, found.tables[0].caption) == ("Wrens", "Songs.")
+
+
+def test_the_prose_keeps_its_wording_where_a_cell_is_tidied() -> None:
+    assert read(r"Wren$_{BASE}$ of Lee \etal sings." + tabular("A & 1")).text == "WrenBASE of Lee etal sings."
+
+
+def test_any_raised_letters_or_sign_after_a_score_are_its_marks() -> None:
+    found = cell(r"76.5$^{AB}$/77.5$^{\triangleright}$")
+    assert (found.text, found.marks) == ("76.5/77.5", ("AB", "▹"))
