@@ -1,7 +1,7 @@
 """The rows of a table's body: wrapped cells, group rows and labels that span rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,6 +10,8 @@ from kg.read.pdf.header import Frame
 from kg.read.pdf.prose import PART_LABEL
 
 _MAX_LABEL_LINES = 4
+_DASHES = frozenset("-–—")
+_TICKS = frozenset("✓✔√✗✘✕")
 _DEVIATION = re.compile(r"\(?±.{1,12}|\([+\-↑↓]?[\d.]{1,9}%?\)")
 
 
@@ -33,17 +35,43 @@ class BodyRow:
             self.slots[index] = whole
 
 
-def body_rows(lines: Sequence[Sequence[CellContent]], turned: Sequence[CellContent], frame: Frame) -> list[BodyRow]:
+def body_rows(
+    lines: Sequence[Sequence[CellContent]],
+    tall: Mapping[CellContent, float],
+    turned: Sequence[CellContent],
+    frame: Frame,
+) -> list[BodyRow]:
+    """`tall` gives the height of the first row of each cell that the order of the file has placed."""
     every = [_row(line, frame) for line in lines]
+    for cell, y in tall.items():
+        row = next((row for row in every if abs(row.y - y) < 0.35 * frame.size), None)
+        if row is None:
+            every.append(row := BodyRow([None] * len(frame.columns), y))
+        row.add(cell)
+    every.sort(key=lambda row: row.y)
     floats = [_is_between_rows(row, every[max(index - 2, 0) : index + 3], frame) for index, row in enumerate(every)]
     rows = _unwrapped([row for row, is_floating in zip(every, floats, strict=True) if not is_floating], frame)
     for row in rows:
         _widen_group_label(row, frame)
+    for cell, y in tall.items():
+        if cell.box.y > y + 0.3 * frame.size:
+            _hang(cell, y, rows, frame)
     floating = [cell for row, is_floating in zip(every, floats, strict=True) if is_floating for cell in row.cells]
     for column in range(len(frame.columns)):
         labels = [cell for cell in (*floating, *turned) if cell.span.start == column]
         _fill_column(column, labels, rows, frame)
     return [row for row in rows if row.cells]
+
+
+def _hang(label: CellContent, y: float, rows: Sequence[BodyRow], frame: Frame) -> None:
+    """It spans as far below its middle as above, and on to the next rule."""
+    first = min(range(len(rows)), key=lambda index: abs(rows[index].y - y))
+    for above, row in pairwise(rows[first:]):
+        is_past = row.y > 2 * label.box.y - y + 0.6 * frame.size
+        if any(row.slots[index] for index in label.span) or (is_past and frame.is_ruled(above.y, row.y, label.box.x)):
+            return
+        for index in label.span:
+            row.slots[index] = above.slots[index]
 
 
 def _row(line: Sequence[CellContent], frame: Frame) -> BodyRow:
@@ -78,10 +106,12 @@ def _unwrapped(lines: Sequence[BodyRow], frame: Frame) -> list[BodyRow]:
         rows.append(band[0])
         for last, line in pairwise(band):
             is_close = line.y - last.y < 1.6 * frame.size
-            is_same_row = is_ruled_by_row and not _is_group_label(last, band, frame)
+            are_ticked = all(any(cell.text in _TICKS for cell in each.cells) for each in (last, line))
+            is_same_row = is_ruled_by_row and not are_ticked and not _is_group_label(last, band, frame)
             if is_close and (is_same_row or _wraps(rows[-1], line)):
                 for cell in line.cells:
-                    rows[-1].add(cell)
+                    if cell.text not in _DASHES or not rows[-1].slots[cell.span.start]:
+                        rows[-1].add(cell)
             else:
                 rows.append(line)
     return rows
@@ -96,7 +126,8 @@ def _is_group_label(line: BodyRow, band: Sequence[BodyRow], frame: Frame) -> boo
 def _wraps(row: BodyRow, line: BodyRow) -> bool:
     """Whether the line only goes on with cells of the row."""
     pairs = [(row.slots[cell.span.start], cell) for cell in line.cells]
-    if all(above and _DEVIATION.fullmatch(cell.text) for above, cell in pairs):
+    deviations = [bool(above and _DEVIATION.fullmatch(cell.text)) for above, cell in pairs if cell.text not in _DASHES]
+    if deviations and all(deviations):
         return True
     if (
         line.has_values
@@ -135,7 +166,8 @@ def _fill_column(column: int, floating: Sequence[CellContent], rows: Sequence[Bo
     is_open = False
     for row in rows:
         cell = row.slots[column]
-        is_group_row = cell is not None and len(cell.span) == len(row.slots)
+        # A name alone in its row heads the rows under it.
+        is_group_row = len(cell.span) == len(row.slots) if cell else len(row.cells) == 1 and bool(row.slots[0])
         if not is_open or is_group_row or frame.is_ruled(blocks[-1][-1].y, row.y, frame.columns[column].x):
             blocks.append([])
         blocks[-1].append(row)
@@ -153,7 +185,7 @@ def _fill_column(column: int, floating: Sequence[CellContent], rows: Sequence[Bo
 def _spread(column: int, floating: Sequence[CellContent], block: Sequence[BodyRow], frame: Frame) -> bool:
     """Gives each row its label, if the labels are centred on runs of rows that make up the block."""
     level = [cell for row in block if (cell := row.slots[column])]
-    if len(level) == len(block) or any(len(cell.span) > 1 for cell in level):
+    if len(level) == len(block) or len(set(level)) < len(level) or any(len(cell.span) > 1 for cell in level):
         return False
     # A value or a tick that is level with a row is that row's alone.
     is_label_column = column == 0 or bool(floating)
@@ -170,7 +202,7 @@ def _spread(column: int, floating: Sequence[CellContent], block: Sequence[BodyRo
 
 
 def _is_name(text: str) -> bool:
-    return sum(map(str.isalpha, text)) > 1 or (text[:1].isdigit() and text[-1:] in "BM")
+    return sum(map(str.isalpha, text)) > 1 or (text[:1].isdigit() and text[-1:] in "BM") or "×" in text[1:-1]
 
 
 def _stacked(labels: Sequence[CellContent], frame: Frame) -> list[CellContent]:

@@ -11,6 +11,7 @@ from kg.read.pdf.layout import Box, Phrase, Phrases, Word, around
 
 _NUMBER = re.compile(r"[<>~≈≤≥$+\-–]? ?\.?\d[\d.,]{0,20}(?:e-?\d{1,3})?[%KMBGTkx×]?(?![\w@-])")
 _BARE_NUMBER = re.compile(r"[+\-]?\d{0,9}\.?\d{1,9}%?|[-–—]")
+_DECIMAL = re.compile(r"\W?\d{0,9}\.\d")
 _AMOUNT = re.compile(r"\d{1,9}\.?\d{0,9}[KMBGT]")
 _REMARK = re.compile(r"[(\[][±+\-–↑↓]?\.?\d|[↑↓▲▼]|[*†‡%]{1,3}$")
 
@@ -18,6 +19,11 @@ _REMARK = re.compile(r"[(\[][±+\-–↑↓]?\.?\d|[↑↓▲▼]|[*†‡%]{1,3
 def is_number(text: str) -> bool:
     """Whether it starts with a number that is no part of a name."""
     return bool(_NUMBER.match(text))
+
+
+def is_value(text: str) -> bool:
+    """A number or a dash, and not the rest of a label, such as "2014)"."""
+    return bool(_BARE_NUMBER.fullmatch(text) or _AMOUNT.fullmatch(text) or (is_number(text) and _DECIMAL.match(text)))
 
 
 def _are_two_values(left: str, right: str) -> bool:
@@ -43,6 +49,11 @@ class TextLine(Phrases):
     def has_values(self) -> bool:
         """After its label."""
         return any(is_number(phrase.text) for phrase in self.phrases[1:])
+
+    @cached_property
+    def decimals(self) -> int:
+        """After its label."""
+        return sum(bool(_DECIMAL.match(phrase.text)) for phrase in self.phrases[1:])
 
     @cached_property
     def numbers(self) -> int:
@@ -165,7 +176,7 @@ def cell_contents(line: TextLine, columns: Sequence[Box]) -> list[CellContent]:
     """Phrases that run over a narrow gutter are parted, and those in one column are joined."""
     cells: list[CellContent] = []
     for whole in line.phrases:
-        for phrase in _parted(whole, columns) if len(line.phrases) > 1 else [whole]:
+        for phrase in _parted(whole, columns, is_alone=len(line.phrases) == 1):
             span = span_of(phrase.box, columns)
             if cells and cells[-1].meets(span):
                 span = _give_way(cells, phrase, span)
@@ -185,13 +196,36 @@ def _give_way(cells: list[CellContent], phrase: Phrase, span: range) -> range:
     return range(last.span.stop, span.stop)
 
 
-def _parted(phrase: Phrase, columns: Sequence[Box]) -> list[Phrase]:
-    parts = [[phrase.words[0]]]
-    for last, word in pairwise(phrase.words):
-        if _is_gutter(last, word, columns):
-            parts.append([])
-        parts[-1].append(word)
-    return [Phrase(tuple(part)) for part in parts]
+def _parted(phrase: Phrase, columns: Sequence[Box], is_alone: bool) -> list[Phrase]:
+    words = phrase.words
+    if len(words) == 1 or sum(phrase.box.shared_width(column) > 0 for column in columns) < 2:
+        return [phrase]
+    parts = []
+    start = 0
+    for cut in range(1, len(words)):
+        if _are_centred(words[start:cut], words[cut:], columns) or (
+            not is_alone and _is_gutter(words[cut - 1], words[cut], columns)
+        ):
+            parts.append(Phrase(words[start:cut]))
+            start = cut
+    parts.append(Phrase(words[start:]))
+    # One part in line with a column is chance, where a group's label runs across the table.
+    is_chance = is_alone and any(len(span_of(part.box, columns)) > 1 for part in parts)
+    return [phrase] if len(parts) == 1 or is_chance else parts
+
+
+def _are_centred(before: Sequence[Word], after: Sequence[Word], columns: Sequence[Box]) -> bool:
+    """Whether the words before a gap, and the first few after it, are each centred on a column."""
+
+    def column_under(first: Word, last: Word) -> int | None:
+        x = (first.box.left + last.box.right) / 2
+        return next((index for index, column in enumerate(columns) if abs(x - column.x) < 0.6), None)
+
+    left = column_under(before[0], before[-1])
+    if left is not None:
+        return any(column_under(after[0], last) == left + 1 for last in after[:4])
+    # The longest label may reach the value beside it.
+    return len(after) == 1 and is_value(after[0].text) and column_under(after[0], after[0]) is not None
 
 
 def _is_gutter(last: Word, word: Word, columns: Sequence[Box]) -> bool:

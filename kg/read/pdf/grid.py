@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
@@ -20,36 +21,88 @@ from kg.read.pdf.columns import (
     usual_space,
 )
 from kg.read.pdf.header import Frame, header_rows
-from kg.read.pdf.layout import Box, PageView, Phrase
+from kg.read.pdf.layout import Box, PageView, Phrase, Word, around
+from kg.read.pdf.order import TallCell, tall_cells
 from kg.read.pdf.prose import unwrapped
+from kg.read.pdf.sections import header_lines, later_headers
 from kg.read.table import Cell, Row
 
-_MAX_HEADER_LINES = 8
 _TWO_VALUES = re.compile(r"-?\d{1,9}\.\d{1,9}%? -?\d{1,9}\.\d{1,9}%?(?: |$)")
 
 
-def rows_of(page: PageView, box: Box) -> tuple[Row, ...]:
-    """Raises DocumentError where the columns cannot be told apart."""
+Rows = tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class _Region:
+    """What stands in a box."""
+
+    box: Box
+    words: Sequence[Word]
+    lines: Sequence[TextLine]
+    horizontals: Sequence[Box]
+    verticals: Sequence[Box]
+
+    @property
+    def turned(self) -> list[Phrase]:
+        return [Phrase((word,)) for word in self.words if word.is_turned]
+
+    @property
+    def full_rules(self) -> list[Box]:
+        return [rule for rule in self.horizontals if rule.width > 0.93 * self.box.width]
+
+    def between(self, top: float, bottom: float) -> "_Region":
+        box = replace(self.box, top=top, bottom=bottom)
+        return _Region(
+            box,
+            [word for word in self.words if top <= word.box.y <= bottom],
+            [line for line in self.lines if top <= line.y <= bottom],
+            [rule for rule in self.horizontals if top <= rule.y <= bottom],
+            [rule for rule in self.verticals if rule.distance_down(box) < 0],
+        )
+
+
+def grids_of(page: PageView, box: Box) -> list[Rows]:
+    """One, and another wherever a second header has other columns than the first.
+
+    Raises DocumentError where the columns cannot be told apart.
+    """
     words = [word for word in page.words if box.holds(word.box)]
     verticals = [rule for rule in page.verticals if rule.shared_width(box) > -2 and rule.distance_down(box) < 0]
-    horizontals = [rule for rule in page.horizontals if box.holds(rule) and not _is_underline(rule, page)]
+    horizontals = [rule for rule in page.horizontals if box.holds(rule) and not _is_underline(rule, words)]
     lines = text_lines((word for word in words if not word.is_turned), verticals, usual_space(words))
     if len(lines) < 2:
         raise DocumentError("it has no rows under its header", page.locator)
-    turned = [Phrase((word,)) for word in words if word.is_turned]
+    whole = _Region(box, words, lines, horizontals, verticals)
+    count, _ = header_lines(lines, whole.turned, whole.full_rules)
+    grids: list[Rows] = []
+    for top, bottom in pairwise([box.top, *later_headers(lines[:count], lines[count:], horizontals), box.bottom]):
+        rows = _rows(whole.between(top, bottom), page)
+        if grids and len(rows[0].cells) == len(grids[-1][0].cells):
+            grids[-1] += (replace(rows[0], is_header=False, rule_above=True),)
+            grids[-1] += tuple(replace(row, is_header=False) for row in rows[1:])
+        else:
+            grids.append(rows)
+    return grids
+
+
+def _rows(region: _Region, page: PageView) -> Rows:
+    box, lines, turned, horizontals = region.box, region.lines, region.turned, region.horizontals
     size = median(line.size for line in lines)
-    count, is_clear = _header_lines(lines, turned, [rule for rule in horizontals if rule.width > 0.93 * box.width])
+    count, is_clear = header_lines(lines, turned, region.full_rules)
     start = lines[count].box.top
     columns = _columns(lines[:count], lines[count:], [label for label in turned if label.box.y > start], size)
     PDF_COLUMNS.check(len(columns), page.locator)
     if len(columns) < 2:
         raise DocumentError("it does not fall into columns", page.locator)
-    frame = Frame(box, columns, horizontals, verticals, size)
-    cells = [cell_contents(line, columns) for line in lines]
+    frame = Frame(box, columns, horizontals, region.verticals, size)
     labels = [CellContent((label,), span_of(label.box, columns)) for label in turned]
-    top = [cell for line in cells[:count] for cell in line] + [label for label in labels if label.box.y <= start]
-    head = header_rows(top, frame)
-    body = body_rows(cells[count:], [label for label in labels if label.box.y > start], frame)
+    wrapped = tall_cells(lines[:count], region.words, horizontals, size)
+    top, tall = _contents(lines[:count], [cell for cell in wrapped if len(cell.phrases) > 1], columns)
+    top += [list(tall), [label for label in labels if label.box.y <= start]]
+    head = header_rows([cell for line in top for cell in line], frame)
+    cells, tall = _contents(lines[count:], tall_cells(lines[count:], region.words, horizontals, size), columns)
+    body = body_rows(cells, tall, [label for label in labels if label.box.y > start], frame)
     if sum(any(_TWO_VALUES.match(cell.text) for cell in row.cells) for row in body) * 4 > len(body):
         raise DocumentError("its columns cannot be told apart", page.locator)
     made: dict[CellContent, Cell] = {}
@@ -61,35 +114,24 @@ def rows_of(page: PageView, box: Box) -> tuple[Row, ...]:
     return tuple(rows)
 
 
-def _is_underline(rule: Box, page: PageView) -> bool:
+def _contents(
+    lines: Sequence[TextLine], tall: Sequence[TallCell], columns: Sequence[Box]
+) -> tuple[list[list[CellContent]], dict[CellContent, float]]:
+    """The cells of each line, and apart from them the tall cells, each with the height of its row."""
+    cells = [cell_contents(line, columns) for line in lines]
+    # A phrase that is parted, or shares its column, is more or less than a cell.
+    whole = {cell.phrases[0] for line in cells for cell in line}
+    tall = [cell for cell in tall if whole.issuperset(cell.phrases)]
+    taken = {phrase for cell in tall for phrase in cell.phrases}
+    rest = [kept for line in cells if (kept := [cell for cell in line if cell.phrases[0] not in taken])]
+    return rest, {CellContent(cell.phrases, span_of(cell.box, columns)): cell.row_y for cell in tall}
+
+
+def _is_underline(rule: Box, words: Sequence[Word]) -> bool:
     if rule.width > 150:
         return False
-    over = [word.box for word in page.words if 0 < rule.y - word.baseline < 0.35 * word.size]
+    over = [word.box for word in words if 0 < rule.y - word.baseline < 0.35 * word.size]
     return any(abs(box.left - rule.left) < 1 for box in over) and any(box.right > rule.right - 1 for box in over)
-
-
-def _header_lines(lines: Sequence[TextLine], turned: Sequence[Phrase], rules: Sequence[Box]) -> tuple[int, bool]:
-    """How many lines the header has, and whether a rule says so."""
-    first = min([lines[0].y, *(label.box.y for label in turned)])
-    counts = [sum(line.y < rule.y for line in lines) for rule in rules if first < rule.y < lines[-1].y]
-    values = next((index for index, line in enumerate(lines) if _holds_values(line)), None)
-    if counts and counts[0] <= _MAX_HEADER_LINES and sum(map(_holds_values, lines[: counts[0]])) < 2:
-        # A grid also has a rule between the levels of its header.
-        levels = [
-            count
-            for above, count in pairwise(counts)
-            if count == values and count <= 4 and len(lines[above].phrases) > max(len(lines[0].phrases), 1)
-        ]
-        return (levels[0] if levels else counts[0]), values != 0 or len(lines) > 2
-    count = values if values is not None and values <= _MAX_HEADER_LINES else 1
-    while count > 1 and len(lines[count - 1].phrases) == 1:
-        count -= 1
-    return count, False
-
-
-def _holds_values(line: TextLine) -> bool:
-    has_decimal = any(re.match(r"\W?\d{0,9}\.\d", phrase.text) for phrase in line.phrases[1:])
-    return (has_decimal and line.numbers > 0) or line.numbers * 2 >= len(line.phrases) > 1
 
 
 def _columns(head: Sequence[TextLine], body: Sequence[TextLine], turned: Sequence[Phrase], size: float) -> list[Box]:
@@ -107,7 +149,24 @@ def _columns(head: Sequence[TextLine], body: Sequence[TextLine], turned: Sequenc
     if not head:
         return columns
     columns = [column for index, column in enumerate(columns) if not _is_gutter(index, columns, head, body)]
+    columns = _rejoined(columns, head, body, size)
     return sorted(columns + _empty_columns(head, columns), key=lambda box: box.left)
+
+
+def _rejoined(columns: Sequence[Box], head: Sequence[TextLine], body: Sequence[TextLine], size: float) -> list[Box]:
+    """Names whose words happen to line up leave a narrow gap, which no header shows."""
+    labels = [word.box for line in head for word in line.words]
+    joined = list(columns[:1])
+    for column in columns[1:]:
+        left = joined[-1]
+        if column.left - left.right < 0.6 * size:
+            both = around((left, column))
+            texts = [phrase.text for line in body for phrase in line.phrases if both.holds(phrase.box)]
+            if sum(box.shared_width(both) > 0 for box in labels) < 2 and not any(map(is_number, texts)):
+                joined[-1] = both
+                continue
+        joined.append(column)
+    return joined
 
 
 def _is_gutter(index: int, columns: Sequence[Box], head: Sequence[TextLine], body: Sequence[TextLine]) -> bool:
@@ -117,6 +176,8 @@ def _is_gutter(index: int, columns: Sequence[Box], head: Sequence[TextLine], bod
         return any(column.left <= phrase.box.x <= column.right for phrase in line.phrases)
 
     if not 1 < index < len(columns) - 1 or fills(head[-1], columns[index]):
+        return False
+    if any(abs(word.box.x - columns[index].x) < 0.6 for line in head for word in line.words):
         return False
     own = [line for line in body if fills(line, columns[index])]
     return not any(fills(line, columns[index + side]) for line in own for side in (-1, 1))
@@ -146,10 +207,10 @@ def _cells(slots: Slots, made: dict[CellContent, Cell], locator: str, is_header:
 
 
 def _cell(content: CellContent, locator: str, is_header: bool) -> Cell:
-    words = [word for phrase in content.phrases for word in phrase.words]
+    words = content.words
     lines = [phrase.text for phrase in content.phrases]
     text = "\n".join(lines).replace("-\n", "-") if is_header else unwrapped(lines)
     text = re.sub(r"(?<=\d)± ", " ± ", text)
-    is_bold = words[0].is_bold if is_number(text) else Phrase(tuple(words)).is_bold
+    is_bold = words[0].is_bold if is_number(text) else Phrase(words).is_bold
     marks = tuple(mark for word in words for mark in word.marks)
     return Cell(text, locator, " ".join(word.written for word in words), is_bold, marks)

@@ -87,7 +87,7 @@ class Phrase:
 
     @cached_property
     def box(self) -> Box:
-        return around(word.box for word in self.words)
+        return self.words[0].box if len(self.words) == 1 else around(word.box for word in self.words)
 
     @cached_property
     def text(self) -> str:
@@ -117,7 +117,11 @@ class Phrases:
 
     @cached_property
     def box(self) -> Box:
-        return around(phrase.box for phrase in self.phrases)
+        return self.phrases[0].box if len(self.phrases) == 1 else around(phrase.box for phrase in self.phrases)
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for phrase in self.phrases for word in phrase.words)
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,8 @@ def is_prose(line: Phrase) -> bool:
         return False
     gaps = sorted(word.box.left - last.box.right for last, word in pairwise(line.words))
     small = sum(word.text[:1].islower() for word in line.words)
-    return small * 5 >= len(line.words) * 2 and gaps[-2] < gaps[len(gaps) // 3] + 0.35 * line.size
+    space = gaps[len(gaps) // 3]
+    return small * 5 >= len(line.words) * 2 and space < 0.8 * line.size and gaps[-2] < space + 0.35 * line.size
 
 
 def paragraphs_of(words: Iterable[Word], rules: Sequence[Box]) -> list[TextBlock]:
@@ -96,7 +97,9 @@ def _continues(lines: Sequence[Phrase], line: Phrase) -> bool:
     is_label_alone = len(lines) == 1 and len(last.words) <= 3 and bool(_LABEL.fullmatch(last.text.rstrip(".:")))
     if is_label_alone and abs(drop) < 0.5 * size:
         return 0 < line.box.left - last.box.right < 4 * size
-    if not 0.5 * size < drop < (2 if is_label_alone else 1.5) * size or line.box.shared_width(last.box) <= 0:
+    if not 0.5 * size < drop < (2 if is_label_alone else 1.5) * size or (
+        line.box.shared_width(last.box) <= 0 and line.box.shared_width(lines[0].box) <= 0
+    ):
         return False
     if is_label_alone:
         return len(line.words) > 1
@@ -115,14 +118,18 @@ def _is_aligned(lines: Sequence[Phrase], line: Phrase, size: float) -> bool:
     last = lines[-1]
     if abs(line.box.x - last.box.x) < 0.3 * size:
         return True
-    indent = line.box.left - last.box.left
+    # A caption's first line may be broken by the wide space after its label.
+    starts = [each.box.left for each in lines[-2:] if each.box.distance_down(last.box) < -0.3 * size]
+    indent = line.box.left - min(starts, default=last.box.left)
     is_flush = -2.5 * size < indent < 0.5 * size or (len(lines) == 1 and bool(_LABEL.match(last.text)))
     return is_flush and last.box.right > line.box.right - 6 * size
 
 
 def _is_ruled_off(last: Phrase, line: Phrase, rules: Sequence[Box]) -> bool:
     return any(
-        last.box.y < rule.y < line.box.y and rule.shared_width(last.box) > 0.8 * last.box.width for rule in rules
+        last.box.y < rule.y < line.box.y and rule.shared_width(box) > 0.8 * box.width and rule.width > 40
+        for rule in rules
+        for box in (last.box, line.box)
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from kg.read.pdf.columns import TextLine, text_lines
 from kg.read.pdf.layout import Box, PageView, Phrase, around
@@ -31,11 +31,26 @@ class RegionFinder:
             if self._is_taken(box):
                 continue
             is_closed = len(run) > 2 and _is_heavy(run[0], run) and _is_heavy(run[-1], run)
-            box = box if is_closed else self._grown(self._grown(box, -1), 1)
+            box = self._along_verticals(box)
+            box = box if is_closed else self._grown(self._grown(box, -1, run=run), 1, run=run)
             lines = self._lines_in(box)
             if _are_rows(lines):
                 self.found.append(box)
         return [part for box in self.found for part in _parts(box, self._lines_in(box))]
+
+    def _along_verticals(self, box: Box) -> Box:
+        """The rules between columns may go on past the first or last rule across them."""
+        inner = [rule for rule in self.page.verticals if box.left + 3 < rule.x < box.right - 3]
+        grown = box
+        for rule in sorted(inner, key=lambda rule: rule.distance_down(box)):
+            if rule.distance_down(grown) < 1 and not self._is_taken(rule):
+                grown = around((grown, rule))
+        # The grid lines of a chart do so too.
+        is_captioned = any(
+            caption.is_table_caption and caption.box.shared_width(grown) > 0 < caption.box.distance_down(grown) < 25
+            for caption in self.captions
+        )
+        return grown if is_captioned and not any(map(grown.holds, self.page.drawings)) else box
 
     def _lines_in(self, box: Box) -> list[TextLine]:
         words = [word for word in self.page.words if box.holds(word.box) and not word.is_turned]
@@ -100,13 +115,15 @@ class RegionFinder:
         if max(below - above for above, below in pairwise(edges)) > 5 * lines[0].size + max(turned, default=0):
             return False
         if all(len(line.phrases) == 1 for line in lines):
-            between_tables = _is_heavy(upper, stack) and _is_heavy(lower, stack)
+            under = self._lines_in(Box(band.left, band.bottom, band.right, band.bottom + 2 * lines[0].size))
+            is_over_values = bool(under) and under[0].decimals > 0
+            between_tables = _is_heavy(upper, stack) and _is_heavy(lower, stack) and not is_over_values
             if between_tables or (PART_LABEL.match(words[0].text + " ") and band.height > 2.6 * lines[0].size):
                 return False
         prose = sum(is_prose(line) and _fills(line, band) for line in lines_of(words))
         return prose < 2 or prose * 3 < len(lines)
 
-    def _grown(self, box: Box, way: int, first_gap: float = 1.0) -> Box:
+    def _grown(self, box: Box, way: int, first_gap: float = 1.0, run: Sequence[Box] = ()) -> Box:
         """With the rows that follow on, down (1) or up (-1), where no rule closes the table."""
         edge = box.bottom if way > 0 else box.top
         words = [
@@ -117,33 +134,50 @@ class RegionFinder:
         if not any(word.box.distance_down(box) < max(first_gap, _BLANK_LINE) * word.size for word in words):
             return box
         gap, pending, reached = first_gap, 0, box
-        for line in text_lines(words, self.page.verticals)[::way]:
+        is_whole = len(run) > 2 and self._has_header(box)
+        lines = text_lines(words, self.page.verticals)[::way]
+        for line, following in zip_longest(lines, lines[1:]):
             limit = max(gap, _BLANK_LINE) if way > 0 and line.has_values else gap
-            if line.box.distance_down(reached) > limit * line.size or self._ends_table(line, box):
+            if line.box.distance_down(reached) > limit * line.size or self._ends_table(line, following, box):
+                break
+            if is_whole and way < 0 and (line.numbers or line.box.left < box.left + 0.15 * box.width):
                 break
             reached, gap = around((reached, Box(box.left, line.box.top, box.right, line.box.bottom))), 1.3
             # A lone phrase is a group row only if more rows follow it.
             pending = pending + 1 if len(line.phrases) == 1 else 0
             if pending > 2:
                 break
-            if not pending or (way < 0 and self._is_spanning_header(line, box)):
+            if pending and way < 0 and self._is_spanning_header(line, box):
+                box = reached
+            elif not pending and not (is_whole and way > 0 and not line.has_values and len(line.phrases) < 3):
                 box = reached
         return box
+
+    def _has_header(self, box: Box) -> bool:
+        """Whether its first line has a label at the left, and no values."""
+        lines = self._lines_in(box)
+        if not lines or lines[0].box.left > box.left + 0.2 * box.width:
+            return False
+        return len(lines[0].phrases) > 2 and not lines[0].has_values
 
     def _is_spanning_header(self, line: TextLine, box: Box) -> bool:
         is_short = line.box.width < 0.6 * box.width and not PART_LABEL.match(line.phrases[0].text)
         return is_short and line.box.x > box.x + 5 and line.box.distance_down(box) < 0.6 * line.size and box.height > 5
 
-    def _ends_table(self, line: TextLine, box: Box) -> bool:
+    def _ends_table(self, line: TextLine, following: TextLine | None, box: Box) -> bool:
         if line.box.left < box.left - 4 or line.box.right > box.right + 4 or self._is_taken(line.box):
             return True
         if any(_crosses(line.box, caption.box) for caption in self.captions):
             return True
-        whole = Phrase(tuple(word for phrase in line.phrases for word in phrase.words))
+        whole = Phrase(line.words)
         if len(line.phrases) == 2 and _SECTION.fullmatch(line.phrases[0].text) and not line.has_values:
             return True
         is_note = whole.words[0].leads_with_mark or whole.text.startswith(("*", "†", "‡"))
-        return is_prose(whole) or bool(PART_LABEL.match(whole.text)) or (is_note and not line.numbers)
+        # A group's label may be a sentence, and a row's label may be lettered.
+        is_in_rows = following and following.decimals > 1 and following.box.distance_down(line.box) < line.size
+        is_text = is_prose(whole) and not (is_in_rows and line.box.width < 0.9 * box.width)
+        is_title = bool(PART_LABEL.match(whole.text + " ")) and not line.decimals
+        return (is_text and not line.decimals) or is_title or (is_note and not line.numbers)
 
 
 def _are_rows(lines: Sequence[TextLine]) -> bool:
@@ -158,13 +192,13 @@ def _parts(box: Box, lines: Sequence[TextLine]) -> list[Box]:
     """Tables (a) and (b) in one frame, each with a header and columns of its own."""
     titles = [
         line.box
-        for line, header in pairwise(lines)
-        if len(line.phrases) == 1 and PART_LABEL.match(line.phrases[0].text) and not header.numbers
+        for line, header in zip_longest(lines, lines[1:])
+        if len(line.phrases) == 1 and PART_LABEL.match(line.phrases[0].text) and not (header and header.decimals)
     ]
-    if len(titles) < 2 or titles[0].top > lines[0].y:
-        return [box]
-    bottoms = [*(title.top - 1 for title in titles[1:]), box.bottom]
-    return [Box(box.left, title.bottom, box.right, bottom) for title, bottom in zip(titles, bottoms, strict=True)]
+    tops, bottoms = [box.top, *(title.bottom for title in titles)], [*(title.top - 1 for title in titles), box.bottom]
+    parts = [Box(box.left, top, box.right, bottom) for top, bottom in zip(tops, bottoms, strict=True)]
+    parts = [part for part in parts if sum(part.top < line.y < part.bottom for line in lines) > 1]
+    return parts if len(parts) > 1 else [box]
 
 
 def _stacks(horizontals: Sequence[Box]) -> list[list[Box]]:

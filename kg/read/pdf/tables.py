@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kg.errors import DocumentError
 from kg.read.pdf.columns import is_number
-from kg.read.pdf.grid import rows_of
+from kg.read.pdf.grid import Rows, grids_of
 from kg.read.pdf.layout import Box, PageView, Word, around
 from kg.read.pdf.prose import PART_LABEL, TextBlock, paragraphs_of
 from kg.read.pdf.regions import RegionFinder
@@ -62,7 +62,7 @@ def _share_with_parts(regions: Sequence[Box], captions: Sequence[TextBlock], own
         for region in regions:
             if region in owners:
                 continue
-            near = [(c.box, c) for c in captions if c.is_table_caption or c.box.y > region.y or "Fig" not in c.text[:4]]
+            near = [(c.box, c) for c in captions if _may_name(c, region, owners)]
             near += [(box, caption) for box, caption in owners.items() if caption.is_table_caption]
             options = [
                 (region.distance_down(box), index)
@@ -73,6 +73,14 @@ def _share_with_parts(regions: Sequence[Box], captions: Sequence[TextBlock], own
                 owners[region] = near[min(options)[1]][1]
         if len(owners) == before:
             return
+
+
+def _may_name(caption: TextBlock, region: Box, owners: dict[Box, TextBlock]) -> bool:
+    """A figure's caption stands under it. A table's has all its parts on one side."""
+    is_under = caption.box.y > region.y
+    if not caption.is_table_caption:
+        return is_under or "Fig" not in caption.text[:4]
+    return all((caption.box.y > part.y) == is_under for part, owner in owners.items() if owner is caption)
 
 
 def _is_beside(region: Box, box: Box, caption: TextBlock) -> bool:
@@ -132,48 +140,49 @@ def contents_of(page: PageView, body_size: float) -> PageContents:
     regions, captions = _regions(page, paragraphs)
     outside = [paragraph for paragraph in paragraphs if not any(box.holds(paragraph.box) for box in regions)]
     contents = PageContents()
-    tables: dict[Box, PageTable] = {}
+    tables: dict[Box, list[PageTable]] = {}
     for region in regions:
         caption = captions.get(region)
         try:
-            rows = _rows(region, caption, page)
+            grids = _grids(region, caption, page)
         except DocumentError as error:
             if caption or not _is_over_figure_caption(region, paragraphs):
                 name = caption.label if caption else "a table"
                 contents.notices.append(Notice(f"{name} is not read: {error.cause}", page.locator, refused=True))
             continue
-        if rows:
+        if grids:
             titles = [title.text for title in (caption, _part_title(region, regions, outside)) if title]
             notes = tuple(_notes_under(region, outside, body_size))
-            tables[region] = PageTable(rows, " ".join(titles) or None, notes, caption.label if caption else None)
+            label = caption.label if caption else None
+            tables[region] = [PageTable(rows, " ".join(titles) or None, notes, label) for rows in grids]
     for paragraph in paragraphs:
         home = next((region for region in regions if region.holds(paragraph.lines[0].box)), None)
         if home in tables:
-            contents.items.append(tables.pop(home))
+            contents.items += tables.pop(home)
         elif home is None:
             contents.items.append(paragraph)
         if paragraph.is_table_caption and paragraph not in captions.values():
             contents.notices.append(_no_table(paragraph, page))
-    contents.items += tables.values()
+    contents.items += [table for each in tables.values() for table in each]
     return contents
 
 
-def _rows(region: Box, caption: TextBlock | None, page: PageView) -> tuple[Row, ...]:
+def _grids(region: Box, caption: TextBlock | None, page: PageView) -> list[Rows]:
     """None of them if it is a chart or an algorithm. Both have rules and numbers too."""
     if caption and caption.is_table_caption:
-        return rows_of(page, region)
+        return grids_of(page, region)
     if _is_drawn_in(region, page):
-        return ()
+        return []
     if caption is None:
         if not any(region.holds(word.box) and is_number(word.text) for word in page.words):
-            return ()
-        rows = rows_of(page, region)
-        return rows if (rows[0].is_header or len(rows) > 2) and _is_filled(rows, 0.6) else ()
+            return []
+        grids = grids_of(page, region)
+        return [rows for rows in grids if (rows[0].is_header or len(rows) > 2) and _is_filled(rows, 0.6)]
     try:
-        rows = rows_of(page, region) if "fig" in (caption.label or "").lower() else ()
+        grids = grids_of(page, region) if "fig" in (caption.label or "").lower() else []
     except DocumentError:
-        return ()
-    return rows if rows and rows[0].is_header and _is_filled(rows, 0.85) else ()
+        return []
+    return [rows for rows in grids if rows[0].is_header and _is_filled(rows, 0.85)]
 
 
 def _regions(page: PageView, paragraphs: Sequence[TextBlock]) -> tuple[list[Box], dict[Box, TextBlock]]:

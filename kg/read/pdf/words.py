@@ -29,11 +29,13 @@ _BOLD = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|cmmib|cmbsy|ssbx|sfbx|sfsx|(?:libertine|biolinum)[to]b", re.I
 )
 _FIXED_WIDTH = re.compile(r"mono|courier|cmtt|sftt|txtt|consol|nimbusmon|menlo", re.I)
-_SYMBOLS = re.compile(r"dingbat|msam|wingding|bbding|matha(?=\d)", re.I)
+_SYMBOLS = re.compile(r"dingbat|msam|wingding|bbding|matha(?=\d)|cmmi|cmsy", re.I)
 # Symbol fonts often lack a map to Unicode, and give their own codes.
 _SYMBOL_CODES = {
     "dingbat": dict(zip("345678", "✓✔✕✖✗✘", strict=True)),
     "matha": dict(zip("˘ÒÓˆ´`pq", "±↑↓×-+()", strict=True)),
+    "cmmi": {"`": "ℓ", "?": "⋆", "\x0f": "ε"},
+    "cmsy": dict(zip("\x00\x03\x06\x0c\x1c\x1d⇤⇥", "-*±⊙≪≫*×", strict=True)),
     "msam": {"X": "✓"},
     "wingding": {"\uf0fc": "✓", "\uf0fb": "✗", "ü": "✓", "û": "✗"},
     "bbding": {"!": "✓", '"': "✓", "#": "✗", "$": "✗", "%": "✗"},
@@ -59,7 +61,8 @@ class Glyph(NamedTuple):
 
 
 def words_of(glyphs: Iterable[Glyph]) -> list[Word]:
-    return [_word(run) for run in _runs(glyphs)]
+    """PDFium may give an accent only after its line, where it belongs to no word."""
+    return [_word(run) for run in _runs(glyphs) if len(run) > 1 or run[0].text not in _ACCENTS]
 
 
 def _runs(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
@@ -89,7 +92,7 @@ def _continues(first: Glyph, last: Glyph, right: float, glyph: Glyph) -> bool:
     if glyph.font.size < 0.85 * first.font.size and last.font.size < 0.85 * first.font.size:
         # A subscript may start back under a superscript.
         return (
-            abs(glyph.baseline - first.baseline) < 0.5 * first.font.size
+            abs(glyph.baseline - first.baseline) < 0.6 * first.font.size
             and first.left < glyph.left < right + reach * size
         )
     return shift < 0.65 * size and last.left - size < glyph.left < right + reach * size
@@ -171,11 +174,11 @@ def glyphs_of(text_page: Any) -> dict[int, list[Glyph]]:
         place = _upright(quarters, x.value, y.value, box)
         if 20 < degrees < 80:
             place = _straightened(place, font, found[1])
-        text = _character(code, found[quarters])
+        text = symbols.get(chr(code) if code < 0x10000 else "") or _character(code, found[quarters])
         if text == "√" and quarters == 0 and y.value - box.bottom > 0.7 * font.size:
             # TeX's root sign, which serves as a tick, hangs from its origin.
             place = place[0], place[1], place[2] + 0.78 * font.size
-        found[quarters].append(Glyph(symbols.get(text, text), *place, font, follows_space))
+        found[quarters].append(Glyph(text, *place, font, follows_space))
         follows_space = False
     return {quarters: _with_true_sizes(glyphs) for quarters, glyphs in found.items()}
 
