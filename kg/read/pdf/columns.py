@@ -12,6 +12,7 @@ from kg.read.pdf.layout import Box, Phrase, Phrases, Word, around
 _NUMBER = re.compile(r"[<>~≈≤≥$+\-–]? ?\.?\d[\d.,]{0,20}(?:e-?\d{1,3})?[%KMBGTkx×]?(?![\w@-])")
 _BARE_NUMBER = re.compile(r"[+\-]?\d{0,9}\.?\d{1,9}%?|[-–—]")
 _DECIMAL = re.compile(r"\W?\d{0,9}\.\d")
+_SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}\.?")
 _AMOUNT = re.compile(r"\d{1,9}\.?\d{0,9}[KMBGT]")
 _REMARK = re.compile(r"[(\[][±+\-–↑↓]?\.?\d|[↑↓▲▼]|[*†‡%]{1,3}$")
 
@@ -49,6 +50,11 @@ class TextLine(Phrases):
     def has_values(self) -> bool:
         """After its label."""
         return any(is_number(phrase.text) for phrase in self.phrases[1:])
+
+    @property
+    def is_heading(self) -> bool:
+        """A section's number and its name."""
+        return len(self.phrases) == 2 and bool(_SECTION.fullmatch(self.phrases[0].text)) and not self.has_values
 
     @cached_property
     def decimals(self) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kg.read.pdf.layout import PageView, Phrase
-from kg.read.pdf.prose import TextBlock, heading_of, lines_of, paragraphs_of, unwrapped
+from kg.read.pdf.prose import TextBlock, heading_of, joined, lines_of, paragraphs_of
 from kg.records import PaperRecord
 
 _STAMP = re.compile(r"arXiv: ?(\d{4}\.\d{4,5}|[a-z-]{2,20}(?:\.[A-Z]{2})?/\d{7})v\d{1,3}\b")
@@ -26,7 +26,7 @@ def front_matter(page: PageView, body_size: float) -> tuple[str | None, PaperRec
     end = start.box.top if start else _upper_part(page)
     lines = [line for paragraph in paragraphs for line in paragraph.lines if line.box.y < end]
     title_lines = _title_lines(lines, body_size)
-    title = unwrapped(line.text for line in title_lines) or None
+    title = joined(line.text for line in title_lines) or None
     stamps = [word.text for word in page.words if word.is_turned] + [paragraph.text for paragraph in paragraphs]
     arxiv_id = next((found[1] for text in stamps if (found := _STAMP.match(text))), None)
     if not (arxiv_id or (title and start)):
@@ -49,9 +49,14 @@ def _title_lines(lines: Sequence[Phrase], body_size: float) -> list[Phrase]:
     if largest is None or largest.size < 1.1 * body_size:
         return []
     title = [largest]
+    over = (line for line in worded if line.box.y < largest.box.y and line.text.isupper() and largest.text.isupper())
+    title[:0] = [line for line in over if line.box.distance_down(largest.box) < line.size > 0.78 * largest.size]
     for line in sorted(worded, key=lambda line: line.box.y):
         is_next = line.box.y > title[-1].box.y and line.box.distance_down(title[-1].box) < largest.size
-        if is_next and abs(line.size - largest.size) < 0.6:
+        # Small capitals are four fifths as large.
+        ratio = line.size / largest.size
+        is_small_capitals = line.text.isupper() and largest.text.isupper() and 0.78 < ratio < 1.28
+        if is_next and (abs(line.size - largest.size) < 0.6 or is_small_capitals):
             title.append(line)
     return title
 
@@ -66,11 +71,11 @@ def _abstract(paragraphs: Sequence[TextBlock], body_size: float) -> str | None:
             break
         parts.append(_unmarked(paragraph))
         last = paragraph
-    return unwrapped(filter(None, parts)) or None
+    return joined(filter(None, parts)) or None
 
 
 def _unmarked(paragraph: TextBlock) -> str:
-    return unwrapped(line.text for line in paragraph.lines)
+    return joined(line.text for line in paragraph.lines)
 
 
 def _authors(byline: Sequence[Phrase]) -> tuple[str, ...]:

@@ -71,7 +71,7 @@ def grids_of(page: PageView, box: Box) -> list[Rows]:
     verticals = [rule for rule in page.verticals if rule.shared_width(box) > -2 and rule.distance_down(box) < 0]
     horizontals = [rule for rule in page.horizontals if box.holds(rule) and not _is_underline(rule, words)]
     lines = text_lines((word for word in words if not word.is_turned), verticals, usual_space(words))
-    if len(lines) < 2:
+    if not lines or (len(lines) < 2 and not lines[0].has_values):
         raise DocumentError("it has no rows under its header", page.locator)
     whole = _Region(box, words, lines, horizontals, verticals)
     count, _ = header_lines(lines, whole.turned, whole.full_rules)

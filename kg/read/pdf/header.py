@@ -78,6 +78,8 @@ def _spanned(cells: Sequence[CellContent], frame: Frame) -> list[CellContent]:
         ruled = _over_rule(cell, under[cell], frame) or _between_walls(cell, under[cell], frame)
         if ruled and cell.meets(ruled) and not any(other.meets(ruled) for other in level[cell]):
             spans[cell] = ruled
+        elif _is_over_all_values(cell, cells, frame):
+            spans[cell] = range(cell.span.start * 2 + 1 - len(frame.columns), len(frame.columns))
         elif under[cell]:
             loose.append(cell)
     # Labels grow in turn, so that none takes the columns of its neighbour.
@@ -115,6 +117,16 @@ def _between_walls(cell: CellContent, under: Sequence[CellContent], frame: Frame
     span = frame.between(left, right)
     is_over_labels = abs((left + right) / 2 - cell.box.x) < frame.size and any(other.meets(span) for other in under)
     return span if frame.verticals and (is_over_labels or frame.is_walled(span)) else None
+
+
+def _is_over_all_values(cell: CellContent, cells: Sequence[CellContent], frame: Frame) -> bool:
+    """Alone at the top, over the middle one of the last three, five or seven columns."""
+    first = cell.span.start * 2 + 1 - len(frame.columns)
+    if len(cell.span) > 1 or len(cell.phrases) > 1 or not 0 < first <= 2 or first == cell.span.start:
+        return False
+    others = [other for other in cells if other is not cell and other.span.stop > first]
+    is_centred = abs((frame.columns[first].left + frame.columns[-1].right) / 2 - cell.box.x) < frame.size
+    return is_centred and len(others) > 2 and all(other.box.top > cell.box.y for other in others)
 
 
 def _may_be_wrapped(cell: CellContent, under: Sequence[CellContent], frame: Frame) -> bool:

@@ -17,7 +17,7 @@ from kg.read.limits import PDF_MEMORY, PDF_PAGE_SECONDS, PDF_PAGE_TEXT, PDF_PAGE
 from kg.read.pdf.layout import PageView, Word, turned_word
 from kg.read.pdf.paths import Shapes, joined_horizontals, shapes_of
 from kg.read.pdf.prose import lines_of
-from kg.read.pdf.words import UNKNOWN, glyphs_of, words_of
+from kg.read.pdf.words import UNKNOWN, glyphs_of, with_underscores, words_of
 
 _MAY_EXPAND = re.compile(rb"/(?:Filter|XObject|CharProcs|\w{0,9}#)")
 _LARGEST_UNCHECKED = 1 << 16
@@ -161,7 +161,7 @@ def _view(number: int, quarters: int, words: dict[int, list[Word]], shapes: Shap
     rules = [rule.turned(quarters) for rule in shapes.rules]
     return PageView(
         number,
-        words[quarters] + turned,
+        with_underscores(words[quarters], rules) + turned,
         joined_horizontals(rules),
         [rule for rule in rules if rule.height > rule.width],
         [box.turned(quarters) for box in shapes.drawings + shapes.images],

@@ -65,7 +65,8 @@ def _bounds(item: Any, outer: Any) -> Box:
 
 
 def _is_thin(box: Box) -> bool:
-    return min(box.width, box.height) <= _THICKEST_RULE < max(box.width, box.height)
+    is_underscore = box.height < 0.6 and box.width > 1.5
+    return is_underscore or min(box.width, box.height) <= _THICKEST_RULE < max(box.width, box.height)
 
 
 def _add_path(shapes: Shapes, item: Any, outer: Any) -> None:

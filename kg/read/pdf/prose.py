@@ -1,7 +1,7 @@
 """Words to lines, paragraphs, captions and headings."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -13,6 +13,11 @@ _LABEL = re.compile(
     r"(?:(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})?[a-z]?|[IVXL]{1,7})(?= ?[:|—–]|\.(?: |$)|$| -| [A-Z(])"
 )
 PART_LABEL = re.compile(r"\([a-z]\) ")
+BREAK = "\xad"
+"""Stands for a hyphen at the end of a line, until the whole paper can show whether it belongs to the word."""
+_BROKEN = re.compile(rf"(?<![\w-])([\w-]{{0,60}}){BREAK}([\w-]{{0,60}})")
+REFERENCES = re.compile(r"(?:[\dIVX]{1,4}\.? )?(?:References|Bibliography|Literature Cited)", re.IGNORECASE)
+_ENTRY = re.compile(r"\[\w{1,8}\] ")
 _SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z]|[IVX]{1,5})(?:\.\d{1,2}){0,3})\.? (?=[A-Z0-9])")
 
 
@@ -26,7 +31,8 @@ class TextBlock:
 
     @cached_property
     def text(self) -> str:
-        return unwrapped(" ".join(word.written for word in line.words) for line in self.lines)
+        """With BREAK where a hyphen ends a line."""
+        return joined(" ".join(word.written for word in line.words) for line in self.lines)
 
     @property
     def size(self) -> float:
@@ -43,17 +49,34 @@ class TextBlock:
         return "tab" in (self.label or "").lower()
 
 
-def unwrapped(lines: Iterable[str]) -> str:
-    """A hyphen at the end of a line is dropped only between two small letters."""
+def joined(lines: Iterable[str]) -> str:
     parts: list[str] = []
     for line in lines:
         if parts and parts[-1].endswith("-") and len(parts[-1]) > 1:
-            if parts[-1][-2].islower() and line[:1].islower():
-                parts[-1] = parts[-1][:-1]
+            parts[-1] = parts[-1][:-1] + BREAK
         elif parts:
             parts.append(" ")
         parts.append(line)
     return "".join(parts)
+
+
+def mended(text: str, counts: Mapping[str, int]) -> str:
+    """Each broken word as the paper spells it elsewhere. `counts` has its words in small letters."""
+
+    def whole(found: re.Match[str]) -> str:
+        start, end = found.groups()
+        solid, parted = start + end, f"{start}-{end}"
+        lead = counts.get(solid.lower(), 0) - counts.get(parted.lower(), 0)
+        if lead:
+            return solid if lead > 0 else parted
+        # TeX breaks a compound only at its own hyphens.
+        return solid if start[-1:].islower() and end[:1].islower() and "-" not in solid else parted
+
+    return _BROKEN.sub(whole, text).replace(BREAK, "-") if BREAK in text else text
+
+
+def unwrapped(lines: Iterable[str]) -> str:
+    return mended(joined(lines), {})
 
 
 def lines_of(words: Iterable[Word], reach: float = 1.25) -> list[Phrase]:
@@ -103,6 +126,8 @@ def _continues(lines: Sequence[Phrase], line: Phrase) -> bool:
         return False
     if is_label_alone:
         return len(line.words) > 1
+    if _LABEL.match(lines[0].text) and _has_gutters(line):
+        return False
     if min(last.size, line.size) < 0.78 * size or (line.words[0].leads_with_mark and not last.text.endswith(",")):
         return False
     if (_LABEL.match(line.text) or PART_LABEL.match(line.text)) and not is_prose(last):
@@ -111,7 +136,19 @@ def _continues(lines: Sequence[Phrase], line: Phrase) -> bool:
         return False
     if last.is_bold and not line.is_bold and _SECTION_NUMBER.match(lines[0].text):
         return False
+    if _ENTRY.match(lines[0].text):
+        # The entries of a list of references have hanging indents.
+        return not _ENTRY.match(line.text) and drop < 1.4 * size
+    is_heading = len(lines) == 1 and last.is_bold and line.is_bold and _SECTION_NUMBER.match(last.text)
+    if is_heading and not _SECTION_NUMBER.match(line.text):
+        return abs(last.size - line.size) < 0.3 and last.box.width > max(line.box.width - size, 12 * size)
     return _is_aligned(lines, line, size)
+
+
+def _has_gutters(line: Phrase) -> bool:
+    """As a header has that stands right under its caption."""
+    gaps = [word.box.left - last.box.right for last, word in pairwise(line.words) if last.text[-1:].isalnum()]
+    return bool(gaps) and max(gaps) > line.size and (min(gaps) > line.size or max(gaps) > 3 * min(gaps))
 
 
 def _is_aligned(lines: Sequence[Phrase], line: Phrase, size: float) -> bool:
@@ -136,11 +173,17 @@ def _is_ruled_off(last: Phrase, line: Phrase, rules: Sequence[Box]) -> bool:
 def heading_of(paragraph: TextBlock, body_size: float) -> tuple[int, str] | None:
     """Its depth and its text without the number, if it is a section's heading."""
     text = paragraph.text
+    if REFERENCES.fullmatch(text) and text[0].isupper():
+        return 1, text
     if len(paragraph.lines) > 2 or len(text) > 100 or paragraph.label or paragraph.size < 0.9 * body_size:
         return None
     if text.endswith((".", ",")) or sum(map(str.isalpha, text)) < 3:
         return None
     is_bold, is_large = all(line.is_bold for line in paragraph.lines), paragraph.size > 1.08 * body_size
-    if (number := _SECTION_NUMBER.match(text)) and (is_bold or is_large or text.isupper()):
-        return number[1].count(".") + 1, text[number.end() :]
-    return (1, text) if is_bold and is_large else None
+    if number := _SECTION_NUMBER.match(text):
+        name, depth = text[number.end() :], number[1].count(".") + 1
+        # Journals set their subsections in plain italics.
+        is_plain = depth > 1 and len(paragraph.lines) == 1 and name[0].isalpha() and not text.startswith("0")
+        if is_bold or is_large or text.isupper() or (is_plain and len(name) < 60 and paragraph.size > 0.97 * body_size):
+            return depth, name
+    return (1, text) if is_bold and is_large and text[0].isupper() else None

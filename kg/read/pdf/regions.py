@@ -1,6 +1,5 @@
 """Where on a page the tables stand."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 
@@ -8,7 +7,6 @@ from kg.read.pdf.columns import TextLine, text_lines
 from kg.read.pdf.layout import Box, PageView, Phrase, around
 from kg.read.pdf.prose import PART_LABEL, TextBlock, is_prose, lines_of
 
-_SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}\.?")
 _SHORTEST_RULE = 40
 _BLANK_LINE = 2.4
 """In ems. Rows of values go on after one."""
@@ -19,7 +17,6 @@ MAX_RULES = 1_000
 class RegionFinder:
     def __init__(self, page: PageView, paragraphs: Sequence[TextBlock]) -> None:
         self.page = page
-        self.paragraphs = paragraphs
         self.captions = [paragraph for paragraph in paragraphs if paragraph.label]
         self.found: list[Box] = []
 
@@ -32,7 +29,7 @@ class RegionFinder:
                 continue
             is_closed = len(run) > 2 and _is_heavy(run[0], run) and _is_heavy(run[-1], run)
             box = self._along_verticals(box)
-            box = box if is_closed else self._grown(self._grown(box, -1, run=run), 1, run=run)
+            box = box if is_closed else self._grown(self._grown(box, -1, run), 1, run)
             lines = self._lines_in(box)
             if _are_rows(lines):
                 self.found.append(box)
@@ -55,32 +52,6 @@ class RegionFinder:
     def _lines_in(self, box: Box) -> list[TextLine]:
         words = [word for word in self.page.words if box.holds(word.box) and not word.is_turned]
         return text_lines(words, self.page.verticals)
-
-    def beside(self, caption: TextBlock) -> Box | None:
-        """A table with no rules, under or over its caption."""
-        left, right = self._text_column(caption)
-        options = [
-            self._grown(Box(left, edge, right, edge), way, first_gap=3)
-            for edge, way in ((caption.box.bottom, 1), (caption.box.top, -1))
-        ]
-        box = max(options, key=lambda option: option.height)
-        lines = self._lines_in(box)
-        if not _are_rows(lines) or not any(line.numbers for line in lines[1:]):
-            return None
-        box = around(line.box for line in lines)
-        self.found.append(box)
-        return box
-
-    def _text_column(self, caption: TextBlock) -> tuple[float, float]:
-        """The caption's side of the page if other text stands level with it, else the whole width."""
-        left, right = min(word.box.left for word in self.page.words), max(word.box.right for word in self.page.words)
-        for other in self.paragraphs:
-            if other.box.distance_down(caption.box) < 30 and (other.label or any(map(is_prose, other.lines))):
-                if other.box.left > caption.box.right:
-                    right = min(right, other.box.left - 4)
-                elif other.box.right < caption.box.left:
-                    left = max(left, other.box.right + 4)
-        return left, right
 
     def _is_taken(self, box: Box) -> bool:
         return any(box.shared_width(other) > 2 and box.distance_down(other) < 0.5 for other in self.found)
@@ -123,7 +94,7 @@ class RegionFinder:
         prose = sum(is_prose(line) and _fills(line, band) for line in lines_of(words))
         return prose < 2 or prose * 3 < len(lines)
 
-    def _grown(self, box: Box, way: int, first_gap: float = 1.0, run: Sequence[Box] = ()) -> Box:
+    def _grown(self, box: Box, way: int, run: Sequence[Box]) -> Box:
         """With the rows that follow on, down (1) or up (-1), where no rule closes the table."""
         edge = box.bottom if way > 0 else box.top
         words = [
@@ -131,9 +102,9 @@ class RegionFinder:
             for word in self.page.words
             if (word.box.y - edge) * way > 0 and word.box.shared_width(box) > 0 and not word.is_turned
         ]
-        if not any(word.box.distance_down(box) < max(first_gap, _BLANK_LINE) * word.size for word in words):
+        if not any(word.box.distance_down(box) < _BLANK_LINE * word.size for word in words):
             return box
-        gap, pending, reached = first_gap, 0, box
+        gap, pending, reached = 1.0, 0, box
         is_whole = len(run) > 2 and self._has_header(box)
         lines = text_lines(words, self.page.verticals)[::way]
         for line, following in zip_longest(lines, lines[1:]):
@@ -147,9 +118,8 @@ class RegionFinder:
             pending = pending + 1 if len(line.phrases) == 1 else 0
             if pending > 2:
                 break
-            if pending and way < 0 and self._is_spanning_header(line, box):
-                box = reached
-            elif not pending and not (is_whole and way > 0 and not line.has_values and len(line.phrases) < 3):
+            is_stray = is_whole and way > 0 and not line.has_values and len(line.phrases) < 3
+            if (way < 0 and self._is_spanning_header(line, box)) if pending else not is_stray:
                 box = reached
         return box
 
@@ -170,7 +140,7 @@ class RegionFinder:
         if any(_crosses(line.box, caption.box) for caption in self.captions):
             return True
         whole = Phrase(line.words)
-        if len(line.phrases) == 2 and _SECTION.fullmatch(line.phrases[0].text) and not line.has_values:
+        if line.is_heading:
             return True
         is_note = whole.words[0].leads_with_mark or whole.text.startswith(("*", "†", "‡"))
         # A group's label may be a sentence, and a row's label may be lettered.

@@ -25,7 +25,7 @@ def header_lines(lines: Sequence[TextLine], turned: Sequence[Phrase], rules: Seq
                 break
             count = below
         return count, values != 0 or len(lines) > 2
-    count = values if values is not None and values <= _MAX_HEADER_LINES else 1
+    count = values if values is not None and values <= _MAX_HEADER_LINES else min(1, len(lines) - 1)
     while count > 1 and len(lines[count - 1].phrases) == 1:
         count -= 1
     return count, False

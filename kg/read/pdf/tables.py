@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from kg.errors import DocumentError
-from kg.read.pdf.columns import is_number
+from kg.read.pdf.columns import is_number, is_value
 from kg.read.pdf.grid import Rows, grids_of
 from kg.read.pdf.layout import Box, PageView, Word, around
 from kg.read.pdf.prose import PART_LABEL, TextBlock, paragraphs_of
 from kg.read.pdf.regions import RegionFinder
+from kg.read.pdf.unruled import unruled_regions
 from kg.read.table import Row
 from kg.records import Notice
 
@@ -126,6 +128,8 @@ class PageTable:
     caption: str | None
     notes: tuple[str, ...]
     label: str | None
+    starts_page: bool
+    ends_page: bool
 
 
 @dataclass
@@ -133,41 +137,82 @@ class PageContents:
     items: list[TextBlock | PageTable] = field(default_factory=list)
     """In the order of reading."""
     notices: list[Notice] = field(default_factory=list)
+    lone_captions: dict[Notice, tuple[str, str]] = field(default_factory=dict)
+    """The label and the text of each caption that has no table, by its notice."""
 
 
-def contents_of(page: PageView, body_size: float) -> PageContents:
+def contents_of(page: PageView, body_size: float, goes_on: bool) -> PageContents:
+    """`goes_on` says that the page before ends with a table."""
     paragraphs = paragraphs_of(page.words, page.horizontals)
-    regions, captions = _regions(page, paragraphs)
+    regions, captions = _regions(page, paragraphs, goes_on)
     outside = [paragraph for paragraph in paragraphs if not any(box.holds(paragraph.box) for box in regions)]
     contents = PageContents()
     tables: dict[Box, list[PageTable]] = {}
     for region in regions:
         caption = captions.get(region)
+        starts, ends = _is_at_edges(region, outside, regions, body_size)
         try:
-            grids = _grids(region, caption, page)
+            grids = _grids(region, caption, page, goes_on and starts)
         except DocumentError as error:
             if caption or not _is_over_figure_caption(region, paragraphs):
                 name = caption.label if caption else "a table"
                 contents.notices.append(Notice(f"{name} is not read: {error.cause}", page.locator, refused=True))
             continue
-        if grids:
-            titles = [title.text for title in (caption, _part_title(region, regions, outside)) if title]
-            notes = tuple(_notes_under(region, outside, body_size))
-            label = caption.label if caption else None
-            tables[region] = [PageTable(rows, " ".join(titles) or None, notes, label) for rows in grids]
+        title = " ".join(each.text for each in (caption, _part_title(region, regions, outside)) if each) or None
+        notes = tuple(_notes_under(region, outside, body_size))
+        label = caption.label if caption else None
+        tables[region] = [PageTable(rows, title, notes, label, starts, ends) for rows in grids]
+    _share_row_labels(tables)
+    used = {captions.get(region) for region, found in tables.items() if found}
     for paragraph in paragraphs:
         home = next((region for region in regions if region.holds(paragraph.lines[0].box)), None)
         if home in tables:
             contents.items += tables.pop(home)
-        elif home is None:
+        elif home is None and paragraph not in used:
             contents.items.append(paragraph)
         if paragraph.is_table_caption and paragraph not in captions.values():
-            contents.notices.append(_no_table(paragraph, page))
-    contents.items += [table for each in tables.values() for table in each]
+            contents.notices.append(notice := _no_table(paragraph, page))
+            contents.lone_captions[notice] = (paragraph.label or "", paragraph.text)
+    contents.items += [table for found in tables.values() for table in found]
     return contents
 
 
-def _grids(region: Box, caption: TextBlock | None, page: PageView) -> list[Rows]:
+def _is_at_edges(
+    region: Box, paragraphs: Sequence[TextBlock], regions: Sequence[Box], body_size: float
+) -> tuple[bool, bool]:
+    """Whether it starts the page, and whether it ends it. A running head, a page number or a footnote may be there."""
+
+    def is_clear(way: int) -> bool:
+        def is_beyond(box: Box) -> bool:
+            return (box.y - region.y) * way > 0 and box.shared_width(region) > 0
+
+        texts = [each for each in paragraphs if is_beyond(each.box) and not each.is_table_caption]
+        lines = [line for each in texts if way < 0 or each.size > 0.93 * body_size for line in each.lines]
+        return len({round(line.box.y) for line in lines}) < 3 and not any(map(is_beyond, regions))
+
+    return is_clear(-1), is_clear(1)
+
+
+def has_values(row: Row) -> bool:
+    values = sum(is_value(cell.text) for cell in row.cells[1:])
+    return values > 0 and values * 2 >= sum(bool(cell.text) for cell in row.cells[1:])
+
+
+def _share_row_labels(tables: dict[Box, list[PageTable]]) -> None:
+    """Part (b) may have only values, level with the rows of part (a)."""
+    single = sorted((box for box, found in tables.items() if len(found) == 1), key=lambda box: box.left)
+    for left, right in combinations(single, 2):
+        (first,), (second,) = tables[left], tables[right]
+        is_level = abs(left.top - right.top) + abs(left.bottom - right.bottom) < 2 and first.label == second.label
+        starts = [row.cells[0].text for row in second.rows if not row.is_header]
+        is_unnamed = all(is_value(text) and "." in text for text in starts) and len(first.rows) == len(second.rows)
+        if is_level and is_unnamed and not is_number(first.rows[-1].cells[0].text):
+            pairs = zip(first.rows, second.rows, strict=True)
+            rows = tuple(replace(row, cells=named.cells[:1] + row.cells) for named, row in pairs)
+            tables[right] = [replace(second, rows=rows)]
+
+
+def _grids(region: Box, caption: TextBlock | None, page: PageView, goes_on: bool) -> list[Rows]:
     """None of them if it is a chart or an algorithm. Both have rules and numbers too."""
     if caption and caption.is_table_caption:
         return grids_of(page, region)
@@ -177,6 +222,8 @@ def _grids(region: Box, caption: TextBlock | None, page: PageView) -> list[Rows]
         if not any(region.holds(word.box) and is_number(word.text) for word in page.words):
             return []
         grids = grids_of(page, region)
+        if goes_on and sum(map(has_values, grids[0])) * 2 >= len(grids[0]):
+            return grids
         return [rows for rows in grids if (rows[0].is_header or len(rows) > 2) and _is_filled(rows, 0.6)]
     try:
         grids = grids_of(page, region) if "fig" in (caption.label or "").lower() else []
@@ -185,14 +232,19 @@ def _grids(region: Box, caption: TextBlock | None, page: PageView) -> list[Rows]
     return [rows for rows in grids if rows[0].is_header and _is_filled(rows, 0.85)]
 
 
-def _regions(page: PageView, paragraphs: Sequence[TextBlock]) -> tuple[list[Box], dict[Box, TextBlock]]:
-    finder = RegionFinder(page, paragraphs)
-    regions = [region for region in finder.ruled() if not _is_chart(region, page)]
+def _regions(page: PageView, paragraphs: Sequence[TextBlock], goes_on: bool) -> tuple[list[Box], dict[Box, TextBlock]]:
+    regions = [region for region in RegionFinder(page, paragraphs).ruled() if not _is_chart(region, page)]
     captions = _captions_of(regions, paragraphs)
-    for caption in paragraphs:
-        if caption.is_table_caption and caption not in captions.values() and (region := finder.beside(caption)):
-            regions.append(region)
-            captions[region] = caption
+    unruled = unruled_regions(page, paragraphs, regions)
+    rest = [paragraph for paragraph in paragraphs if paragraph not in captions.values()]
+    owners = _captions_of([box for box in unruled if not _is_drawn_in(box, page)], rest)
+    top = min(word.box.top for word in page.words)
+    for box, is_plain in unruled.items():
+        if box in owners and owners[box].is_table_caption:
+            captions[box] = owners[box]
+        elif not (is_plain or (goes_on and box.top < top + _REACH)) or _is_over_figure_caption(box, paragraphs):
+            continue
+        regions.append(box)
     return regions, captions
 
 

@@ -6,13 +6,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from statistics import median
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
-from kg.read.pdf.layout import ASCENT, DESCENT, Box, Word
+from kg.read.pdf.layout import ASCENT, DESCENT, Box, Word, around
 
 # In ems. Kerning stays below this, and the tightest justified line above it.
 _SPACE = 0.14
@@ -63,6 +64,24 @@ class Glyph(NamedTuple):
 def words_of(glyphs: Iterable[Glyph]) -> list[Word]:
     """PDFium may give an accent only after its line, where it belongs to no word."""
     return [_word(run) for run in _runs(glyphs) if len(run) > 1 or run[0].text not in _ACCENTS]
+
+
+def with_underscores(words: Sequence[Word], rules: Sequence[Box]) -> list[Word]:
+    """TeX draws an underscore as a short rule on the baseline."""
+    short: dict[int, list[Box]] = defaultdict(list)
+    for rule in rules:
+        if rule.height < 1 < rule.width < 6:
+            short[round(rule.y)].append(rule)
+    whole = list(words[:1])
+    for word in words[1:]:
+        last, y = whole[-1], round(word.baseline)
+        if short and abs(last.baseline - word.baseline) < 0.1 and 0 < word.box.left - last.box.right < 0.6 * word.size:
+            near = (rule for height in (y - 1, y, y + 1) for rule in short.get(height, ()))
+            if any(last.box.right - 0.5 < rule.left and rule.right < word.box.left + 0.5 for rule in near):
+                whole[-1] = replace(word, text=f"{last.text}_{word.text}", box=around((last.box, word.box)))
+                continue
+        whole.append(word)
+    return whole
 
 
 def _runs(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:

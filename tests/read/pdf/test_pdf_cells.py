@@ -112,3 +112,43 @@ def test_columns_that_cannot_be_told_apart_are_refused(pdf):
 def test_headers_that_touch_are_parted_after_a_subscript(pdf):
     pdf.table((100, 200, 221.5), 100, "Model|AP_50|AP_75", "Ant|1.5|2.5", "Bee|3.5|4.5")
     assert pdf.grids()[0][0] == "Model|AP50|AP75"
+
+
+def test_the_lines_of_a_label_are_one_cell_if_the_file_has_them_together(pdf):
+    pdf.table(XS, 100, "Model|Size|F1", "", "", "", "")
+    pdf.rows(XS, 130, "Tall", "Wren")
+    pdf.rows(XS, 130, "|S|1.5", "|L|2.5", "Ant|S|3.5", "Bee|L|4.5")
+    assert pdf.grids()[0][1:] == ["Tall Wren|S|1.5", "Tall Wren|L|2.5", "Ant|S|3.5", "Bee|L|4.5"]
+
+
+def test_a_label_that_is_drawn_too_low_spans_from_the_row_that_it_comes_with(pdf):
+    pdf.table(XS, 100, "Model|Size|F1", "", "")
+    pdf.text(100, 144, "Wren")
+    pdf.rows(XS, 130, "|S|1.5", "|L|2.5")
+    assert pdf.grids()[0][1:] == ["Wren|S|1.5", "Wren|L|2.5"]
+
+
+def test_the_rows_under_a_group_label_keep_their_own_cells(pdf):
+    rows = ["Model|Size|F1", "Small||", "Ant|44M|1.5", "Bee|38M|2.5"]
+    pdf.table(XS, 100, *rows)
+    assert pdf.grids() == [rows]
+
+
+def test_headers_one_space_apart_are_parted_over_their_columns(pdf):
+    pdf.table((100, 215.3, 268.1), 100, "Model", "Ant|11.5|22.5", "Bee|33.5|44.5")
+    pdf.text(200, 112, "Top-1 error Top-5 error")
+    assert pdf.grids()[0][0] == "Model|Top-1 error|Top-5 error"
+
+
+def test_a_lone_header_over_the_middle_column_spans_them_all(pdf):
+    pdf.text(250, 112, "Sets")
+    pdf.rows((100, 200, 250, 300), 126, "Model|Web|Wiki|Law", "Ant|11.5|12.5|13.5", pitch=18)
+    pdf.rules(95, 330, 100, 131, 150)
+    assert pdf.grids()[0][:2] == ["Model|Sets|Sets|Sets", "Model|Web|Wiki|Law"]
+
+
+def test_a_drawn_underscore_joins_its_words(pdf):
+    pdf.table(XS, 100, "Model|EM|F1", "net|1.5|2.5")
+    pdf.line(114.4, 130, 117.4, 130)
+    pdf.text(117.8, 130, "v2")
+    assert pdf.grids()[0][1] == "net_v2|1.5|2.5"

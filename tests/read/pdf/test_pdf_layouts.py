@@ -130,3 +130,27 @@ def test_any_scatter_of_words_gives_even_rows_or_a_notice(pdf, words, rules):
     reading = pdf.read()
     assert all(len({len(row.cells) for row in table.rows}) == 1 for table in reading.tables)
     assert reading.tables or reading.notices
+
+
+def test_rows_of_values_under_a_header_need_neither_rules_nor_a_caption(pdf):
+    pdf.rows((95,), 70, PROSE, PROSE)
+    pdf.rows(XS, 112, *ROWS)
+    pdf.rows((95,), 170, PROSE, PROSE)
+    assert pdf.grids() == [ROWS]
+
+
+def test_a_header_in_small_letters_over_the_only_rule_is_no_prose(pdf):
+    rows = ["size|dev|test|dev|test", "Ant|1.5|2.5|3.5|4.5", "Bee|5.5|6.5|7.5|8.5"]
+    pdf.rows((100, 140, 180, 220, 260), 112, *rows)
+    pdf.rules(95, 290, 116)
+    assert pdf.grids() == [rows]
+
+
+def test_parts_side_by_side_have_their_own_titles_and_share_row_labels(pdf):
+    pdf.table(XS, 100, *ROWS)
+    pdf.text(130, 162, "(a) Short run")
+    pdf.table((300, 360), 100, "EM|F1", "5.5|6.5", "7.5|8.5")
+    pdf.text(310, 162, "(b) Long run")
+    pdf.text(100, 182, "Table 1: Scores of all the models that we have trained, after both of the runs.")
+    assert pdf.grids() == [ROWS, ["Model|EM|F1", "Ant|5.5|6.5", "Bee|7.5|8.5"]]
+    assert [table.caption.partition("runs. ")[2] for table in pdf.read().tables] == ["(a) Short run", "(b) Long run"]
