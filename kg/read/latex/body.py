@@ -128,8 +128,8 @@ class Body:
     def _kept_in_prose(self) -> list[Token]:
         """The group that comes next, which stays where it is: stored quotations rest on the prose's wording."""
         opening = next(iter(self._stream))
-        tokens = self._stream.until("}")
-        self._stream.push([opening, *tokens, opening.saying("}")])
+        tokens = self._stream.delimited("}") if self._stream.peek() != "}" else []
+        self._stream.push([opening, *tokens, opening.saying("}")] if tokens else [opening])
         return tokens
 
     def _subfloat(self, token: Token) -> None:

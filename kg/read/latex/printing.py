@@ -44,6 +44,7 @@ _TEMPLATES_IN_TABLES = {
     "\\diaghead": ("pmmm", "2 / 3"),
 }
 _STACKS = frozenset({"\\underset", "\\overset", "\\stackrel"})
+"""What these set under or over a value reads as its subscript."""
 _MARK_ON_SCORE = re.compile(r"[A-Za-z]{1,4}|[^\w%°′±+−↑↓▲▼()-]{1,6}")
 _LOST_SPAN = re.compile(r"\{-?\d{1,2}\}\{(?:(?P<columns>\|*[lcr]\|*)|\*)\}\{")
 _LOST_STYLE = re.compile(
@@ -199,8 +200,9 @@ class _Printer:
             self._emit(commands.SYMBOLS_IN_TABLES[text])
         elif text in _TEMPLATES_IN_TABLES and self._depth < _DEEPEST_NESTING:
             self._fill(*_TEMPLATES_IN_TABLES[text])
-        elif text in _STACKS:
-            self._stacked(token)
+        elif text in _STACKS and self._depth < _DEEPEST_NESTING:
+            script, base = self._inner(), self._inner()
+            self._emit(base + self._subscript(script, base))
         elif text in ("\\draw", "\\fill") and stream.holds(";"):
             stream.until(";")
             self._emit("•" if text == "\\fill" else "")
@@ -213,11 +215,6 @@ class _Printer:
             return text == "\\second" and stream.peek() == "{" and stream.peek(1) != "}"
         return True
 
-    def _stacked(self, token: Token) -> None:
-        """What is set under or over a value reads as its subscript."""
-        script, base = self._stream.arguments("mm")
-        self._stream.push([*base, token.saying("_"), token.saying("{"), *script, token.saying("}")])
-
     def _fill(self, signature: str, template: str) -> None:
         given = [self._inner() if kind == "m" else spelled(self._stream.arguments(kind)[0]) for kind in signature]
         self._emit("".join(given[int(sign)] if sign.isdigit() else sign for sign in template).replace("+-", "±"))
@@ -226,13 +223,16 @@ class _Printer:
         written = "".join(self._pieces[-12:]).replace(_GAP, "").replace(CITED, "")
         before, script = _tidy(written), self._inner()
         if not is_raised:
-            self._emit(f" {script}" if self._in_table and is_word(script) else _lowered(script, before))
+            self._emit(self._subscript(script, before))
         elif self._marks is None and self._depth == 0 and not written[-1:].strip() and self._word_follows():
             self._emit(f"\n{script} ")  # A note starts here.
         elif _is_mark(script, before, self._marks or frozenset()) or self._marks_score(script, before):
             self._mark(script)
         else:
             self._emit(_raised(script, before))
+
+    def _subscript(self, script: str, before: str) -> str:
+        return f" {script}" if self._in_table and is_word(script) else _lowered(script, before)
 
     def _marks_score(self, script: str, before: str) -> bool:
         return self._in_table and bool(_MARK_ON_SCORE.fullmatch(script) and re.search(r"\d\.\d+ ?%?$", before))

@@ -114,12 +114,9 @@ def _is_cut_off(state: StateBlock, index: int, header: str) -> bool:
 def _emit_row(state: StateBlock, index: int, tag: str, width: int) -> None:
     place = f'{LINE}="{_number(state, index)}"'
     cells = split_at_pipes(_line(state, index))
-    if len(cells) < width:
-        if any(sign.isdigit() for cell in cells[1:] for sign in cell):
-            message = f"the row has {len(cells)} cells where the header has {width}, so its last are taken to be empty"
-            state.env["notices"].append(Notice(message, f"line {_number(state, index)}"))
-        state.env["places"].add(width - len(cells), f"line {_number(state, index)}")
-        cells += [""] * (width - len(cells))
+    if len(cells) < width and any(sign.isdigit() for cell in cells[1:] for sign in cell):
+        message = f"the row has {len(cells)} cells where the header has {width}, so its last are taken to be empty"
+        state.env["notices"].append(Notice(message, f"line {_number(state, index)}"))
     # A row without markup is one token, where each of its cells would be one or three.
     are_plain = all(map(_PLAIN.fullmatch, cells))
     whole = (f'<{tag} {place} {WRITTEN}="{text}">{text}</{tag}>' for text in cells if are_plain)
@@ -127,6 +124,8 @@ def _emit_row(state: StateBlock, index: int, tag: str, width: int) -> None:
     for written in () if are_plain else cells:
         opening = f'<{tag} {place} {WRITTEN}="{escape(written)}">'
         _emit_inline(state, opening, written.replace("\\|", "|"), f"</{tag}>")
+    if len(cells) < width:
+        _emit(state, f'<{tag} {place} colspan="{width - len(cells)}"></{tag}>', index)
 
 
 def html_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:

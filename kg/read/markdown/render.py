@@ -46,7 +46,7 @@ def to_html(text: str) -> tuple[str, list[Notice]]:
     check_counts(body)
     if body.count("|") > CELLS.most:
         check_cells(body.split("\n"))
-    state = {"first_line": 1, "notices": notices, "addresses": Tally(TEXT), "places": Tally(CELLS)}
+    state = {"first_line": 1, "notices": notices, "addresses": Tally(TEXT)}
     html = _parser().render(body, state | {"has_tex": _SURE_FORMULA.search(body) is not None})
     check_counts(html)
     return html, list(dict.fromkeys(notices))
