@@ -108,7 +108,8 @@ SILENT_IN_TABLES = _signatures(
     {
         "": "ensuremath Tstrut Bstrut TBstrut mathstrut negthinspace scriptscriptstyle uppercase lsstyle mathbbm Bar "
         "Tilde check underbrace overbrace dotuline gls acrshort acs ac smashoperator nth",
-        "m": "footref sethlcolor mathcolor mathcolorbox foreignlanguage pbox",
+        "m": "footref sethlcolor mathcolor mathcolorbox foreignlanguage pbox box",
+        "mm": "sbox",
         "mmm": "ldelim rdelim",
         "ommmm": "animategraphics",
         "l": "raise lower",

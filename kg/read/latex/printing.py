@@ -206,6 +206,8 @@ class _Printer:
         elif text in ("\\draw", "\\fill") and stream.holds(";"):
             stream.until(";")
             self._emit("•" if text == "\\fill" else "")
+        elif text == "\\dimexpr":
+            stream.delimited("\\relax")
         elif text == "\\tikz":
             stream.option()
             if stream.accept("{"):

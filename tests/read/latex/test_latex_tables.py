@@ -48,6 +48,7 @@ def cell(written: str, preamble: str = "") -> Cell:
         (r"\stackunder[2pt]{Top}{one}", "Top\none"),
         (r"\rdelim\}{2}{10pt}45", "45"),
         (r"76.5 \tikz[baseline]{\node (a) {3};}", "76.5"),
+        (r"76.5 \sbox0{$\pm$}\raise\dimexpr\ht0/2\relax\box0 0.3", "76.5 0.3"),
         (r"R$^2$", "R²"),
         (r"AP$^{box}_{50}$", "APbox50"),
         (r"F$_1$ $\uparrow$", "F1 ↑"),
