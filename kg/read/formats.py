@@ -8,13 +8,23 @@ from kg.read.document import Document
 from kg.read.limits import CELLS, COLUMNS, TEXT, LimitError, Tally, check_text
 from kg.read.table import Reading
 
+
+def _is_delimited(document: Document) -> bool:
+    """A page that was copied with its title has tabs between its cells too, and prose that a sheet has not."""
+    opening = (document.text or "").lstrip().partition("\n")[0]
+    is_page = (
+        "\t" in (document.text or "") and "\t" not in opening and not document.name.lower().endswith((".csv", ".tsv"))
+    )
+    return csv_file.recognises(document) and not (is_page and pasted.recognises(document))
+
+
 FORMATS: dict[str, tuple[Callable[[Document], bool], Callable[[Document], Reading]]] = {
     "pdf": (pdf.recognises, pdf.read),
     "xlsx": (xlsx.recognises, xlsx.read),
     "html": (html.recognises, html.read),
     "latex": (latex.recognises, latex.read),
     "markdown": (markdown.recognises, markdown.read),
-    "csv": (csv_file.recognises, csv_file.read),
+    "csv": (_is_delimited, csv_file.read),
     "text": (pasted.recognises, pasted.read),
 }
 """The first that recognises a file reads it."""

@@ -66,25 +66,6 @@ def test_a_grid_has_spans_and_cells_of_several_lines() -> None:
     assert texts(table) == [["", "Dev", "Dev"], ["", "P", "R"], ["Big\nnet", "1.5", "2.5"], ["B", "3.5", "4.5"]]
 
 
-def test_single_spaces_keep_a_number_in_a_name_and_never_shift_a_row() -> None:
-    source = "Model EM ↑ F1 (%)\nNet 2 70B 61.5 ± 0.1 72.5\nB 63.5 -\nC 60.5 70.5\nNet 2 71.5\nD 60.5 61.5 62.5"
-    assert texts(reading(source).tables[0]) == [
-        ["Model", "EM ↑", "F1 (%)"],
-        ["Net 2 70B", "61.5 ± 0.1", "72.5"],
-        ["B", "63.5", "-"],
-        ["C", "60.5", "70.5"],
-        ["Net 2", "71.5"],
-        ["D", "60.5", "61.5", "62.5"],
-    ]
-
-
-@pytest.mark.parametrize("header", ["Model Natural Questions Trivia QA", "Model Score"])
-def test_a_header_that_cannot_be_matched_is_a_notice(header: str) -> None:
-    found = reading(f"{header}\nA 61.5 72.5\nB 63.5 74.5\n")
-    assert found.tables == ()
-    assert "put tabs or two spaces between the columns" in found.notices[0].message
-
-
 def test_a_header_may_be_whole_numbers() -> None:
     assert texts(reading("Model  1    5\nA      1.5  2.5\nB      3.5  4.5").tables[0])[0] == ["Model", "1", "5"]
 

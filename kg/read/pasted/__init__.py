@@ -1,18 +1,23 @@
 """Plain text with tables in it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from kg.read.document import Document
+from kg.read.glossary import Glossary
+from kg.read.inline import is_bullet
 from kg.read.limits import CELLS
 from kg.read.lines import Line, filled_lines
 from kg.read.outline import CAPTION, NOTE, Outline
 from kg.read.pasted.aligned import aligned_rows, has_gaps, widened
 from kg.read.pasted.drawn import drawn_rows, has_bars, is_border
-from kg.read.pasted.spaced import spaced_rows, value_count
+from kg.read.pasted.spaced import spaced_rows, strays
+from kg.read.pasted.spaced.blocks import Block, find_blocks
+from kg.read.pasted.spaced.header import read_header
 from kg.read.sheet import has_values
 from kg.read.source_code import is_log, is_program_or_data
 from kg.read.table import Reading, Row
@@ -24,10 +29,17 @@ _NUMBER_APART = re.compile(r"[ \t|│┃║][-−]?\.?\d")
 _READINGS: WeakKeyDictionary[Document, Reading] = WeakKeyDictionary()
 """Only reading a text tells whether it has a table, and that is not done twice."""
 _TOO_LONG = f"the row is not read: it is past the limit of {MAX_LINE_LENGTH:,} characters in a row of a text table"
-_UNMATCHED = (
-    "these lines look like a table, but single spaces do not show which header belongs to which number; "
-    "put tabs or two spaces between the columns"
-)
+_PICTURES = re.compile("[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
+_WRAPPED = 60
+"""A shorter line was not broken for lack of room."""
+_MOST_HEADING_WORDS = 8
+
+
+class _Found(NamedTuple):
+    """A table, and the numbers of the lines that it takes."""
+
+    numbers: range
+    rows: list[Row]
 
 
 def recognises(document: Document) -> bool:
@@ -54,22 +66,73 @@ def _reading(text: str) -> Reading:
     check_cells(text)
     lines, too_long = _without_long_rows(widened(filled_lines(text)))
     outline = Outline()
-    paragraph: list[Line] = []
+    found = _tables(lines, text.count("\n") + 1, outline.notices)
+    starts = {each.numbers.start: each.rows for each in found}
+    inside = {number for each in found for number in each.numbers}
+    prose: list[Line] = []
+    for line in lines:
+        if rows := starts.get(line.number):
+            _add_prose(outline, prose, opens_text=prose[:1] == lines[:1], precedes_table=True)
+            prose = []
+            outline.add_table(tuple(rows), rows[0].locator)
+        elif line.number not in inside:
+            prose.append(line)
+    _add_prose(outline, prose, opens_text=False, precedes_table=False)
+    reading = outline.reading("text")
+    return replace(reading, notices=(*reading.notices, *too_long)) if reading.tables else reading
+
+
+def _tables(lines: list[Line], last_line: int, notices: list[Notice]) -> list[_Found]:
+    """Bars and gaps decide where they put a header over each column. Elsewhere the words are counted."""
+    laid_out = [each for each in _laid_out(lines) if each.rows]
+    firm = _lines_of([each.numbers for each in laid_out if _is_headed(each.rows)])
+    stretches = groupby(lines, lambda line: line.number in firm or (has_bars(line) and line.text.count("|") > 1))
+    blocks = [block for is_taken, run in stretches if not is_taken for block in find_blocks(list(run))]
+    spaced = _lines_of([range(block.head[0].number, block.body[-1].number + 1) for block in blocks])
+    found = [each for each in laid_out if spaced.isdisjoint(each.numbers)]
+    taken = spaced | _lines_of([each.numbers for each in found])
+    prose = [line for line in lines if line.number not in taken]
+    glossary = Glossary(text for _, text in _paragraphs(prose if blocks else []))
+    for block in _continued(blocks):
+        header = read_header(block, glossary)
+        numbers = range(header.first_line, block.body[-1].number + 1)
+        found.append(_Found(numbers, spaced_rows(header, glossary, last_line, notices)))
+    notices += strays(prose, has_spaced_table=bool(blocks))
+    return found
+
+
+def _lines_of(spans: list[range]) -> set[int]:
+    return {number for span in spans for number in span}
+
+
+def _is_headed(rows: list[Row]) -> bool:
+    """A browser copies a header of two levels without its spans, so that it has fewer cells than the rows.
+
+    Where sentences have gaps too, those are only wide spaces.
+    """
+    head = [row for row in takewhile(lambda row: not has_values(row), rows) if row.cells[1:]] or rows[:1]
+    has_prose = any(len(row.cells) > 5 and re.search(r"[a-z)]{5}\.$", row.cells[-1].text) for row in head)
+    return not has_prose and len(head[-1].cells) in {len(row.cells) for row in rows[len(head) :]}
+
+
+def _continued(blocks: list[Block]) -> list[Block]:
+    """A header that is repeated with nothing above it goes on with the same table."""
+    joined: list[Block] = []
+    for block in blocks:
+        texts = [line.text for line in joined[-1].head] if joined and not block.above else []
+        if block.head[0].text in texts:
+            joined[-1].body.extend([*(line for line in block.head if line.text not in texts), *block.body])
+        else:
+            joined.append(block)
+    return joined
+
+
+def _laid_out(lines: list[Line]) -> Iterator[_Found]:
     index = 0
     while index < len(lines):
         rows, end = _table_at(lines, index)
-        if not rows and end == index + 1:
-            rows, end = _spaced_table_at(lines, index, outline.notices)
-        if rows:
-            _add_prose(outline, paragraph)
-            paragraph = []
-            outline.add_table(tuple(rows), rows[0].locator)
-        else:
-            paragraph += lines[index:end]
+        yield _Found(range(lines[index].number, lines[end - 1].number + 1), rows)
         index = end
-    _add_prose(outline, paragraph)
-    reading = outline.reading("text")
-    return replace(reading, notices=(*reading.notices, *too_long)) if reading.tables else reading
 
 
 def _without_long_rows(lines: list[Line]) -> tuple[list[Line], list[Notice]]:
@@ -165,48 +228,37 @@ def _is_group_name(line: Line) -> bool:
     return len(line.text) < 60 and not NOTE.match(line.text) and not line.text.endswith(".")
 
 
-def _spaced_table_at(lines: list[Line], start: int, notices: list[Notice]) -> tuple[list[Row], int]:
-    end = start + 1
-    if has_gaps(lines[start]):
-        return [], end
-    while end < len(lines) and _is_spaced_row(lines, end, start):
-        end += 1
-    body = lines[start + 1 : end]
-    if _is_progress(body):
-        return [], end
-    rows = spaced_rows(lines[start], body) if len(body) > 1 and value_count(lines[start]) < 2 else []
-    if not rows and sum(value_count(line) > 1 and "." in line.text for line in body) > 1:
-        notices.append(Notice(_UNMATCHED, lines[start].locator, refused=True))
-    return rows, end if len(body) > 1 else start + 1
+def _add_prose(outline: Outline, lines: list[Line], opens_text: bool, precedes_table: bool) -> None:
+    """A short line that is no sentence is the title if it opens the text, and a heading if a table follows it."""
+    paragraphs = _paragraphs(lines)
+    for at, (level, text) in enumerate(paragraphs):
+        is_label = not (text.endswith((".", ":")) or is_bullet(text) or NOTE.match(text)) and len(text) < 3 * _WRAPPED
+        is_last = precedes_table and at == len(paragraphs) - 1 and len(text.split()) <= _MOST_HEADING_WORDS
+        if level := level or is_label * (1 if opens_text and at == 0 else 2 * is_last):
+            outline.add_heading(level, _PICTURES.sub("", text).strip())
+        else:
+            outline.add_paragraph(text)
 
 
-def _is_progress(lines: list[Line]) -> bool:
-    """As in "epoch 1 loss 0.52": the lines differ only in their numbers, and words stand between those."""
-    forms = {re.sub(r"[\d.]+", "0", line.text) for line in lines}
-    return len(lines) > 1 and len(forms) == 1 and re.search(r" 0\S* [a-z]", forms.pop()) is not None
+def _paragraphs(lines: list[Line]) -> list[tuple[int, str]]:
+    """Each with its level as a heading, where it is underlined."""
+    found: list[tuple[int, list[str]]] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        above = before.text if before and line.number == before.number + 1 and not is_border(before) else ""
+        if is_border(line):
+            if above and len(found[-1][1]) == 1:
+                found[-1] = (1 if "=" in line.text else 2, found[-1][1])
+        elif above and _goes_on(above, line.text, found[-1][1][0]):
+            found[-1][1].append(line.text)
+        else:
+            found.append((0, [line.text]))
+    # An asterisk that opens several paragraphs is a bullet, and marks no footnote.
+    is_list = sum(texts[0].startswith("* ") for _, texts in found) > 1
+    return [(level, re.sub(r"^\* ", "• " if is_list else "* ", " ".join(texts))) for level, texts in found]
 
 
-def _is_spaced_row(lines: list[Line], index: int, header: int) -> bool:
-    """Or the name of a group, between two rows."""
-    line = lines[index]
-    if len(line.raw) > MAX_LINE_LENGTH or CAPTION.match(line.text):
+def _goes_on(above: str, text: str, opening: str) -> bool:
+    if is_bullet(text) or NOTE.match(text) or CAPTION.match(text):
         return False
-    is_between = header + 1 < index < len(lines) - 1 and value_count(lines[index + 1]) > 1
-    is_adjacent = line.number == lines[index - 1].number + 1
-    is_short = line.text.count(" ") < value_count(lines[index - 1]) - 1
-    return value_count(line) > 0 or (is_between and is_adjacent and is_short and _is_group_name(line))
-
-
-def _add_prose(outline: Outline, lines: list[Line]) -> None:
-    """An underlined line is a heading."""
-    paragraph: list[str] = []
-    for index, line in enumerate(lines):
-        is_adjacent = index > 0 and line.number == lines[index - 1].number + 1
-        if is_border(line) and is_adjacent and len(paragraph) == 1:
-            outline.add_heading(1 if "=" in line.text else 2, paragraph.pop())
-        elif not is_adjacent or is_border(line) or NOTE.match(line.text) or CAPTION.match(line.text):
-            outline.add_paragraph(" ".join(paragraph))
-            paragraph = []
-        if not is_border(line):
-            paragraph.append(line.text)
-    outline.add_paragraph(" ".join(paragraph))
+    is_open = not above.endswith((".", ":", "!", "?")) or CAPTION.match(opening) is not None
+    return is_open and (text[0].islower() or len(above) >= _WRAPPED)
