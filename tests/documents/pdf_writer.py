@@ -14,6 +14,8 @@ _FONTS = ("Helvetica", "Helvetica-Bold", "ZapfDingbats")
 class Pdf:
     def __init__(self) -> None:
         self.pages: list[list[str]] = [[]]
+        self.figure = ""
+        """The operators of an embedded figure, which "/Figure Do" draws."""
 
     def draw(self, operators: str) -> None:
         self.pages[-1].append(operators)
@@ -63,13 +65,17 @@ class Pdf:
         )
         kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(self.pages)))
         objects = ["<</Type /Catalog /Pages 2 0 R>>", f"<</Type /Pages /Kids [{kids}] /Count {len(self.pages)}>>"]
+        forms = f"/XObject <</Figure {3 + 2 * len(self.pages)} 0 R>>" if self.figure else ""
         for page in self.pages:
             stream = "\n".join(page)
             objects += [
-                f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 612 {HEIGHT}] /Resources <</Font <<{fonts}>>>>"
+                f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 612 {HEIGHT}] /Resources <</Font <<{fonts}>>{forms}>>"
                 f" /Contents {len(objects) + 2} 0 R>>",
                 f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
             ]
+        if self.figure:
+            form = f"/Subtype /Form /BBox [0 0 612 {HEIGHT}] /Length {len(self.figure)}"
+            objects.append(f"<<{form}>>\nstream\n{self.figure}\nendstream")
         file, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
         for number, body in enumerate(objects, 1):
             index += f"{len(file):010} 00000 n \n"

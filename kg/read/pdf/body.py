@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kg.read.pdf.columns import CellContent, Slots, is_number
+from kg.read.pdf.columns import CellContent, Slots, is_number, is_value
 from kg.read.pdf.header import Frame
 from kg.read.pdf.prose import PART_LABEL
 
@@ -52,7 +52,7 @@ def body_rows(
     floats = [_is_between_rows(row, every[max(index - 2, 0) : index + 3], frame) for index, row in enumerate(every)]
     rows = _unwrapped([row for row, is_floating in zip(every, floats, strict=True) if not is_floating], frame)
     for row in rows:
-        _widen_group_label(row, frame)
+        _widen_group_label(row, rows, frame)
     for cell, y in tall.items():
         if cell.box.y > y + 0.3 * frame.size:
             _hang(cell, y, rows, frame)
@@ -152,12 +152,15 @@ def _goes_on(above: str, text: str) -> bool:
     return is_open or text.startswith(("(", "[")) or (text[:1].islower() and len(above) > max(len(text), 20))
 
 
-def _widen_group_label(row: BodyRow, frame: Frame) -> None:
+def _widen_group_label(row: BodyRow, rows: Sequence[BodyRow], frame: Frame) -> None:
     if len(row.cells) != 1:
         return
     label = row.cells[0]
     is_centred = abs(label.box.x - frame.box.x) < frame.size and not row.has_values
-    if len(label.span) > 1 or is_centred:
+    # One that is centred on the values alone may stand over a single column of them.
+    is_word = 0 < label.span.start < len(row.slots) - 1 and _is_name(label.text) and not is_number(label.text)
+    column = [cell.text for other in rows if (cell := other.slots[label.span.start])] if is_word else []
+    if len(label.span) > 1 or is_centred or sum(map(is_value, column)) * 2 > len(column):
         row.slots[:] = [CellContent(label.phrases, range(len(row.slots)))] * len(row.slots)
 
 
@@ -186,6 +189,8 @@ def _spread(column: int, floating: Sequence[CellContent], block: Sequence[BodyRo
     """Gives each row its label, if the labels are centred on runs of rows that make up the block."""
     level = [cell for row in block if (cell := row.slots[column])]
     if len(level) == len(block) or len(set(level)) < len(level) or any(len(cell.span) > 1 for cell in level):
+        return False
+    if not floating and all(row.slots[column] or len(row.cells) < 2 for row in block):
         return False
     # A value or a tick that is level with a row is that row's alone.
     is_label_column = column == 0 or bool(floating)

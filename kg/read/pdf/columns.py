@@ -109,8 +109,9 @@ def _belong_together(last: Word, word: Word, space: float) -> bool:
         return gap < 0.2
     if last.is_fixed_width or word.is_fixed_width:
         return gap < 0.7
-    # TeX widens the space after a full stop, and around a formula's operators and scripts.
+    # TeX widens the space after a full stop, and around a formula's operators and scripts, and in bold.
     is_wider = not last.text[-1:].isalnum() or not word.text[:1].isalnum() or bool(last.marks)
+    is_wider = is_wider or (last.is_bold and word.is_bold)
     return gap < space * (1.5 if is_wider else 1.3)
 
 
@@ -178,17 +179,28 @@ def span_of(box: Box, columns: Sequence[Box]) -> range:
     return range(hit[0], hit[-1] + 1)
 
 
-def cell_contents(line: TextLine, columns: Sequence[Box]) -> list[CellContent]:
-    """Phrases that run over a narrow gutter are parted, and those in one column are joined."""
+def cell_contents(line: TextLine, columns: Sequence[Box], under: Sequence[Box] = ()) -> list[CellContent]:
+    """Phrases that run over a narrow gutter are parted, and those in one column are joined.
+
+    `under` is what stands in the header's lower lines.
+    """
     cells: list[CellContent] = []
     for whole in line.phrases:
-        for phrase in _parted(whole, columns, is_alone=len(line.phrases) == 1):
+        parts = _parted(whole, columns, is_alone=len(line.phrases) == 1)
+        if any(len(part.words) == 1 for part in parts) and _are_over_labels(parts, under):
+            # The words of a header over two columns may happen to be centred on one each.
+            parts = [whole]
+        for phrase in parts:
             span = span_of(phrase.box, columns)
             if cells and cells[-1].meets(span):
                 span = _give_way(cells, phrase, span)
             if span:
                 cells.append(CellContent((phrase,), span))
     return cells
+
+
+def _are_over_labels(parts: Sequence[Phrase], under: Sequence[Box]) -> bool:
+    return sum(part.box.shared_width(box) > 0 for part in parts for box in under) > 1
 
 
 def _give_way(cells: list[CellContent], phrase: Phrase, span: range) -> range:

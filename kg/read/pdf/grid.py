@@ -98,10 +98,13 @@ def _rows(region: _Region, page: PageView) -> Rows:
     frame = Frame(box, columns, horizontals, region.verticals, size)
     labels = [CellContent((label,), span_of(label.box, columns)) for label in turned]
     wrapped = tall_cells(lines[:count], region.words, horizontals, size)
-    top, tall = _contents(lines[:count], [cell for cell in wrapped if len(cell.phrases) > 1], columns)
+    boxes = [phrase.box for line in lines[:count] for phrase in line.phrases]
+    upper = [cell_contents(line, columns, [box for box in boxes if box.top > line.y]) for line in lines[:count]]
+    top, tall = _apart(upper, [cell for cell in wrapped if len(cell.phrases) > 1], columns)
     top += [list(tall), [label for label in labels if label.box.y <= start]]
     head = header_rows([cell for line in top for cell in line], frame)
-    cells, tall = _contents(lines[count:], tall_cells(lines[count:], region.words, horizontals, size), columns)
+    lower = [cell_contents(line, columns) for line in lines[count:]]
+    cells, tall = _apart(lower, tall_cells(lines[count:], region.words, horizontals, size), columns)
     body = body_rows(cells, tall, [label for label in labels if label.box.y > start], frame)
     if sum(any(_TWO_VALUES.match(cell.text) for cell in row.cells) for row in body) * 4 > len(body):
         raise DocumentError("its columns cannot be told apart", page.locator)
@@ -114,11 +117,10 @@ def _rows(region: _Region, page: PageView) -> Rows:
     return tuple(rows)
 
 
-def _contents(
-    lines: Sequence[TextLine], tall: Sequence[TallCell], columns: Sequence[Box]
+def _apart(
+    cells: Sequence[Sequence[CellContent]], tall: Sequence[TallCell], columns: Sequence[Box]
 ) -> tuple[list[list[CellContent]], dict[CellContent, float]]:
     """The cells of each line, and apart from them the tall cells, each with the height of its row."""
-    cells = [cell_contents(line, columns) for line in lines]
     # A phrase that is parted, or shares its column, is more or less than a cell.
     whole = {cell.phrases[0] for line in cells for cell in line}
     tall = [cell for cell in tall if whole.issuperset(cell.phrases)]
@@ -154,19 +156,24 @@ def _columns(head: Sequence[TextLine], body: Sequence[TextLine], turned: Sequenc
 
 
 def _rejoined(columns: Sequence[Box], head: Sequence[TextLine], body: Sequence[TextLine], size: float) -> list[Box]:
-    """Names whose words happen to line up leave a narrow gap, which no header shows."""
-    labels = [word.box for line in head for word in line.words]
     joined = list(columns[:1])
     for column in columns[1:]:
-        left = joined[-1]
-        if column.left - left.right < 0.6 * size:
-            both = around((left, column))
-            texts = [phrase.text for line in body for phrase in line.phrases if both.holds(phrase.box)]
-            if sum(box.shared_width(both) > 0 for box in labels) < 2 and not any(map(is_number, texts)):
-                joined[-1] = both
-                continue
-        joined.append(column)
+        if column.left - joined[-1].right < 0.6 * size and _are_one_name(joined[-1], column, head, body):
+            joined[-1] = around((joined[-1], column))
+        else:
+            joined.append(column)
     return joined
+
+
+def _are_one_name(left: Box, right: Box, head: Sequence[TextLine], body: Sequence[TextLine]) -> bool:
+    """The words of names may line up. Then the other names cross the gap, or the header does."""
+    both = around((left, right))
+    labels = [word.box for line in head for word in line.words if word.box.shared_width(both) > 0]
+    rows = [[p for p in line.phrases if both.left < p.box.x < both.right] for line in body if len(line.phrases) > 1]
+    lone = [row[0].box for row in rows if len(row) == 1]
+    if len(labels) > 1 or any(is_number(phrase.text) for row in rows for phrase in row):
+        return False
+    return bool(lone or labels) and all(box.left < left.right and box.right > right.left for box in lone or labels)
 
 
 def _is_gutter(index: int, columns: Sequence[Box], head: Sequence[TextLine], body: Sequence[TextLine]) -> bool:

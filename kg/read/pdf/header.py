@@ -82,6 +82,10 @@ def _spanned(cells: Sequence[CellContent], frame: Frame) -> list[CellContent]:
             spans[cell] = range(cell.span.start * 2 + 1 - len(frame.columns), len(frame.columns))
         elif under[cell]:
             loose.append(cell)
+    for cell in list(loose):
+        if span := _over_repeats(cell, level[cell], under[cell], frame):
+            spans[cell] = span
+            loose.remove(cell)
     # Labels grow in turn, so that none takes the columns of its neighbour.
     for _ in frame.columns:
         before = dict(spans)
@@ -127,6 +131,26 @@ def _is_over_all_values(cell: CellContent, cells: Sequence[CellContent], frame: 
     others = [other for other in cells if other is not cell and other.span.stop > first]
     is_centred = abs((frame.columns[first].left + frame.columns[-1].right) / 2 - cell.box.x) < frame.size
     return is_centred and len(others) > 2 and all(other.box.top > cell.box.y for other in others)
+
+
+def _over_repeats(
+    cell: CellContent, level: Sequence[CellContent], under: Sequence[CellContent], frame: Frame
+) -> range | None:
+    """Where the labels below run "P R F1 P R F1", and each run has one label over it, however far from its middle."""
+    lowest = {other.span.start: other.text for other in under if len(other.span) == 1}
+    texts = [lowest.get(index) for index in range(len(frame.columns))]
+    first = next((index for index, text in enumerate(texts) if text and texts.count(text) > 1), None)
+    if first is None:
+        return None
+    starts = [index for index, text in enumerate(texts) if text == texts[first]]
+    width = starts[1] - first
+    runs = [range(start, start + width) for start in range(first, starts[-1] + 1, width)]
+    if width < 2 or any(texts[run.start : run.stop] != texts[first : starts[1]] for run in runs):
+        return None
+    owners = [[other for other in (cell, *level) if other.meets(run)] for run in runs]
+    if any(len(each) != 1 for each in owners) or len({each[0] for each in owners}) < len(runs):
+        return None
+    return next((run for run, each in zip(runs, owners, strict=True) if each[0] is cell), None)
 
 
 def _may_be_wrapped(cell: CellContent, under: Sequence[CellContent], frame: Frame) -> bool:

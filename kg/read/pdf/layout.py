@@ -40,6 +40,10 @@ class Box:
         """Whether the other's centre is inside."""
         return self.top <= other.y <= self.bottom and self.left <= other.x <= self.right
 
+    def within(self, other: "Box") -> "Box":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Box(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
     def turned(self, quarters: int) -> "Box":
         """As seen when text that is turned so far anticlockwise is upright."""
         box = self

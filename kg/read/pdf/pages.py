@@ -130,8 +130,8 @@ def _page(file: Any, index: int) -> PdfPage:
     try:
         if text_page.count_chars() > PDF_PAGE_TEXT.most:
             return PdfPage(number, fault=f"it is past {PDF_PAGE_TEXT}")
-        words = {quarters: words_of(glyphs) for quarters, glyphs in glyphs_of(text_page.raw).items()}
         shapes = shapes_of(page.raw)
+        words = {quarters: words_of(glyphs) for quarters, glyphs in glyphs_of(text_page.raw, shapes.hidden).items()}
         area = page.get_width() * page.get_height()
     finally:
         page.close()

@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -16,6 +17,7 @@ MAX_SHAPES = 50_000
 MAX_NESTING = 12
 _MAX_RULE_SEGMENTS = 2_000
 _THICKEST_RULE = 2.6
+_EVERYWHERE = Box(-inf, -inf, inf, inf)
 
 Point = tuple[float, float]
 
@@ -25,30 +27,57 @@ class Shapes:
     rules: list[Box] = field(default_factory=list)
     drawings: list[Box] = field(default_factory=list)
     images: list[Box] = field(default_factory=list)
+    hidden: set[bytes] = field(default_factory=set)
+    """The text that a cropped figure cuts off. It would otherwise seem to stand in whatever is beside the figure."""
 
 
 def shapes_of(page: Any) -> Shapes:
     shapes = Shapes()
     count = raw.FPDFPage_CountObjects(page)
-    for item, outer in _leaves([raw.FPDFPage_GetObject(page, index) for index in range(count)], pdfium.PdfMatrix(), 0):
+    items = [raw.FPDFPage_GetObject(page, index) for index in range(count)]
+    for item, outer, crop in _leaves(items, pdfium.PdfMatrix(), None, 0):
         kind = raw.FPDFPageObj_GetType(item)
         if kind == raw.FPDF_PAGEOBJ_PATH:
-            _add_path(shapes, item, outer)
+            _add_path(shapes, item, outer, crop)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             box = _bounds(item, outer)
             # dvips draws a rule as a stretched pixel.
             (shapes.rules if _is_thin(box) else shapes.images).append(box)
+        elif crop and _is_cropped(_bounds(item, outer), _crop(item, outer, crop)):
+            shapes.hidden.add(bytes(item))
     return shapes
 
 
-def _leaves(items: Sequence[Any], outer: Any, depth: int) -> Iterator[tuple[Any, Any]]:
+def _leaves(items: Sequence[Any], outer: Any, crop: Box | None, depth: int) -> Iterator[tuple[Any, Any, Box | None]]:
+    """Each with its figure's matrix and the part of the page that the figure may draw on."""
     for item in items:
         if raw.FPDFPageObj_GetType(item) != raw.FPDF_PAGEOBJ_FORM:
-            yield item, outer
+            yield item, outer, crop
         elif depth < MAX_NESTING:
             count = min(raw.FPDFFormObj_CountObjects(item), MAX_SHAPES)
             parts = [raw.FPDFFormObj_GetObject(item, index) for index in range(count)]
-            yield from _leaves(parts, _matrix(item).multiply(outer), depth + 1)
+            inner = _crop(item, outer, crop or _EVERYWHERE)
+            yield from _leaves(parts, _matrix(item).multiply(outer), inner, depth + 1)
+
+
+def _crop(item: Any, outer: Any, crop: Box) -> Box:
+    """What is left of it within the item's own clipping rectangles."""
+    clip = raw.FPDFPageObj_GetClipPath(item)
+    across, up = ctypes.c_float(), ctypes.c_float()
+    for path in range(min(raw.FPDFClipPath_CountPaths(clip), MAX_NESTING)):
+        count = raw.FPDFClipPath_CountPathSegments(clip, path)
+        corners = []
+        for index in range(count if count <= 5 else 0):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), across, up)
+            x, y = outer.on_point(across.value, up.value)
+            corners.append(Box(x, -y, x, -y))
+        if corners:
+            crop = crop.within(around(corners))
+    return crop
+
+
+def _is_cropped(box: Box, crop: Box) -> bool:
+    return box.shared_width(crop) < -1 or box.distance_down(crop) > 1
 
 
 def _matrix(item: Any) -> Any:
@@ -69,7 +98,7 @@ def _is_thin(box: Box) -> bool:
     return is_underscore or min(box.width, box.height) <= _THICKEST_RULE < max(box.width, box.height)
 
 
-def _add_path(shapes: Shapes, item: Any, outer: Any) -> None:
+def _add_path(shapes: Shapes, item: Any, outer: Any, crop: Box | None) -> None:
     matrix = _matrix(item).multiply(outer)
     outlines = _square_outlines(item, matrix)
     if outlines is None:
@@ -79,12 +108,15 @@ def _add_path(shapes: Shapes, item: Any, outer: Any) -> None:
     raw.FPDFPath_GetDrawMode(item, fill, stroke)
     raw.FPDFPageObj_GetStrokeWidth(item, width)
     half = width.value * abs(matrix.a * matrix.d - matrix.b * matrix.c) ** 0.5 / 2
+    rules: list[Box] = []
     for outline in outlines:
         if stroke.value:
             boxes = [_stroke(start, end, half) for start, end in pairwise(outline)]
         else:
             boxes = [around(Box(x, y, x, y) for x, y in outline)] if fill.value else []
-        shapes.rules += filter(_is_thin, boxes)
+        rules += filter(_is_thin, boxes)
+    shown = _crop(item, outer, crop) if crop and rules else _EVERYWHERE
+    shapes.rules += [rule for rule in rules if not _is_cropped(rule, shown)]
 
 
 def _stroke(start: Point, end: Point, half: float) -> Box:

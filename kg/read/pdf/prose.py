@@ -69,8 +69,9 @@ def mended(text: str, counts: Mapping[str, int]) -> str:
         lead = counts.get(solid.lower(), 0) - counts.get(parted.lower(), 0)
         if lead:
             return solid if lead > 0 else parted
-        # TeX breaks a compound only at its own hyphens.
-        return solid if start[-1:].islower() and end[:1].islower() and "-" not in solid else parted
+        # The end was counted here too. TeX breaks a compound only at its own hyphens.
+        are_words = min(len(start), len(end)) > 3 and counts.get(start.lower()) and counts.get(end.lower(), 0) > 1
+        return solid if start[-1:].islower() and end[:1].islower() and "-" not in solid and not are_words else parted
 
     return _BROKEN.sub(whole, text).replace(BREAK, "-") if BREAK in text else text
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, product
 
 from kg.errors import DocumentError
 from kg.read.pdf.columns import is_number, is_value
@@ -23,19 +23,29 @@ _NOTE = re.compile(r"[*†‡§¶⋆]|Notes?\b")
 def _captions_of(regions: Sequence[Box], paragraphs: Sequence[TextBlock]) -> dict[Box, TextBlock]:
     """A figure's caption is given too, so that a chart can be told from a table."""
     captions = [paragraph for paragraph in paragraphs if paragraph.label]
+    pairs = [(region, caption) for region, caption in product(regions, captions) if caption.is_table_caption]
+    owners = {region: caption for region, caption in pairs if _is_at_side(caption.box, region, regions)}
     pairs = [
         (region, caption)
-        for region in regions
-        for caption in captions
-        if caption.is_table_caption and _are_neighbours(region, caption.box, regions)
+        for region, caption in pairs
+        if region not in owners and caption not in owners.values() and _are_neighbours(region, caption.box, regions)
     ]
-    owners: dict[Box, TextBlock] = {}
     while pairs:
         region, caption = min(pairs, key=lambda pair: _rank(pair, pairs))
         owners[region] = caption
         pairs = [pair for pair in pairs if pair[0] != region and pair[1] is not caption]
     _share_with_parts(regions, captions, owners)
     return owners
+
+
+def _is_at_side(caption: Box, region: Box, regions: Sequence[Box]) -> bool:
+    """It starts level with the table, and has no table of its own above or below."""
+    if not (-caption.width / 3 < caption.shared_width(region) <= 0 and abs(caption.top - region.top) < 10):
+        return False
+    is_stacked = any(
+        other.shared_width(caption) > caption.width / 3 and other.distance_down(caption) < _REACH for other in regions
+    )
+    return not is_stacked and caption.height > region.height / 2
 
 
 def _rank(pair: tuple[Box, TextBlock], pairs: Sequence[tuple[Box, TextBlock]]) -> tuple[bool, float]:

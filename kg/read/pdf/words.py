@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from statistics import median
@@ -103,8 +103,9 @@ def _continues(first: Glyph, last: Glyph, right: float, glyph: Glyph) -> bool:
     shift = abs(glyph.baseline - last.baseline)
     is_script = shift > 0.1 * size and glyph.font.size < 0.85 * size
     reach = 0.3 if is_script else _SPACE
-    if glyph.text.isupper() and shift > 0.1 * size and last.font.size < 0.85 * min(first.font.size, glyph.font.size):
-        # A capital after a script starts the next label, even where the two touch.
+    follows_script = shift > 0.1 * size and last.font.size < 0.85 * min(first.font.size, glyph.font.size)
+    if follows_script and glyph.text.isupper() and not (last.text.isdigit() and last.baseline < first.baseline):
+        # A capital after a script starts the next label, even where the two touch. S³FD is one name.
         return False
     if glyph.follows_space and glyph.font == last.font and shift < 0.1 and glyph.text.isalpha():
         reach = 0.07
@@ -150,9 +151,11 @@ def _marks(raised: str) -> list[str]:
 
 
 def _is_exponent(base: str, raised: str) -> bool:
-    """As in 10⁻³, 224² and R²."""
+    """As in 10⁻³, 224², R² and S³FD."""
     if re.search(r"(?<![\d.])10$", base[-4:]):
         return raised.lstrip("-+").isdigit()
+    if len(base) == 1 and base.isupper():
+        return raised in ("2", "3", "4")
     return raised == "2" and (base.isdigit() or len(base) == 1)
 
 
@@ -172,8 +175,8 @@ class _Style(NamedTuple):
     symbols: dict[str, str]
 
 
-def glyphs_of(text_page: Any) -> dict[int, list[Glyph]]:
-    """By quarter turns anticlockwise, each with its places as seen upright."""
+def glyphs_of(text_page: Any, hidden: Container[bytes]) -> dict[int, list[Glyph]]:
+    """By quarter turns anticlockwise, each with its places as seen upright. `hidden` are objects to leave out."""
     found: dict[int, list[Glyph]] = defaultdict(list)
     styles: dict[bytes, _Style] = {}
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
@@ -184,6 +187,8 @@ def glyphs_of(text_page: Any) -> dict[int, list[Glyph]]:
             follows_space = True
             continue
         owner = bytes(raw.FPDFText_GetTextObject(text_page, index))
+        if owner in hidden:
+            continue
         if owner not in styles:
             styles[owner] = _style(text_page, index)
         degrees, font, symbols = styles[owner]

@@ -152,3 +152,28 @@ def test_a_drawn_underscore_joins_its_words(pdf):
     pdf.line(114.4, 130, 117.4, 130)
     pdf.text(117.8, 130, "v2")
     assert pdf.grids()[0][1] == "net_v2|1.5|2.5"
+
+
+def test_headers_off_the_middle_span_the_labels_that_repeat_under_them(pdf):
+    columns = (100, 200, 230, 260, 320, 350, 380)
+    pdf.rows((240, 360), 112, "Dev|Test")
+    pdf.rows(columns, 126, "Model|P|R|F1|P|R|F1", "Ant|1.5|2.5|3.5|4.5|5.5|6.5", pitch=18)
+    pdf.rules(95, 410, 100, 131, 150)
+    assert pdf.grids()[0][0] == "Model|Dev|Dev|Dev|Test|Test|Test"
+
+
+def test_a_group_label_over_one_column_of_values_spans_the_table(pdf):
+    pdf.table((100, 200, 300, 400), 100, "Model|A|B|C", "||Base", "Ant|1.5|2.5|3.5", "Bee|4.5|5.5|6.5")
+    assert pdf.grids()[0][1:3] == ["Base|Base|Base|Base", "Ant|1.5|2.5|3.5"]
+
+
+def test_a_raised_digit_inside_a_name_stays_there(pdf):
+    pdf.table(XS, 100, "Model|EM|F1", "S^3|1.5|2.5")
+    pdf.text(110.6, 130, "FD")
+    assert pdf.grids()[0][1] == "S³FD|1.5|2.5"
+
+
+def test_names_whose_words_line_up_stay_in_one_column(pdf):
+    pdf.table(XS, 100, "Pretraining|EM|F1", "Ant|1.5|2.5", "Ant|3.5|4.5")
+    pdf.rows((120.5,), 130, "big", "wee")
+    assert pdf.grids() == [["Pretraining|EM|F1", "Ant big|1.5|2.5", "Ant wee|3.5|4.5"]]

@@ -154,3 +154,16 @@ def test_parts_side_by_side_have_their_own_titles_and_share_row_labels(pdf):
     pdf.text(100, 182, "Table 1: Scores of all the models that we have trained, after both of the runs.")
     assert pdf.grids() == [ROWS, ["Model|EM|F1", "Ant|5.5|6.5", "Bee|7.5|8.5"]]
     assert [table.caption.partition("runs. ")[2] for table in pdf.read().tables] == ["(a) Short run", "(b) Long run"]
+
+
+def test_a_caption_may_stand_at_the_side_of_its_table(pdf):
+    pdf.table(XS, 100, *ROWS)
+    pdf.rows((280,), 110, "Table 1: Scores", "of the ants and", "of the bees.", pitch=12)
+    assert pdf.read().tables[0].caption == "Table 1: Scores of the ants and of the bees."
+
+
+def test_text_that_a_cropped_figure_cuts_off_is_not_read_into_a_table(pdf):
+    pdf.table(XS, 100, *ROWS)
+    pdf.figure = "BT /F0 10 Tf 180 662 Td (0.25) Tj 0 -300 Td (The rest is shown.) Tj ET"
+    pdf.draw("q 0 0 612 500 re W n /Figure Do Q")
+    assert (pdf.grids(), pdf.read().text) == ([ROWS], "The rest is shown.")

@@ -10,13 +10,14 @@ PROSE = "the model is trained on all of the data that we have"
         ("PON-", "DQA", "PONDQA"),
         ("fine-", "tuned", "fine-tuned"),
         ("end-", "to-end", "end-to-end"),
+        ("single-", "model", "single-model"),
         ("par-", "ser", "parser"),
     ],
 )
 def test_a_broken_word_is_spelt_as_it_is_elsewhere(pdf, start, end, word):
     pdf.rows((100,), 100, f"We use the {start}", f"{end} here.", pitch=12)
     pdf.new_page()
-    pdf.text(100, 300, "It is fine-tuned on PONDQA.")
+    pdf.text(100, 300, "A single such model is fine-tuned on PONDQA.")
     assert pdf.read().text.split("\n\n")[0] == f"We use the {word} here."
 
 
