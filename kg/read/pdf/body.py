@@ -188,8 +188,14 @@ def _fill_column(column: int, floating: Sequence[CellContent], rows: Sequence[Bo
 def _spread(column: int, floating: Sequence[CellContent], block: Sequence[BodyRow], frame: Frame) -> bool:
     """Gives each row its label, if the labels are centred on runs of rows that make up the block."""
     level = [cell for row in block if (cell := row.slots[column])]
-    if len(level) == len(block) or len(set(level)) < len(level) or any(len(cell.span) > 1 for cell in level):
+    if len(level) == len(block) or any(len(cell.span) > 1 for cell in level):
         return False
+    if len(set(level)) < len(level):
+        # One that already spans rows reaches further only if it is in the very middle.
+        middle = (block[0].y + block[-1].y) / 2
+        if len(set(level)) > 1 or abs(level[0].box.y - middle) > 0.2 * frame.size:
+            return False
+        level = level[:1]
     if not floating and all(row.slots[column] or len(row.cells) < 2 for row in block):
         return False
     # A value or a tick that is level with a row is that row's alone.

@@ -177,3 +177,10 @@ def test_names_whose_words_line_up_stay_in_one_column(pdf):
     pdf.table(XS, 100, "Pretraining|EM|F1", "Ant|1.5|2.5", "Ant|3.5|4.5")
     pdf.rows((120.5,), 130, "big", "wee")
     assert pdf.grids() == [["Pretraining|EM|F1", "Ant big|1.5|2.5", "Ant wee|3.5|4.5"]]
+
+
+def test_a_label_in_the_middle_spans_its_block_whichever_row_it_comes_with(pdf):
+    pdf.table(XS, 100, "Model|Size|F1", "|S|1.5", "", "", "")
+    pdf.text(100, 151, "Wren")
+    pdf.rows(XS, 144, "|M|2.5", "|L|3.5", "|XL|4.5")
+    assert [row.split("|")[0] for row in pdf.grids()[0][1:]] == ["Wren"] * 4
