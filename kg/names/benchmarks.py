@@ -33,6 +33,7 @@ class _Registered:
     parts: Tokens
     editions: str
     required_settings: tuple[str, ...]
+    metric: str
 
 
 @lru_cache(CACHE_SIZE)
@@ -60,6 +61,13 @@ def benchmark_name(text: str) -> BenchmarkName:
         required_settings=entry.required_settings if entry else (),
         is_registered=entry is not None,
     )
+
+
+def usual_metric(text: str) -> str | None:
+    """The metric that the registry gives the benchmark, in any of its versions."""
+    named = benchmark_name(text)
+    entry = _entries().get((named.version_of or named.name).key)
+    return entry.metric or None if entry else None
 
 
 def _read(spelling: str) -> Tokens:
@@ -96,7 +104,9 @@ def _canonical(parts: Tokens) -> Tokens:
 def _entries() -> dict[str, _Registered]:
     claims: list[tuple[str, _Registered]] = []
     for row in rows("benchmarks"):
-        entry = _Registered(row["name"], _read(row["name"]), row["editions"], tuple(items(row["required_settings"])))
+        entry = _Registered(
+            row["name"], _read(row["name"]), row["editions"], tuple(items(row["required_settings"])), row["metric"]
+        )
         claims += [(join(parts), entry) for parts in (entry.parts, *map(_read, items(row["aliases"])))]
     return index("benchmarks", claims)
 

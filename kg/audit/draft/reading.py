@@ -22,7 +22,7 @@ from kg.names import benchmark_name, method_name
 from kg.read.document import Document
 from kg.read.formats import read
 from kg.read.table import Table
-from kg.records import BenchmarkRecord, Extraction, Hints, Notice, ResultRecord
+from kg.records import BenchmarkRecord, Extraction, Hints, Notice, ResultRecord, RunBy
 from kg.resolve.naming import Naming
 
 _MOST_WORDS = 5
@@ -43,7 +43,9 @@ class DraftTable:
 
     def is_own(self, result: Result) -> bool:
         """The draft's own method, as opposed to a baseline."""
-        return says("own method", f"{result.written.method} {self.records[result.id].method.group or ''}")
+        return result.run_by == RunBy.AUTHORS or says(
+            "own method", f"{result.written.method} {self.records[result.id].method.group or ''}"
+        )
 
     def is_quoted(self, result: Result) -> bool:
         """A baseline's number, unless the draft says that it ran the baseline itself."""

@@ -34,7 +34,7 @@ class _PaperSection:
     paragraphs: list[Paragraph] = field(default_factory=list)
 
 
-def _is_heading(text: str) -> bool:
+def is_heading(text: str) -> bool:
     is_short = len(text) <= _LONGEST_HEADING and len(text.split()) <= _MOST_HEADING_WORDS
     starts_well = text[:1].isalnum() and not text[:1].islower()
     return is_short and starts_well and not text.endswith((".", ",", ";", ":")) and any(map(str.isalpha, text))
@@ -44,7 +44,7 @@ def _sections(text: str) -> list[_PaperSection]:
     """The first has no heading. Each other holds its heading as its first paragraph."""
     found = [_PaperSection("")]
     for count, paragraph in enumerate(filter(None, map(str.strip, text.split("\n\n"))), 1):
-        if _is_heading(paragraph):
+        if is_heading(paragraph):
             numbering = _NUMBERING.match(paragraph)
             start = numbering.end() if numbering else 0
             found.append(_PaperSection(paragraph[start:], paragraph[:start].strip(". ")))

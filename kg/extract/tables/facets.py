@@ -1,30 +1,37 @@
-"""What a row or a column adds to the numbers in it."""
+"""What each row and each column says of the numbers in it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from kg.extract.tables.columns import Column
-from kg.extract.tables.labels import Label, is_metric, looks_like_method, read_label
-from kg.extract.tables.layout import Line
-from kg.extract.tables.methods import code_among, paper_among
-from kg.extract.tables.roles import NAMING_ROLES, Role, role_of_numbers, share
+from kg.extract.dates import read_date
+from kg.extract.tables.columns import FILE_SIZE, Content, text_of
+from kg.extract.tables.conditions import take_settings
+from kg.extract.tables.grid import Axis, Grid, Level
+from kg.extract.tables.label_evidence import CROSSES, TICKS
+from kg.extract.tables.labels import is_metric, read_label
+from kg.extract.tables.methods import CHANGE, code_among, paper_among
+from kg.extract.tables.subjects import Tag
 from kg.extract.tables.values import SIZE, has_value, is_amount, is_blank
-from kg.extract.tables.words import is_a, mentioned_setting, mentions, tidy, unbracketed
-from kg.names import setting_key
+from kg.extract.tables.words import is_a, mentioned_setting, mentions, share, unbracketed
+from kg.names import direction_named, method_name, setting, setting_key
 from kg.read.table import Cell
-from kg.records import Direction, PaperRecord
+from kg.records import Direction, PaperRecord, Role, SettingKind
 
 _LONGEST_DETAIL = 200
+_COUNTS = ("parameters", "flops", "active_parameters", "trainable_parameters", "price")
+_MODELS = ("architecture", "backbone", "llm", "base_model", "vision_encoder")
+_ASIDE = (Role.VARIANT, Role.NOTHING)
 
 
 @dataclass(slots=True)
 class Facets:
-    """What one row, or one column, says of its numbers."""
-
     name: list[str] = field(default_factory=list)
+    variants: list[str] = field(default_factory=list)
+    """What must be added to the method's name to tell it from the others."""
     written_name: list[str] = field(default_factory=list)
-    labels: tuple[Label, ...] = ()
+    tags: tuple[Tag, ...] = ()
     settings: list[tuple[str, str]] = field(default_factory=list)
     marks: tuple[str, ...] = ()
     group: str | None = None
@@ -33,126 +40,256 @@ class Facets:
     origin: PaperRecord | None = None
     code_urls: tuple[str, ...] = ()
     direction: Direction | None = None
+    unit: str | None = None
     is_negated: bool = False
     """Some collections store a lower-is-better value with a minus sign, and say so in a column."""
 
 
-def continued(lines: Sequence[Line], columns: Sequence[Column]) -> list[list[Cell]]:
-    """Each row's cells, where a blank label continues the one above, or the only one between two rules."""
-    grid = [list(line.row.cells) for line in lines]
-    starts = [at for at, line in enumerate(lines) if at == 0 or line.starts_section]
-    first_value = next((column.index for column in columns if column.role is Role.VALUE), 0)
-    last_name = max((column.index for column in columns[:first_value] if column.role in NAMING_ROLES), default=0)
-    for column in columns[:first_value]:
-        if column.role not in NAMING_ROLES and not (column.role is Role.SETTING and column.index <= last_name):
-            continue
-        if (
-            column.role is Role.TEXT
-            and column.index == last_name
-            and column.index > 0
-            and any(other.role is Role.METHOD for other in columns[:last_name])
-        ):
-            continue
-        above: Cell | None = None
-        for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-            filled = [row[column.index] for row in grid[start:end] if text_of(row[column.index])]
-            above = filled[0] if len(set(filled)) == 1 and len(starts) > 1 else above
-            for row in grid[start:end]:
-                if text_of(row[column.index]) not in ("", '"', "〃"):
-                    above = row[column.index]
-                elif above:
-                    row[column.index] = above
-    return grid
-
-
-def text_of(cell: Cell) -> str:
-    return " ".join(cell.text.split()) or " ".join(cell.citations)
-
-
-def parted_headings(values: Sequence[Column]) -> list[Column]:
-    """One heading may hold a method and a metric, as "SVM F1" and "Recall (SVM)" do. They become two levels."""
-    labels = [read_label(column.own_heading) for column in values]
-    names = sorted({label.rest for label in labels if label.rest and label.metric}, key=len, reverse=True)
-    if len(names) < 2 or sum(bool(label.rest and label.metric) for label in labels) * 4 < len(labels):
-        return _parted_at_brackets(values)
-    parted = []
-    for column in values:
-        name = next((name for name in names if name in column.own_heading), None)
-        metric = tidy(column.own_heading.replace(name, " ", 1)) if name else ""
-        parted.append(replace(column, path=(*column.path[:-1], name), metric=metric) if name and metric else column)
-    return parted
-
-
-def _parted_at_brackets(values: Sequence[Column]) -> list[Column]:
-    """As in "A (day), B (day), A (night), B (night)". A size in brackets belongs to the name."""
-    found = [re.fullmatch(r"([^()]+?) ?\(([^\W\d][^()\d/+]*)\)", column.own_heading) for column in values]
-    pairs = [(each[1], each[2]) for each in found if each and not SIZE.fullmatch(each[2])]
-    names, conditions = {name for name, _ in pairs}, {condition for _, condition in pairs}
-    if min(len(names), len(conditions)) < 2 or not len(set(pairs)) == len(values) == len(names) * len(conditions):
-        return list(values)
-    return [
-        replace(column, path=(*column.path[:-1], name), condition=condition)
-        for column, (name, condition) in zip(values, pairs, strict=True)
-    ]
-
-
-def column_facets(column: Column, holds_method: bool, corner: str) -> Facets:
-    facets = Facets(marks=tuple(mark for cell in column.heads for mark in cell.marks))
-    labels = []
-    for part in column.path:
-        label = read_label(part)
-        is_measure = (
-            not label.rest and not label.is_doubtful and (not label.metric or is_metric(label.metric) or label.unit)
+def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
+    levels = grid.along(axis)
+    found = [Facets() for _ in (grid.lines if axis is Axis.ROW else grid.columns)]
+    cells = {level: _continued(level, grid) for level in levels}
+    texts = {level: _texts(level, cells[level]) for level in levels}
+    has_methods = any(level.role is Role.METHOD for level in grid.levels)
+    telling = _telling(levels, texts, has_methods)
+    has_metrics = any(level.role is Role.METRIC for level in grid.levels)
+    for level in levels:
+        reader = _LevelReader(
+            level,
+            level in telling,
+            has_methods,
+            not has_metrics and _holds_metrics(level),
+            _heading(level),
+            _key_of(level),
         )
-        if not holds_method or (is_measure and not looks_like_method(part) and (len(column.path) > 1 or label.metric)):
-            labels.append(label)
-        elif not is_a("method heading", part):
-            facets.written_name.append(part)
-            labels += [Label(part)] if len(column.path) > 1 and not looks_like_method(part) else []
-    if column.metric:
-        label = read_label(column.metric)
-        labels.append(label if label.metric else replace(label, metric=label.rest, rest=None))
-    facets.labels = (*labels, read_label(column.condition)) if column.condition else tuple(labels)
-    facets.name = list(facets.written_name)
-    if len(facets.name) == 1 and is_amount(facets.name[0]):
-        facets.name = [f"w/ {corner} = {facets.name[0]}" if corner else f"w/ {facets.name[0]}"]
-    if len(facets.name) > 1 and (mentions("variant", facets.name[0]) or is_a("method group", facets.name[0])):
-        facets.group = facets.name.pop(0)
-    if holds_method:
-        links = tuple(link for cell in column.heads for link in cell.links)
-        facets.origin, facets.code_urls = paper_among(links), code_among(links)
-    return facets
+        uses = Counter(cells[level])
+        for facets, cell, text in zip(found, cells[level], texts[level], strict=True):
+            if cell and not is_blank(text):
+                reader.add(facets, cell, text, level.kind == "header" and uses[cell] == 1)
+    for facets, line in zip(found, grid.lines if axis is Axis.ROW else (), strict=False):
+        for column in grid.all_columns:
+            if column.content not in (Content.SCORES, Content.LABELS):
+                _keep_books(facets, column.content, line.row.cells[column.index])
+    return found
 
 
-def role_of_row(cells: Sequence[Cell], columns: Sequence[Column], methods_across: bool) -> tuple[Role, str | None, str]:
-    """A row may hold no results either: the methods' sizes, or their gains over a baseline."""
-    naming = [column for column in columns if column.role in NAMING_ROLES]
-    headed = [column for column in naming if column.role is Role.METHOD and not methods_across]
-    first_value = next((at for at, column in enumerate(columns) if column.role is Role.VALUE), len(columns))
-    leading = [column for column in naming if column.index <= first_value]
-    names = [text_of(cells[column.index]) for column in headed[:1] or leading or naming]
-    label = next(filter(None, reversed(names)), "")
-    texts = [
-        text
-        for column in columns
-        if column.role is Role.VALUE and not is_blank(text := cells[column.index].text.strip())
+def _continued(level: Level, grid: Grid) -> list[Cell | None]:
+    """A blank label continues the one above, or the only one between two rules."""
+    naming = [other.place for other in grid.levels if other.kind == "column" and other.role not in _ASIDE]
+    has_inner = any(
+        other.kind == "column" and level.place < other.place < grid.columns[0].index for other in grid.levels
+    )
+    is_outer = (
+        level.role not in _ASIDE
+        or level.place < max(naming, default=-1)
+        or (has_inner and not naming and level.place == 0)
+    )
+    if level.kind != "column" or level.place > grid.columns[0].index or _is_ticks(level) or not is_outer:
+        return level.cells
+    cells = list(level.cells)
+    starts = [at for at, line in enumerate(grid.lines) if at == 0 or line.starts_section]
+    above: Cell | None = None
+    for start, end in zip(starts, [*starts[1:], len(cells)], strict=True):
+        filled = {cell for cell in cells[start:end] if text_of(cell)}
+        above = filled.pop() if len(filled) == 1 and len(starts) > 1 else above
+        for at in range(start, end):
+            is_spanned = cells[at] is None
+            above = cells[at] if text_of(cells[at]) not in ("", '"', "〃") else above
+            cells[at] = None if is_spanned else above
+    return cells
+
+
+def _texts(level: Level, cells: Sequence[Cell | None]) -> list[str]:
+    """A method such as "+ TTA" gets the last full name before it."""
+    texts, base = [], ""
+    for text in map(text_of, cells):
+        is_change = level.role is Role.METHOD and CHANGE.match(text) is not None
+        base = base if is_change or is_blank(text) else text
+        texts.append(f"{base}\t{text}" if is_change and base else text)
+    return texts
+
+
+def _heading(level: Level) -> str:
+    """The corner speaks of a row of the header only where that is numbers, or is headed by a setting."""
+    is_own = level.kind != "header" or (
+        share(is_amount, level.labels) > 0.5 and not is_a("method heading", level.heading)
+    )
+    return level.heading if is_own else ""
+
+
+def _key_of(level: Level) -> str | None:
+    heading = _heading(level)
+    if is_a("link heading", heading) and share(FILE_SIZE.fullmatch, level.labels) >= 0.5:
+        return "size"
+    bare = re.sub(r"^# ?(?:of )?|\.$", "", unbracketed(heading))
+    return setting_key(heading) or setting_key(bare) or mentioned_setting(bare)
+
+
+def _is_ticks(level: Level) -> bool:
+    return share(lambda text: text[:1] in TICKS | CROSSES and len(text) < 3, level.labels[:20]) > 0.5
+
+
+def _telling(levels: Sequence[Level], texts: dict[Level, list[str]], has_methods: bool) -> set[Level]:
+    """The levels of variants and asides that are needed to tell the lines apart, and any second level of methods."""
+
+    def precedence(level: Level) -> tuple[int, int]:
+        # An exact count of parameters differs between any two variants, and names neither.
+        is_count = _key_of(level) in _COUNTS and not share(SIZE.fullmatch, level.labels) > 0.5
+        is_count |= (
+            level.kind == "column"
+            and share(has_value, level.labels) > 0.5
+            and mentions("count", level.heading)
+            and len(level.labels) > 4
+        )
+        order = 3 if is_count else {Role.METHOD: 0, Role.VARIANT: 1, Role.NOTHING: 2}[level.role]
+        return order, -len(level.labels) * (level.kind != "group") if level.role is Role.METHOD else 0
+
+    optional = sorted((level for level in levels if level.role in (Role.METHOD, *_ASIDE)), key=precedence)
+    fixed = [
+        [
+            text if level not in optional or level.role_of(text) not in (Role.METHOD, *_ASIDE) else ""
+            for text in texts[level]
+        ]
+        for level in levels
     ]
-    if not texts:
-        return Role.EMPTY, None, label
-    if not methods_across:
-        is_signed = share(lambda text: text.lstrip("(").startswith(("+", "↑", "↓")), texts) > 0.5
-        first = unbracketed(label).split(" ")[0]
+    keys: list[object] = list(zip(*fixed, strict=True))
+    telling = set()
+    for level in optional:
+        wider = list(zip(keys, texts[level], strict=True))
+        is_first_name = level is optional[0] and (
+            level.role is Role.METHOD or (not has_methods and _key_of(level) in _MODELS)
+        )
         if (
-            is_signed
-            or is_a("change", label)
-            or (is_a("change", first) and first.lower() not in ("diff", "imp", "delta"))
+            is_first_name
+            or (level.kind == "column" and level.role is Role.VARIANT and is_a("method heading", level.heading))
+            or len(set(wider)) > len(set(keys))
         ):
-            return Role.CHANGE, None, label
-        return (Role.SETTING, "shots", label) if is_a("setting shots", label.strip("# ")) else (Role.VALUE, None, label)
-    role, key = role_of_numbers([label], texts)
-    if role is Role.VALUE and share(has_value, texts) < 0.3:
-        return Role.SETTING, setting_key(label) or mentioned_setting(label), label
-    return role, key, label
+            numbers = {key: number for number, key in enumerate(wider)}
+            keys = [numbers[key] for key in wider]
+            telling.add(level)
+    # One ticked part in a name implies that the others are absent.
+    ticked = [level for level in optional if _is_ticks(level)]
+    if not telling.isdisjoint(ticked) or not has_methods:
+        telling.update(level for level in ticked if len(set(texts[level])) > 1)
+    return telling
+
+
+def _holds_metrics(level: Level) -> bool:
+    """One heading may hold a method and a metric, as "SVM F1" and "Recall (SVM)" do."""
+    labels = map(read_label, level.labels[:50])
+    return (
+        level.role is Role.METHOD
+        and share(lambda one: one.rest and is_metric(one.metric or "") and not one.is_doubtful, list(labels)) > 0.6
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _LevelReader:
+    level: Level
+    tells: bool
+    has_methods: bool
+    holds_metrics: bool
+    heading: str
+    key: str | None
+
+    def add(self, facets: Facets, cell: Cell, text: str, heads_one: bool) -> None:
+        role = self.level.role_of(text)
+        facets.marks += cell.marks if role not in _ASIDE else ()
+        if role is Role.METHOD:
+            self._add_name(facets, cell, text)
+        elif role is Role.VARIANT:
+            self._add_variant(facets, text)
+        elif role is Role.NOTHING:
+            self._add_aside(facets, text)
+        else:
+            facets.tags += (Tag(role, text, self.heading, heads_one),)
+
+    def _add_name(self, facets: Facets, cell: Cell, text: str) -> None:
+        facets.written_name.append(text.replace("\t", " "))
+        facets.origin = facets.origin or paper_among(cell.links)
+        facets.code_urls += code_among(cell.links)
+        lines = cell.text.strip().split("\n")
+        # Below a name stand the authors, unless the line goes on with the name.
+        if len(lines) > 1 and self.level.kind == "column" and not re.match(r"\s*[(+]|\s*w/", lines[1]):
+            first_lines = {text_of(each) and each.text.partition("\n")[0] for each in self.level.cells[:50] if each}
+            is_usual = share(lambda each: each and "\n" in each.text, self.level.cells[:50]) > 0.5
+            if len(lines[1].split()) > 2 or (is_usual and len(first_lines) > 0.8 * len(self.level.labels[:50])):
+                facets.settings.append(setting_of("", None, " ".join(lines[1:])))
+                text = lines[0]
+        if self.holds_metrics and (label := read_label(text)).metric and label.rest:
+            facets.tags += (Tag(Role.METRIC, label.metric),)
+            text = label.rest
+        if self.tells or (not facets.name and self.level.role is not Role.METHOD):
+            facets.name.append(text)
+        elif self.level.kind == "group" or not self.level.heading:
+            facets.group = facets.written_name.pop()
+        else:
+            facets.settings.append(setting_of(self.level.heading, self.key, text))
+
+    def _add_variant(self, facets: Facets, text: str) -> None:
+        level, key = self.level, self.key
+        heading = self.heading
+        rest, settings = take_settings(text)
+        if text[:1] in TICKS | CROSSES and len(text) < 3 and not key:
+            if not self.tells:
+                facets.settings.append(setting_of(heading, None, "yes" if text[:1] in TICKS else "no"))
+            elif text[:1] in TICKS:
+                self._name_by(facets, f"+ {heading}")
+            return
+        if settings and not rest:
+            facets.settings += settings
+            return
+        is_size = key in ("size", "parameters") and SIZE.fullmatch(text)
+        is_registered = key is not None and not is_a("vague setting", key)
+        if is_registered or not self.tells:
+            is_group = level.kind == "group" or (level.kind == "header" and self.has_methods)
+            facets.group = text if is_group and level.axis is Axis.ROW else facets.group
+            facets.settings += [*settings] if is_group else [setting_of(heading, key if is_registered else None, text)]
+            facets.tags += (Tag(Role.NOTHING, text),) if is_group else ()
+            if is_group and mentions("protocol group", text) and not settings:
+                facets.settings.append(("table_label", text))
+        if is_size and self.has_methods:
+            facets.written_name.append(text)
+            facets.name += [text] * (self.tells and bool(facets.name) and not method_name(" ".join(facets.name)).size)
+        elif self.tells and not (is_registered and self.has_methods and key not in _MODELS):
+            is_plain = is_amount(text) or len(text) < 3 or text.lower() in ("yes", "no", "none", "true", "false")
+            self._name_by(facets, f"{heading} = {text}" if is_plain and heading else text)
+        elif is_a("second method heading", heading):
+            facets.written_name.append(text)
+
+    @staticmethod
+    def _name_by(facets: Facets, variant: str) -> None:
+        facets.variants.append(variant)
+        facets.written_name.append(variant)
+
+    def _add_aside(self, facets: Facets, text: str) -> None:
+        level, key = self.level, self.key
+        label = read_label(text)
+        if level.kind in ("header", "group"):
+            facets.tags += (Tag(Role.NOTHING, text),)
+        is_group = (
+            level.kind == "group"
+            or (level.kind == "column" and level.place == 0 and not key)
+            or (is_a("category heading", level.heading) and not facets.name)
+        )
+        if is_group and level.axis is Axis.ROW:
+            facets.group = text
+        if self.tells and (label.core or level.kind == "column"):
+            is_named = level.heading and level.kind in ("column", "row")
+            facets.settings.append(
+                setting_of(level.heading, key, text)
+                if key and is_named and _describes(key)
+                else ("table_label", f"{level.heading}: {text}" if is_named else text)
+            )
+        elif level.kind == "group" and mentions("protocol group", text) and not label.settings:
+            facets.settings.append(("table_label", text))
+        elif level.kind in ("column", "row") and not is_group:
+            facets.settings.append(setting_of(level.heading, None if key and is_a("vague setting", key) else key, text))
+
+
+def _describes(key: str) -> bool:
+    named = setting(key, "1")
+    return named is not None and named.kind is not SettingKind.PROTOCOL
 
 
 def setting_of(heading: str, key: str | None, text: str) -> tuple[str, str]:
@@ -161,11 +298,26 @@ def setting_of(heading: str, key: str | None, text: str) -> tuple[str, str]:
     if key is None:
         return "details", f"{heading}: {text}" if heading else text
     multiplier = re.search(r"[(/] ?([KMBG]|[KMG]B)\)?$|^([GMT])(?:FLOP|MAC)", heading)
-    if (
-        key == "size"
-        and re.fullmatch(r"[0-9]{3,4}(?:[x×][0-9]{3,4})?", text)
-        and not multiplier
-        and re.search(r"(?i)pix|px|x|×", heading + text)
-    ):
+    is_sides = re.fullmatch(r"[0-9]{3,4}(?:[x×][0-9]{3,4})?", text) and re.search(r"(?i)pix|px|x|×", heading + text)
+    if key == "size" and is_sides and not multiplier:
         key = "resolution"
     return key, text + (multiplier[1] or multiplier[2]) if multiplier and has_value(text) else text
+
+
+def _keep_books(facets: Facets, content: Content, cell: Cell) -> None:
+    text = text_of(cell)
+    if is_blank(text) and not cell.links:
+        return
+    if content is Content.DATE:
+        facets.date = read_date(text)
+    elif content is Content.UNIT:
+        facets.unit = text
+    elif content is Content.DIRECTION:
+        facets.direction, facets.is_negated = direction_named(text), is_a("negated", text)
+    elif content in (Content.PAPER, Content.LINK):
+        links = cell.links or ((text,) if text.startswith("http") else ())
+        facets.code_urls += code_among(links)
+        title = text if len(text.split()) > 2 and "et al" not in text else None
+        url = next((link for link in links if link.startswith("http")), None)
+        if content is Content.PAPER and (title or links):
+            facets.paper = paper_among(links, title) or (PaperRecord(title=title, url=url) if title or url else None)

@@ -20,6 +20,8 @@ _SHORT = 3
 @dataclass(frozen=True, slots=True)
 class Label:
     written: str
+    core: str = ""
+    """What is left without the split, the settings, the direction and the unit."""
     benchmark: str | None = None
     metric: str | None = None
     rest: str | None = None
@@ -41,9 +43,6 @@ class Label:
         is_of_split = self.split or mentions("training", self.rest or "")
         is_everyday = self.rest is not None and is_a("everyday metric", self.metric or "") and not is_of_split
         return bool(self.direction or (self.benchmark and not self.rest) or (has_metric and not is_everyday))
-
-    def without_metric(self) -> "Label":
-        return replace(self, benchmark=None, metric=None, rest=take_direction(take_settings(self.written)[0])[0])
 
 
 def is_benchmark(text: str) -> bool:
@@ -85,7 +84,7 @@ def may_be_method(text: str) -> bool:
 def read_label(written: str) -> Label:
     written = " ".join(written.split())
     if len(written) > LONGEST_LABEL:
-        return Label(written, rest=written)
+        return Label(written, written, rest=written)
     text, direction = take_direction(written.replace("（", " (").replace("）", ")"))
     if BRACKETS.fullmatch(text):
         text = text[1:-1]
@@ -97,6 +96,7 @@ def read_label(written: str) -> Label:
     text, unit = (text, None) if is_metric(text) else _take_unit(text)
     if not text or (is_a("plain value", text) and not BRACKETS.search(text)):
         return replace(label, unit=unit)
+    label = replace(label, core=text)
     benchmark, metric, rest = _divide(text)
     if metric is None and benchmark is None and _tells_direction(text, unit):
         return replace(label, metric=text, unit=unit, is_doubtful=not (unit or direction))

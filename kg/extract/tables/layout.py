@@ -10,6 +10,7 @@ from kg.extract.tables.values import has_decimals, is_amount, is_blank
 from kg.extract.tables.words import is_a, mentions
 from kg.names import setting_key
 from kg.read.table import Row, Table
+from kg.records import Notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Block:
     lines: list[Line] = field(default_factory=list)
     misfits: list[Line] = field(default_factory=list)
     width: int = 0
+    refusals: list[Notice] = field(default_factory=list)
+    """Of the misfits."""
 
 
 @dataclass(slots=True)

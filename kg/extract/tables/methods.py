@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kg.extract.notices import quoted
 from kg.extract.paper_ids import paper_named
 from kg.extract.tables.conditions import Settings, take_settings
 from kg.extract.tables.footnotes import take_mark
@@ -19,6 +20,15 @@ _CITATION = re.compile(
     r" ?[(\[](?:[A-Z][^()\[\]]{0,80}[ ,;](?:19|20)[0-9]{2}[a-z]?|[0-9]{1,3}(?:, ?[0-9]{1,3})*(?=\]))[)\]]"
 )
 _OURS = re.compile(r" ?[(\[](?:ours?|proposed|this (?:work|paper))[)\]]", re.IGNORECASE)
+_UNNAMED_METHOD = "This work"
+_THE_OWN = re.compile(
+    r"(?:(?:the )?(?:our )?proposed|ours?|this (?:work|paper)|full(?= model| method|$))"
+    r"(?: (?:full |final )?(?:method|model|approach|system|framework|network|results?))?(?![a-z])",
+    re.IGNORECASE,
+)
+_REMOVAL = re.compile(r"(?<!\w)(?:w/|[Ww]ith(?:out)? )| [-−–+] ")
+_OURS_INSIDE = re.compile(r"\b(?:[Oo]urs|OURS)\b")
+CHANGE = re.compile(r"[(\[]?(?:[+↳└]|w/|w\.o?\.? |[-−–] ?[^\W\d]|[Ww]ith(?:out)? )")
 _IN_PAPER = re.compile(r"(.+?) (?:model in|in(?= .{14})) \\?['\"“](.+?)\\?['\"”]")
 _PAPER_LINK = re.compile(r"arxiv\.org|doi\.org|aclanthology|aclweb|openreview|proceedings|openaccess|papers\.n|\.pdf$")
 _CODE_LINK = re.compile(r"https?://(?:www\.)?(?:github|gitlab|bitbucket)\.(?:com|org)/[^/]+/[^/]+(?:/tree/.*|/)?")
@@ -31,6 +41,17 @@ class CleanName:
     mark: str | None = None
     is_own: bool = False
     paper: PaperRecord | None = None
+    is_new: bool = False
+    """The document is where it comes from, unlike "BERT (ours)", which is only the authors' run of another's."""
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OwnMethod:
+    name: str | None = None
+    is_sure: bool = True
+    is_own: bool = True
+    """False for a name that only stands in for one table's method."""
 
 
 @lru_cache(CACHE_SIZE)
@@ -55,8 +76,47 @@ def clean_name(written: str) -> CleanName:
     return CleanName(name or text, settings if is_detached or not rest else (), mark, bare != text, paper)
 
 
-def is_distinctive(name: str) -> bool:
-    """Whether "X (ours)" can stand as the method X: "BERT (ours)" is only the authors' run of another's."""
+@lru_cache(CACHE_SIZE)
+def full_name(labels: tuple[str, ...], variants: tuple[str, ...], own: OwnMethod) -> CleanName:
+    """From a score's labels for the method and its variant. "Ours", or no label at all, is the document's own."""
+    parts = [clean_name(part) for label in labels for part in label.split("\t")]
+    name = " ".join(part.name for part in parts)
+    is_marked = any(part.is_own for part in parts)
+    is_named = bool(own.name) and _holds(" ".join([name, *variants]), own.name or "")
+    is_implied = not name or CHANGE.match(name) is not None
+    stands_for_own = _THE_OWN.match(name)
+    if is_implied and not is_named:
+        name = f"{own.name or _UNNAMED_METHOD} {name}".strip()
+    elif stands_for_own and own.name:
+        rest = name[stands_for_own.end() :]
+        name = tidy(rest).strip("()") if is_named and _holds(rest, own.name) else own.name + rest
+    elif own.name and not is_named and (inside := _OURS_INSIDE.search(name)):
+        name, is_named = name[: inside.start()] + own.name + name[inside.end() :], True
+    is_own = is_marked or stands_for_own is not None or (own.is_own and (is_named or is_implied))
+    is_new = is_own and (is_named or (bool(own.name) and not is_marked) or (is_marked and _is_distinctive(name)))
+    if is_marked and not is_new:
+        name += " (ours)"
+    changes = [variant for variant in variants if CHANGE.match(variant)]
+    others = ", ".join(variant for variant in variants if variant not in changes)
+    name = " ".join(filter(None, [name, f"({others})" if name and others else others, *changes]))
+    is_guess = (is_implied or stands_for_own) and not is_named and not (own.name and own.is_sure)
+    doubt = f"The method {quoted(own.name)} is a guess." if own.name else "Nothing names the method."
+    return CleanName(
+        name,
+        tuple(pair for part in parts for pair in part.settings),
+        parts[-1].mark if parts else None,
+        is_own,
+        next((part.paper for part in parts if part.paper), None),
+        is_new and not variants and not _REMOVAL.search(name),
+        (doubt,) if is_guess and (is_implied or own.name) else (),
+    )
+
+
+def _holds(text: str, name: str) -> bool:
+    return re.search(rf"(?<![^\W_]){re.escape(name)}(?![a-z])", text, re.IGNORECASE if len(name) > 4 else 0) is not None
+
+
+def _is_distinctive(name: str) -> bool:
     return is_proper_name(name) and not looks_like_method(name) and not method_name(name).is_local
 
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kg.extract.notices import refusal
-from kg.extract.tables.columns import Column
+from kg.extract.tables.columns import Column, Content
 from kg.extract.tables.layout import Block, Line
-from kg.extract.tables.roles import Role
 from kg.extract.tables.values import has_value, is_amount, is_blank
 from kg.read.table import Cell
 from kg.records import Notice
@@ -30,16 +29,19 @@ def admit_misfits(block: Block, columns: Sequence[Column]) -> list[Notice]:
 def _fits(line: Line, columns: Sequence[Column]) -> bool:
     texts = [cell.text.strip() for cell in line.row.cells]
     extra = texts[len(columns) :]
-    if any(map(is_amount, extra)) or (any(extra) and columns[-1].role is Role.VALUE):
+    if any(map(is_amount, extra)) or (any(extra) and columns[-1].content is Content.SCORES):
         return False
-    if any(column.role not in (Role.LINK, Role.PAPER, Role.TEXT, Role.EMPTY) for column in columns[len(texts) :]):
+    if any(
+        column.content not in (Content.LINK, Content.PAPER, Content.LABELS, Content.EMPTY)
+        for column in columns[len(texts) :]
+    ):
         return False
     return all(
         is_blank(text)
         or (
             has_value(text)
-            if column.role is Role.VALUE
-            else column.role not in (Role.LINK, Role.PAPER, Role.TEXT) or not has_value(text)
+            if column.content is Content.SCORES
+            else column.content not in (Content.LINK, Content.PAPER) or not has_value(text)
         )
         for column, text in zip(columns, texts, strict=False)
     )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from kg.extract.results_file import REQUIRED
 from kg.extract.tables.columns import Column
-from kg.extract.tables.roles import Role
 from kg.extract.tables.words import is_a
+from kg.names import setting_key
 
 
 def lacking_column(columns: Sequence[Column]) -> str | None:
@@ -18,6 +18,8 @@ def lacking_column(columns: Sequence[Column]) -> str | None:
     if named < len(REQUIRED) - 1:
         return None
     has_values = any(is_a("plain value", heading) or is_a("average", heading) for heading in headings)
-    has_methods = for_methods or any(column.role is Role.METHOD and not column.key for column in columns)
+    has_methods = for_methods or any(
+        is_a("method heading", heading.rpartition(" ")[2]) and not setting_key(heading) for heading in headings
+    )
     lacking = "value" if not has_values else None if has_methods else "method"
     return lacking and f"the header lacks the column '{lacking}' (a results file needs {', '.join(REQUIRED)})"

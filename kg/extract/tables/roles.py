@@ -1,117 +1,165 @@
-"""The roles that a column or a row can have, and which of them a line of numbers has."""
+"""The one choice for a whole grid: the reading of its levels under which everything fits best."""
 
-import re
-from collections.abc import Callable, Sequence
-from enum import Enum
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from itertools import combinations
 
-from kg.extract.tables.labels import is_metric, looks_like_method, read_label
-from kg.extract.tables.values import has_decimals, has_value, values_in
-from kg.extract.tables.words import is_a, mentioned_setting, mentions, unbracketed
-from kg.names import setting_key, unit_named
-from kg.names import unit as unit_of
+from kg.extract.tables.columns import text_of
+from kg.extract.tables.grid import Grid, Level
+from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
+from kg.extract.tables.labels import is_metric, read_label
+from kg.extract.tables.level_evidence import (
+    MOST_LEVELS,
+    SHARED_FACTS,
+    caption_evidence,
+    known_shares,
+    level_evidence,
+    mean_chances,
+)
+from kg.extract.tables.values import is_amount
+from kg.extract.tables.words import (
+    is_a,
+    share,
+)
+from kg.extract.weights import Features, each_of, graded, log_odds
+from kg.records import Role
 
-_FILE_SIZE = re.compile(r"[0-9.,]+ ?[KMG]i?B?")
-_SIZES = ("parameters", "flops", "size")
+_MOST_READINGS = 40
+_LEAST_CHANCE = 0.01
+_STRANGE_BESIDE_NAMED = 0.02
+"""How much less likely unknown labels are to be benchmarks where the user has named the benchmark."""
+_MOST_LABELS_WEIGHED = 200
 
-
-class Role(Enum):
-    VALUE = "results"
-    METHOD = "methods"
-    BENCHMARK = "benchmarks"
-    TASK = "tasks"
-    METRIC = "metrics"
-    SPLIT = "splits"
-    UNIT = "units"
-    DIRECTION = "directions"
-    CATEGORY = "groups"
-    SETTING = "a setting"
-    FLAG = "ticks"
-    TEXT = "details"
-    DATE = "dates"
-    PAPER = "papers"
-    LINK = "links"
-    SPREAD = "the spread of the column before it"
-    RANK = "ranks, which are not kept"
-    CHANGE = "differences, which are not kept"
-    EMPTY = "nothing"
-
-
-MEASURE_ROLES = (Role.TASK, Role.BENCHMARK, Role.METRIC, Role.SPLIT)
-NAMING_ROLES = (Role.METHOD, Role.TEXT, Role.CATEGORY, *MEASURE_ROLES)
+Reading = tuple[Role, ...]
+"""A role for each level."""
 
 
-def share(test: Callable[[str], object], texts: Sequence[str]) -> float:
-    return sum(map(bool, map(test, texts))) / len(texts) if texts else 0.0
+def readings(chances: Sequence[Mapping[str, float]]) -> list[tuple[Reading, float]]:
+    """The plausible ones, each with the logarithm of its chance if the levels were independent."""
+    found: list[tuple[Reading, float]] = [((), 0.0)]
+    for own in chances:
+        options = [
+            (Role(role), math.log(chance))
+            for role, chance in own.items()
+            if chance >= _LEAST_CHANCE * max(own.values())
+        ]
+        longer = [((*reading, role), total + odds) for reading, total in found for role, odds in options]
+        found = sorted(longer, key=lambda each: -each[1])[: _MOST_READINGS if len(chances) <= MOST_LEVELS else 1]
+    return found
 
 
-def role_of_numbers(path: Sequence[str], texts: Sequence[str]) -> tuple[Role, str | None]:
-    """What the numbers under these headings, or beside this label, are. A setting comes with its key."""
-    own = path[-1] if path else ""
-    if _is_spread(own):
-        return Role.SPREAD, None
-    if _is_change(own, texts):
-        return Role.CHANGE, None
-    if is_a("setting price", own) or (is_a("cost", own) and share(has_value, texts) < 0.5):
-        return Role.SETTING, "price"
-    if is_a("link heading", own) and share(_FILE_SIZE.fullmatch, texts) >= 0.5:
-        return Role.SETTING, "size"
-    if _is_plainly_result(path, texts):
-        return Role.VALUE, None
-    are_scores = share(has_decimals, texts) >= 0.5
-    if key := _setting_named(path, are_scores):
-        return Role.SETTING, key
-    label, named = read_label(own), unbracketed(own)
-    is_count = mentions("count", named) or mentions("hyperparameter", named)
-    if is_a("hyperparameter", own) and len(path) == 1 and not label.metric:
-        return Role.SETTING, None
-    is_measure = label.metric or label.settings or "%" in own
-    return (Role.SETTING if is_count and not are_scores and not is_measure else Role.VALUE), None
+def reading_evidence(grid: Grid, reading: Reading, odds: float, said: Features) -> Features:
+    """How well the roles go together: each number wants one method, one benchmark and one metric."""
+    counts = Counter(reading)
+    placed = sorted({(role, level.axis) for role, level in zip(reading, grid.levels, strict=True)})
+    found: Features = {"evidence of the levels": odds}
+    for role, count in counts.items():
+        found |= graded(f"{role} levels", count, 1, 2, 3)
+    for (a, one), (b, other) in combinations(placed, 2):
+        found[f"{a} {'beside' if one is other else 'across'} {b}"] = 1
+    for role in (Role.METHOD, Role.BENCHMARK, Role.METRIC):
+        found |= each_of(f"no {role} level, with", said) if role not in counts else {}
+    found["no method and no variant"] = Role.METHOD not in counts and Role.VARIANT not in counts
+    return found
 
 
-def _is_spread(heading: str) -> bool:
-    """As "std" and "acc_stderr". "SE" and "SD" are as often a subtask, and "Acc ± std" holds both."""
-    if len(heading) <= 2 and heading.isupper():
-        return False
-    last = heading.replace("_", " ").rpartition(" ")[2]
-    return is_a("spread", heading) or (is_a("spread", last) and len(last) > 2 and not re.search("[±(]", heading))
+def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str, float]]:
+    """A heading such as "Dataset" says what its column holds. Only the corner's may speak of the header instead."""
+    stated = {
+        level: role
+        for level in grid.levels
+        for role in (Role.METHOD, Role.BENCHMARK, Role.METRIC, Role.SPLIT)
+        if level.kind == "column" and is_a(f"{role} heading", level.heading)
+    }
+    is_plain = all(is_a("plain value", column.heading) for column in grid.columns[:10])
+    found = []
+    for level, own in zip(grid.levels, chances, strict=True):
+        if (role := stated.get(level)) and role in own and len(own) > 1:
+            is_beyond_doubt = is_plain and len(set(stated.values())) > 1
+            own = {role: 1.0} if is_beyond_doubt else own | {role: own[role] + own[Role.NOTHING], Role.NOTHING: 0}
+        found.append(own)
+    return found
 
 
-def _is_plainly_result(path: Sequence[str], texts: Sequence[str]) -> bool:
-    own = path[-1] if path else ""
-    label = read_label(own)
-    if label.metric and is_metric(label.metric) and not label.is_doubtful:
-        return True
-    if (label.benchmark or looks_like_method(own)) and not mentioned_setting(own):
-        return True
-    is_under_metric = any(outer.metric and not outer.rest for outer in map(read_label, path[:-1]))
-    is_size = is_a("setting parameters", own.strip("# ")) or is_a("setting flops", own)
-    return (is_under_metric and not is_size) or share(_is_duration, texts) >= 0.5
+def choose_roles(
+    grid: Grid, judge: LabelJudge, caption: str, given: Mapping[Level, Role], named: Set[Role] = frozenset()
+) -> None:
+    """Gives each level its role and the chance of each other.
+
+    The user has said the roles in `given`, and has named the benchmark or the metric in `named`.
+    """
+    model = judge.models["level"]
+    chances = [
+        {given[level].value: 1.0} if level in given else model.chances(evidence)
+        for level, evidence in zip(grid.levels, level_evidence(grid, judge, caption), strict=True)
+    ]
+    for level, own in zip(grid.levels, chances, strict=True):
+        for role in (
+            named if len(own) > 1 and not is_a(f"{max(own, key=own.__getitem__)} heading", level.heading) else ()
+        ):
+            own[role] *= 1 if known_shares(level)[role] else _STRANGE_BESIDE_NAMED
+    plausible, said = readings(_as_headed(grid, chances)), caption_evidence(caption)
+    fits = judge.models["reading"].choose(reading_evidence(grid, *each, said) for each in plausible)
+    best = plausible[fits.index(max(fits))][0]
+    for at, level in enumerate(grid.levels):
+        level.role, level.chances = best[at], dict.fromkeys(Role, 0.0)
+        for (reading, _), fit in zip(plausible, fits, strict=True):
+            level.chances[reading[at]] += fit
+        # Sizes such as "345M" name no method by themselves.
+        if level.role is Role.METHOD and level not in given and share(is_amount, level.labels[:50]) > 0.8:
+            level.role = Role.VARIANT
+    for level in grid.levels:
+        if level not in given and level.role is not Role.METHOD and 1 < len(level.labels) <= _MOST_LABELS_WEIGHED:
+            each = {
+                text: judge.models["exception"].chances(evidence)
+                for text, evidence in exception_evidence(grid, level, judge).items()
+            }
+            roles = {text: max(own, key=own.__getitem__) for text, own in each.items()}
+            level.exceptions = {text: Role(role) for text, role in roles.items() if role != "none"}
+            if level.role in (Role.BENCHMARK, Role.METRIC):
+                level.exceptions |= {text: role for text in level.labels if (role := _registered_role(text))}
 
 
-def _setting_named(path: Sequence[str], are_scores: bool) -> str | None:
-    """Few settings have decimals, so a column of scores named "Size" or "Code" is a subtask."""
-    own = path[-1] if path else ""
-    label, bare = read_label(own), re.sub(r"^# ?(?:of )?|\.$", "", unbracketed(own))
-    over = mentioned_setting(" ".join(path[:-1]))
-    key = mentioned_setting(bare) or (over if over in _SIZES else None)
-    key = key or (None if label.metric or are_scores else mentioned_setting(" ".join(path)))
-    if key and (key in _SIZES or not (label.metric and label.unit)):
-        return setting_key(bare) or key
-    may_be_one = not are_scores or (len(path) == 1 and is_a("decimal setting", own))
-    return (setting_key(own) or setting_key(bare)) if may_be_one and not label.settings else None
+def _registered_role(text: str) -> Role | None:
+    """A header may mix benchmarks and metrics. A short or everyday word is left to its neighbours."""
+    label = read_label(text)
+    if label.rest or label.is_doubtful or is_a("everyday metric", label.core) or is_a("everyday benchmark", label.core):
+        return None
+    is_measure = label.metric and is_metric(label.metric)
+    return Role.BENCHMARK if label.benchmark and len(label.core) > 3 else Role.METRIC if is_measure else None
 
 
-def _is_duration(text: str) -> bool:
-    unit = next((unit_named(value.number.unit) for value in values_in(text) if value and value.number.unit), None)
-    return unit is not None and unit.dimension == unit_of("Second").dimension
-
-
-def _is_change(heading: str, texts: Sequence[str]) -> bool:
-    is_signed = share(lambda text: text.lstrip("(").startswith(("+", "↑", "↓")), texts) >= 0.5
-    named = unbracketed(heading)
-    is_named = (
-        mentions("change", named)
-        and not is_metric(heading)
-        and not re.search(r"δ ?[<1-3₁₂₃]|Diff(?:-|[A-Z])|-Diff", named)
-    )
-    return is_signed or (is_named and not looks_like_method(heading.partition(" ")[0]))
+def exception_evidence(grid: Grid, level: Level, judge: LabelJudge) -> dict[str, Features]:
+    """For each label that may differ from its level, as "mIoU" does at the end of a row of classes."""
+    mean = mean_chances(judge, level)
+    others = [other for other in grid.along(level.axis) if other is not level and other.kind == level.kind]
+    places: dict[str, int] = {}
+    for at, cell in enumerate(level.cells):
+        places.setdefault(text_of(cell), at)
+    found = {}
+    for text in level.labels:
+        chances, spelling = judge.chances(text), spelling_evidence(text[:100])
+        if chances[level.role] > 0.5:
+            continue
+        beside = {other.role for other in others if text_of(other.cells[places[text]])}
+        facts = {
+            "last": text == level.labels[-1],
+            "first": text == level.labels[0],
+            "the only label of its line": bool(others) and not beside,
+            **{fact: fact in spelling for fact in SHARED_FACTS},
+        }
+        found[text] = {
+            f"among {level.role}": 1,
+            "odds of its level's role": log_odds(chances[level.role]),
+            "sureness of its level": level.chances[level.role],
+            **{fact: 1 for fact, holds in facts.items() if holds},
+            **each_of(f"among {level.role},", [fact for fact, holds in facts.items() if holds]),
+            **{f"odds of {role}": log_odds(chance) for role, chance in chances.items()},
+            **{f"among {level.role}, may be {role}": chance for role, chance in chances.items()},
+            **{f"peers may be {role}": chance for role, chance in mean.items()},
+            **each_of("beside a", beside),
+            **each_of("the table has a", {other.role for other in grid.levels if other is not level}, 0.5),
+            **graded("labels", len(level.labels), 3, 5, 10),
+        }
+    return found

@@ -1,141 +1,47 @@
-"""The benchmark, the metric and the conditions of a number, from all the labels that stand over and beside it."""
+"""What the labels over and beside a number say was measured. Each field holds one thing."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from kg.extract.tables.conditions import Settings
-from kg.extract.tables.labels import Label, is_metric
-from kg.extract.tables.surroundings import Surroundings
-from kg.extract.tables.words import listed, mentions
-from kg.names import benchmark_name, metric_name, unit_named
-from kg.records import BenchmarkRecord, Direction, Hints, MetricRecord
+from kg.extract.tables.label_evidence import LabelJudge
+from kg.extract.tables.labels import Label, is_benchmark, is_metric, read_label
+from kg.extract.tables.words import BRACKETS, is_a, listed, tidy, unbracketed, words_in
+from kg.names import metric_name, setting_key
+from kg.names.usage import known_role, usage_key
+from kg.records import Direction, Role
 
-UNNAMED_METRIC = "score"
-IN_TABLE, BY_USER, NOWHERE = "the table", "the user's option", "nowhere"
+_SCALE_FACTOR = re.compile(
+    r"[(\[]? ?(?:[×x*·] ?(?:10+(?:\^?[-−⁻]?[0-9²³⁴⁵¹]{1,2})?|1e-?[0-9])|10\^?[-−⁻][0-9²³⁴⁵¹]) ?[)\]]?$"
+)
+_MAGNIFICATION = re.compile(r"[ (]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%)\)?$")
+_FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
+_CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
 
 
-@dataclass(frozen=True, slots=True)
+class Tag(NamedTuple):
+    """A label with its role."""
+
+    role: Role
+    text: str
+    heading: str = ""
+    goes_on: bool = False
+    """It heads one line alone, so that the label below may be the rest of its words."""
+
+
+@dataclass(eq=False, slots=True)
 class Subject:
-    benchmark: BenchmarkRecord
-    metric: MetricRecord
-    split: str | None
-    settings: Settings
-    written_benchmark: str
-    written_metric: str
-    benchmark_place: str
-    metric_place: str
-
-
-def subject_of(labels: Sequence[Label], around: Surroundings, hints: Hints) -> Subject:
-    benchmarks = list(dict.fromkeys(label.benchmark for label in labels if label.benchmark))
-    # A suite stands over its tasks, as GLUE over CoLA: the innermost name is the benchmark.
-    if benchmarks:
-        benchmark, benchmark_place = benchmarks[-1], IN_TABLE
-    elif hints.benchmark:
-        benchmark, benchmark_place = hints.benchmark, BY_USER
-    elif around.benchmark:
-        benchmark, benchmark_place = around.benchmark.name, around.benchmark.place
-    else:
-        benchmark, benchmark_place = around.local_benchmark, NOWHERE
-    first = next((at for at, label in enumerate(labels) if label.benchmark), 0)
-    own = [label for at, label in enumerate(labels) if at >= first or label.metric]
-    metric, metric_place, subset = _metric(own, benchmark, around, hints)
-    unit = next((label.unit for label in reversed(labels) if label.unit), None)
-    direction = next((label.direction for label in reversed(labels) if label.direction), None)
-    if direction is None and metric_place != IN_TABLE and usual_direction(metric.measured_as or metric.name) is None:
-        direction = around.direction
-    settings = dict(around.settings) | {key: value for label in labels for key, value in label.settings}
-    if subset:
-        settings["subset"] = subset
-    splits = dict.fromkeys(label.split for label in labels if label.split)
-    has_split = benchmark_name(benchmark).split is not None or hints.split
-    over = [label.written for label in labels if label.benchmark]
-    under = [label.written for label in labels if not label.benchmark or label.metric]
-    if metric_place not in (IN_TABLE, NOWHERE) and around.metric:
-        under.append(around.metric.name)
-    return Subject(
-        benchmark=BenchmarkRecord(benchmark),
-        metric=replace(
-            with_unit(metric, unit),
-            direction=direction,
-            group=" ".join(label.rest for label in labels[:first] if label.rest) or None,
-        ),
-        split=" ".join(splits) or (None if has_split else around.split),
-        settings=tuple(settings.items()),
-        written_benchmark=_under(
-            around.names, " ".join(over) or (around.label if benchmark_place == NOWHERE else benchmark)
-        ),
-        written_metric=" ".join(dict.fromkeys(under)),
-        benchmark_place=benchmark_place,
-        metric_place=metric_place,
-    )
-
-
-def _under(names: Sequence[str], own: str) -> str:
-    """The benchmark as written, after the headings that say more, as in "Zero-shot transfer > Kodak"."""
-    path = list(dict.fromkeys(filter(None, [*names, own])))
-    return " > ".join(part for part in path if not any(part != other and part in other for other in path))
-
-
-def with_unit(metric: MetricRecord, unit: str | None) -> MetricRecord:
-    """The unit stays in a name such as "Speed (ms)", whose direction depends on it."""
-    if unit is None:
-        return metric
-    full = f"{metric.name} ({unit})"
-    is_telling = usual_direction(metric.name) is None and metric_name(full).stated_unit and usual_direction(full)
-    return replace(metric, name=full if is_telling else metric.name, unit=unit)
-
-
-def _metric(
-    labels: Sequence[Label], benchmark: str, around: Surroundings, hints: Hints
-) -> tuple[MetricRecord, str, str | None]:
-    """The metric, where it was found, and a subtask's name that would mislead as a metric's."""
-    named = list(dict.fromkeys(label.metric for label in labels if label.metric))
-    rest = " ".join(dict.fromkeys(label.rest for label in labels if label.rest))
-    if len(named) == 1 and not rest:
-        return MetricRecord(_as_error(named[0], around)), IN_TABLE, None
-    if named:
-        return _qualified(named, rest, labels), IN_TABLE, None
-    if hints.metric:
-        known, place = hints.metric, BY_USER
-    elif around.metric:
-        known, place = around.metric.name, around.metric.place
-    else:
-        known, place = None, NOWHERE
-    stands_for = known or ("accuracy" if benchmark_name(benchmark).name.key in _scored_by_accuracy() else None)
-    if not rest:
-        return MetricRecord(known or UNNAMED_METRIC, measured_as=None if known else stands_for), place, None
-    if is_metric(rest) or metric_name(rest).likely_direction or not any(map(str.isalpha, rest)):
-        return MetricRecord(known or UNNAMED_METRIC), place, rest
-    if any(label.direction for label in labels):
-        return MetricRecord(rest), IN_TABLE, None
-    # A paper's tables reuse a heading such as "2-layer" for a time here and an accuracy there.
-    name = f"{rest} {known}" if known and around.caption else rest
-    return MetricRecord(name, measured_as=known), place if known else IN_TABLE, None
-
-
-def _as_error(metric: str, around: Surroundings) -> str:
-    """A bare "Top-1" is an accuracy, unless the table is said to hold errors."""
-    said = around.caption or around.nearby
-    is_of_errors = mentions("error", said) and "accura" not in said.casefold()
-    return f"{metric} error" if is_of_errors and is_metric(f"{metric} error") else metric
-
-
-def _qualified(named: Sequence[str], rest: str, labels: Sequence[Label]) -> MetricRecord:
-    """ "Citation" over "Recall" is a metric of its own, and a recall."""
-    core = named[-1]
-    in_order = " ".join(part for label in labels for part in (label.rest, label.metric) if part)
-    # The language in "Recall km" would be read as a unit.
-    if unit_named(rest) and metric_name(in_order).stated_unit:
-        in_order = " ".join([rest, *named])
-    if is_metric(in_order):
-        return MetricRecord(in_order)
-    name = " ".join(filter(None, [rest, *named]))
-    agrees = usual_direction(name) == usual_direction(core) and is_metric(core)
-    return MetricRecord(
-        in_order if usual_direction(in_order) == usual_direction(name) else name, measured_as=core if agrees else None
-    )
+    tags: Sequence[Tag]
+    benchmark: str | None = None
+    metric: str | None = None
+    measured_as: str | None = None
+    subsets: list[str] = field(default_factory=list)
+    splits: list[str] = field(default_factory=list)
+    settings: list[tuple[str, str]] = field(default_factory=list)
+    direction: Direction | None = None
+    unit: str | None = None
+    is_average_of_benchmarks: bool = False
 
 
 def usual_direction(metric: str) -> Direction | None:
@@ -143,6 +49,176 @@ def usual_direction(metric: str) -> Direction | None:
     return (named.facts.direction if named.facts else None) or named.likely_direction
 
 
-@cache
-def _scored_by_accuracy() -> frozenset[str]:
-    return frozenset(benchmark_name(name).name.key for name in listed("scored by accuracy"))
+def is_summary(text: str) -> bool:
+    words = [word for word in words_in(unbracketed(text)) if not is_a("plain value", word)]
+    return 0 < len(words) <= 2 and all(is_a("summary", word) for word in words)
+
+
+def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
+    subject = Subject(tags)
+    metrics: list[str] = []
+    wrapped = False
+    for tag in tags:
+        text = _CITATION.sub("", tag.text) or tag.text
+        if tag.role is Role.METRIC and (factor := _SCALE_FACTOR.search(text)) and factor.start():
+            subject.settings.append(("scale_factor", factor[0].strip("()[] ")))
+            text = text[: factor.start()]
+        label = read_label(text)
+        subject.direction, subject.unit = label.direction or subject.direction, label.unit or subject.unit
+        subject.settings += label.settings
+        subject.splits += [label.split] if label.split and tag.role not in (Role.NOTHING, Role.VARIANT) else []
+        if not label.core:
+            continue
+        if tag.role is Role.BENCHMARK:
+            _take_benchmark(subject, label, metrics, wrapped)
+        elif tag.role is Role.METRIC:
+            _take_metric(subject, label, metrics, judge)
+        elif tag.role in (Role.SUBSET, Role.SPLIT, Role.CONDITION):
+            _take_part(subject, tag, label, metrics)
+        wrapped = tag.role is Role.BENCHMARK and tag.goes_on
+    _join_metrics(subject, list(dict.fromkeys(metrics)), judge)
+    return subject
+
+
+def _holds_metric(label: Label) -> bool:
+    return label.metric is not None and not label.is_doubtful and is_metric(label.metric)
+
+
+def _is_known(name: str) -> bool:
+    return is_benchmark(name) or known_role(usage_key(name)) is Role.BENCHMARK
+
+
+def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped: bool) -> None:
+    """`wrapped` says that the label above may be the start of this one."""
+    name, other = label.core, label.benchmark or label.rest
+    is_apart = label.benchmark or not is_a("everyday metric", label.metric or "") or BRACKETS.search(name)
+    if label.metric and other and _holds_metric(label) and is_apart:
+        metrics.append(label.metric)
+        name = other
+    if is_summary(name):
+        subject.is_average_of_benchmarks = subject.benchmark is None
+        subject.subsets.append(name)
+        return
+    name, outer = _without_remarks(subject, name, metrics), subject.benchmark
+    # A suite stands over its tasks, as GLUE over CoLA. The inner name is the benchmark if it is one by itself.
+    if outer and (
+        is_benchmark(f"{outer} {name}") or name.isdigit() or (wrapped and not _is_known(name) and not _is_known(outer))
+    ):
+        subject.benchmark = f"{outer} {name}"
+    elif outer and _is_known(outer) and not _is_known(name):
+        subject.subsets.append(name)
+    else:
+        subject.settings += [("table_label", outer)] if outer and not _is_known(outer) and not _is_known(name) else []
+        subject.benchmark = name
+
+
+def _without_remarks(subject: Subject, name: str, metrics: list[str]) -> str:
+    """A benchmark's name less a factor such as "×4", and less its brackets unless they are glued on as in "PeMS(L)"."""
+    if is_benchmark(name):
+        return name
+    if (condition := _MAGNIFICATION.search(name)) and condition.start():
+        subject.settings.append(("table_label", condition[0].strip(" ()")))
+        name = name[: condition.start()]
+    inner, outer = BRACKETS.search(name), unbracketed(name)
+    if not inner or not outer or inner[1].isdigit():
+        return name
+    if (
+        (known_role(usage_key(inner[1])) is Role.METRIC and len(inner[1]) > 1)
+        or metric_name(inner[1]).likely_direction
+        or is_metric(inner[1])
+    ):
+        metrics.append(inner[1])
+    elif len(inner[1]) < 3 and name[inner.start() - 1] != " ":
+        return name
+    elif is_benchmark(inner[1]) and not _is_known(outer):
+        return inner[1]
+    else:
+        subject.subsets.append(inner[1])
+    return outer
+
+
+def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: LabelJudge) -> None:
+    if is_summary(label.core) and not label.metric:
+        subject.subsets.append(label.core)
+    elif label.metric and label.benchmark:
+        subject.benchmark = subject.benchmark or label.benchmark
+        metrics.append(label.metric)
+    elif label.metric and label.rest and _holds_metric(label) and (role := _role_beside_metric(label, judge)):
+        metrics.append(label.metric)
+        if role is Role.BENCHMARK and not subject.benchmark:
+            subject.benchmark = label.rest
+        else:
+            subject.subsets.append(label.rest)
+    else:
+        metrics.append(label.metric if label.metric and not label.rest else label.core)
+
+
+def _role_beside_metric(label: Label, judge: LabelJudge) -> Role | None:
+    """ "Car AP" is the AP of a subset. "Citation recall" is a metric, since the prose speaks of it."""
+    rest = label.rest or ""
+    if known_role(usage_key(label.core)) is Role.METRIC or is_summary(rest):
+        return None
+    chances = judge.chances(rest)
+    if chances[Role.BENCHMARK] > 0.6:
+        return Role.BENCHMARK
+    is_term = label.core.lower() in judge.cast.prose or label.core in judge.cast.prose
+    return Role.SUBSET if chances[Role.SUBSET] + chances[Role.CONDITION] > 0.6 and not is_term else None
+
+
+def _take_part(subject: Subject, tag: Tag, label: Label, metrics: list[str]) -> None:
+    text = label.core
+    if label.metric and label.rest and _holds_metric(label) and not is_a("everyday metric", label.metric):
+        metrics.append(label.metric)
+        text = label.rest
+    if tag.role is Role.CONDITION:
+        key = setting_key(unbracketed(tag.heading).strip("# "))
+        is_named = tag.heading and not is_a("method heading", tag.heading)
+        is_plain = not key or is_a("vague setting", key)
+        subject.settings.append(
+            ("table_label", f"{tag.heading}: {text}" if is_named else text) if is_plain else (key or "", text)
+        )
+    elif tag.role is Role.SPLIT and not label.split:
+        subject.splits.append(text)
+    else:
+        subject.subsets.append(text)
+
+
+def _spelt_out(initial: str) -> str:
+    """Among metrics, "P" is precision."""
+    meanings = dict(pair.split("=") for pair in listed("initials of metrics"))
+    return meanings.get(initial.casefold().rstrip("."), initial)
+
+
+def _join_metrics(subject: Subject, parts: list[str], judge: LabelJudge) -> None:
+    """One measure has one name, however the header spreads it: "ROUGE" over "L", or "Recall@K" over "5"."""
+    if not parts:
+        return
+    name = _spelt_out(parts[0]) if len(parts) == 1 else parts[0]
+    for part in parts[1:]:
+        name = _joined(name, part)
+    for at, (key, value) in enumerate(subject.settings):
+        cut_off = value.rpartition(": ")[2]
+        if key == "table_label" and _FAMILY.search(name) and re.fullmatch(r"@?[0-9.]+", cut_off):
+            name = _joined(name, cut_off)
+            del subject.settings[at]
+            break
+    subject.metric = name
+    if not is_metric(name):
+        cores = (read_label(name).metric, *reversed(parts), judge.cast.abbreviations.get(name))
+        core = next((core for core in cores if core and is_metric(core)), None)
+        subject.measured_as = (
+            core
+            if core and usual_direction(name) in (None if core == cores[-1] else False, usual_direction(core))
+            else None
+        )
+
+
+def _joined(outer: str, inner: str) -> str:
+    bare = tidy(re.sub(r"(?i)^(?:[kn]|t?iou) ?= ?|^@", "", inner))
+    filled = _FAMILY.sub(lambda found: found[0][0] + bare, outer, count=1)
+    ways = [filled] * (filled != outer) + [f"{outer} {inner}", f"{inner} {outer}", f"{outer}@{bare}"]
+    if known := next((way for way in ways if is_metric(way)), None):
+        return known
+    if is_metric(inner) and (is_metric(outer) or usage_key(outer) in usage_key(inner)) and len(inner) > 2:
+        return inner if usual_direction(inner) == usual_direction(outer) or not is_metric(outer) else ways[0]
+    return ways[0]

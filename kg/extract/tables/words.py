@@ -1,12 +1,16 @@
 """Looks text up in the word lists of `ontology/table_words.tsv`."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from typing import TypeVar
 
 from kg.names.registry import items, rows
 from kg.names.spelling import CACHE_SIZE
 
 Words = tuple[str, ...]
+Item = TypeVar("Item")
 
 BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 _WORD = re.compile(r"[^\W\d_]+|\d+|[#$±×✗✘❌∞]")
@@ -44,6 +48,36 @@ def mentions(role: str, text: str) -> bool:
     words, phrases = words_in(text), _phrases(role)
     lengths = range(1, _LONGEST_PHRASE + 1)
     return any(words[at : at + length] in phrases for at in range(len(words)) for length in lengths)
+
+
+@cache
+def _lists() -> dict[Words, list[str]]:
+    lists = defaultdict(list)
+    for row in rows("table_words"):
+        for phrase in _phrases(row["role"]):
+            lists[phrase].append(row["role"])
+    return lists
+
+
+def lists_with(text: str) -> list[str]:
+    """The lists that have the whole text, less its brackets."""
+    return _lists().get(words_in(unbracketed(text)), [])
+
+
+def lists_in(text: str) -> list[str]:
+    """The lists that have a word of the text, or two in a row."""
+    words, lists = words_in(text), _lists()
+    phrases = (words[at : at + length] for at in range(len(words)) for length in (1, 2))
+    return sorted({role for phrase in phrases for role in lists.get(phrase, ())})
+
+
+def share(test: Callable[[Item], object], texts: Sequence[Item]) -> float:
+    return sum(map(bool, map(test, texts))) / len(texts) if texts else 0.0
+
+
+def sample(items: Sequence[Item], most: int) -> Sequence[Item]:
+    """Evenly spread, so that a long table costs no more to judge than a short one."""
+    return items[:: (len(items) - 1) // most + 1] if items else items
 
 
 def only(role: str, text: str) -> bool:

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.extract import extract, tables
+from kg.extract.tables import interpreter
 from kg.read.document import Document
 from kg.read.table import Cell, Reading, Row, Table
 from kg.records import Direction, Hints, Notice, PaperRecord, ReportRecord, RunBy, Written
@@ -27,13 +28,19 @@ def in_paper(*found):
         ("Table 2: Zero-shot accuracy on the BirdSet test split.", "Wren; BirdSet; accuracy; 1.5; test; shots=zero"),
         ("## CIFAR-10\n\nWe report perplexities.", "Wren; CIFAR-10; perplexity; 1.5"),
         ("## MMLU\n\nA quiz.\n\n## Results", "Wren; MMLU; score; 1.5"),
-        ("Results of models trained on ImageNet:", "Wren; ?; score; 1.5"),
-        ("Table 1: Accuracy and WER on MNIST and SVHN.", "Wren; ?; score; 1.5"),
         ("Table 1: Zero-shot and fine-tuned results on MNIST.", "Wren; MNIST; score; 1.5"),
     ],
 )
 def test_the_surroundings_supply_only_what_they_are_clear_on(above, expected, cells):
     assert cells("Model | Score", "Wren | 1.5", above=above) == [expected]
+
+
+@pytest.mark.parametrize(
+    "above", ["Table 1: Accuracy and WER on MNIST and SVHN.", "Results of models trained on ImageNet:"]
+)
+def test_what_the_surroundings_are_not_clear_on_is_in_doubt(above, read):
+    (result,) = read("Model | Score", "Wren | 1.5", above=above).results
+    assert any("benchmark" in doubt for doubt in result.doubts)
 
 
 def test_a_metric_that_is_a_column_is_not_lent_to_the_others(read):
@@ -110,7 +117,7 @@ def test_only_a_new_name_marked_as_ours_originates_in_the_paper():
         ("WrenNet", PAPER),
         ("BERT (ours)", None),
     ]
-    assert [profile.paper for profile in found.profiles] == [PAPER]
+    assert [work.name for profile in found.profiles for work in profile.introduces] == ["WrenNet"]
 
 
 def test_two_tables_that_differ_throughout_are_kept_apart():
@@ -128,8 +135,8 @@ def test_values_stored_with_their_sign_reversed_are_refused(read):
 
 
 def test_a_table_that_raises_does_not_lose_the_others(monkeypatch):
-    lay_out = tables.lay_out
-    monkeypatch.setattr(tables, "lay_out", lambda one: lay_out(one) if one.locator == "line 9" else 1 / 0)
+    lay_out = interpreter.lay_out
+    monkeypatch.setattr(interpreter, "lay_out", lambda one: lay_out(one) if one.locator == "line 9" else 1 / 0)
     found = in_paper(table("Model|MNIST Acc", "A|1.5"), table("Model|MNIST Acc", "B|2.5", locator="line 9"))
     assert [account.results for account in found.tables] == [0, 1]
     cause = "the table could not be interpreted (ZeroDivisionError: division by zero)"
@@ -139,11 +146,11 @@ def test_a_table_that_raises_does_not_lose_the_others(monkeypatch):
 def test_the_account_says_where_each_part_was_found():
     found = in_paper(table("Rank|Model|Params|Acc", "1|A|7B|1.5", "2|B|3B|-", caption="Results on MNIST."))
     assert found.tables[0].explanation == (
-        "Methods are in the rows, under the column 'Model'.",
+        "Column 2 ('Model') holds methods: 'A'.",
+        "Column 3 ('Params') holds variants: '7B'.",
+        "Row 1 holds metrics: 'Acc'.",
         "The benchmark 'MNIST' comes from the caption.",
-        "The table names metrics.",
-        "The column 'Rank' holds ranks, which are not kept.",
-        "The column 'Params' holds the setting parameters.",
+        "Column 1 ('Rank') holds ranks, which are not kept.",
         "Cells marked as missing: 1.",
     )
 

@@ -23,8 +23,9 @@ def from_file(*lines, name="scores.csv"):
     ],
 )
 def test_a_label_that_is_not_understood_tells_results_apart_and_fixes_no_protocol(read, rows):
-    first, second = ([setting(*pair) for pair in result.settings] for result in read(*rows).results)
-    assert first != second
+    results = read(*rows).results
+    first, second = ([setting(*pair) for pair in result.settings] for result in results)
+    assert len({(each.method, each.benchmark, each.settings) for each in results}) == 2
     assert [each for each in first + second if each.fixes_protocol and each.kind == "protocol"] == []
 
 

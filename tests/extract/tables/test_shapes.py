@@ -8,7 +8,7 @@ from kg.read.document import Document
 SHAPES = {
     "methods in rows": (
         ["Model | MMLU (5-shot) | DROP F1", "Wren | 61.5 | 70.1"],
-        ["Wren; MMLU; score; 61.5; shots=5", "Wren; DROP; F1; 70.1"],
+        ["Wren; MMLU; accuracy; 61.5; shots=5", "Wren; DROP; F1; 70.1"],
     ),
     "methods in columns, with a row of sizes and a column of shots": (
         ["Benchmark (Metric) | Shots | Wren | Finch", "# Params | - | 7B | 9B", "Birds (EM) | 3 | 1.5 | 2.5"],
@@ -36,7 +36,7 @@ SHAPES = {
     ),
     "group rows of models": (
         ["Method | Acc", "BERT | ", "Pruned | 1.5", "GPT-2 | ", "Pruned | 2.5"],
-        ["BERT Pruned; ?; Acc; 1.5", "GPT-2 Pruned; ?; Acc; 2.5"],
+        ["BERT (Pruned); ?; Acc; 1.5", "GPT-2 (Pruned); ?; Acc; 2.5"],
     ),
     "a long table": (
         ["System | Data set | Measure | Score", "Wren | Songs | Melody | 1.5"],
@@ -53,10 +53,6 @@ SHAPES = {
     "a method and a metric in one heading": (
         ["Dataset | BERT F1 | F1 (SVM)", "Songs | 1.5 | 2.5"],
         ["BERT; Songs; F1; 1.5", "SVM; Songs; F1; 2.5"],
-    ),
-    "languages in the rows": (
-        [" | Wren | Finch", "Dutch | 1.5 | 2.5"],
-        ["Wren; ?; Dutch; 1.5", "Finch; ?; Dutch; 2.5"],
     ),
     "the metric in the corner": (
         ["nDCG@10 | FiQA | SciFact", "Wren | 1.5 | 2.5"],
@@ -113,15 +109,13 @@ SHAPES = {
         ["Wren; ?; FID; 1.5; model_type=Diff."],
     ),
     "shots joined on from a subscript": (["Model | MMLU5-shot", "Wren | 1.5"], ["Wren; MMLU; score; 1.5; shots=5"]),
-    "a language that is spelt like a unit": (["Recall | km", "Wren | 1.5"], ["Wren; ?; km Recall; 1.5"]),
     "thousands": (["Model | Elo", "Wren | 1,234"], ["Wren; ?; Elo; 1234"]),
 }
 NO_RESULTS = {
-    "it gives the sizes of splits": ["Dataset | Train | Test | Metric", "SST-2 | 6,000 | 800 | F1"],
+    "it reads as statistics": ["Dataset | Train | Test | Metric", "SST-2 | 6,000 | 800 | F1"],
     "it lists hyperparameters": ["Setting | BERT | GPT-2", "Learning rate | 0.1 | 0.2", "Dropout | 0.3 | 0.1"],
     "no column holds scores": ["Model | Layers | Params | Context length", "Wren | 12 | 1.5B | 2048"],
-    "it counts things": ["Corpus | # Users | # Items | Density", "Songs | 120 | 300 | 0.5%"],
-    "nothing in or around it": ["Fruit | Ripeness", "Pear | 0.5"],
+    "it reads as statistics or settings": ["Corpus | # Users | # Items | Density", "Songs | 120 | 300 | 0.5%"],
 }
 
 

@@ -1,0 +1,139 @@
+"""Which of a document's names is the method that it proposes."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kg.extract.paper.cast import CITED, Cast, names_in
+from kg.extract.weights import Features, Models, each_of, graded
+from kg.names.usage import usage_key, usage_of
+from kg.records import Role
+
+_MOST_CANDIDATES = 60
+_LEAST_CHANCE = 0.3
+_DATA = re.compile(r"(?i)data ?set|benchmark|corpus|database")
+_PRESENTING = ("propose", "present", "introduce", "called", "named", "dubbed", "termed", "call", "our", "coined")
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A method as one table lists it."""
+
+    name: str
+    table: int
+    is_marked_ours: bool
+    is_cited: bool
+    is_last: bool
+    is_bold: bool
+
+
+def _stems(name: str) -> list[str]:
+    """ "Wren-B (ours)" may be a size of Wren."""
+    whole = re.split(r" ?[(\[+,]| w/| with", name)[0].strip()
+    return list(dict.fromkeys(filter(None, [whole, re.split(r"[ _]|-(?=[^-]{1,5}$)", whole)[0]])))
+
+
+def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
+    head, colon, _ = cast.title.partition(":")
+    opening = [
+        each.text for text in (cast.abstract, cast.title) for each in names_in(text) if each.role is not Role.METRIC
+    ]
+    presented = Counter(each.text for each in cast.mentions if each.before[0] in _PRESENTING and not each.role)
+    in_tables = Counter(stem for each in listed if each.is_marked_ours or each.is_last for stem in _stems(each.name))
+    names = [
+        *([head.strip()] if len(head.split()) <= (5 if colon else 4) else []),
+        *(name for name, _ in in_tables.most_common(10)),
+        *(name for name, _ in presented.most_common(10)),
+        *(short for short in cast.abbreviations if short in cast.abstract),
+        *opening,
+        *(word for name in opening for word in name.split() if not word[1:].islower()),
+    ]
+    names = [name for name in names if not (name.islower() and name.isalpha()) or name in cast.title.split()]
+    by_key = {usage_key(name): name for name in reversed(names)}
+    return [
+        by_key[key]
+        for key in dict.fromkeys(map(usage_key, names))
+        if len(key) > 1 and key[0].isalnum() and not key.startswith(("our", "this", "proposed"))
+    ][:_MOST_CANDIDATES]
+
+
+def _evidence(name: str, cast: Cast, listed: Sequence[Listed], most: int) -> Features:
+    key, full = usage_key(name), cast.abbreviations.get(name)
+    pattern = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![a-z])")
+    rows = [each for each in listed if pattern.search(each.name) or usage_key(each.name) == key]
+    usage, count = usage_of(key), cast.prose.count(name)
+    sentences = [each for each in re.split(r"(?<=\.) ", cast.abstract) if pattern.search(each)]
+    uses = cast.uses_of(name)
+    opens_title = usage_key(cast.title.partition(":")[0]) == key
+    facts = {
+        "opens the title": opens_title,
+        "opens a title on data": opens_title and _DATA.search(cast.title),
+        "opens a title on no data": opens_title and not _DATA.search(cast.title),
+        "opens the title, and is seldom used": opens_title and count < 4,
+        "in the title": pattern.search(cast.title),
+        "spelt out in the title": full and usage_key(full)[:-1] in usage_key(cast.title),
+        "an abbreviation": full,
+        "has an abbreviation": name in cast.abbreviations.values(),
+        "in the abstract": sentences,
+        "first in a sentence that proposes": sentences
+        and re.search(r"(?i)\b(?:propos|present|introduc)", sentences[0]),
+        "beside data in the abstract": sentences and _DATA.search(sentences[0]),
+        "marked as ours": any(each.is_marked_ours for each in rows),
+        "a whole label": any(usage_key(each.name) == key for each in rows),
+        "in no table": not rows,
+        "in no table, and none lists methods": not listed,
+        "presented, and new to the field": usage is None and any(each.before[0] in _PRESENTING for each in uses),
+        "never cited, though often named": len(uses) > 5 and all(each.after[0] != CITED for each in uses),
+        "in no table, where one says ours": not rows and any(usage_key(each.name).startswith("our") for each in listed),
+        "a plain word": name[1:].islower() and name.isalpha(),
+        "several words": " " in name,
+        "holds a digit": any(map(str.isdigit, name)),
+        "mixes cases": re.search("[a-z][A-Z]", name),
+        "ends as a network does": re.search(r"(?:Net|GAN|former|BERT|CNN|GCN)$", name),
+        "new to the field": usage is None,
+        "not in a paper": not cast.is_paper,
+    }
+    tables = len({each.table for each in listed}) or 1
+    return {
+        "a name": 1,
+        **{fact: 1 for fact, holds in facts.items() if holds},
+        **cast.company(name),
+        **each_of("once after", {each.before[0] for each in uses} & {*_PRESENTING, "proposed"}),
+        **({f"field papers as {role}": math.log1p(n) / 3 for role, n in usage.papers.items()} if usage else {}),
+        **graded("in the abstract", len(sentences), 2, 3),
+        **graded("in captions", cast.captions.count(name), 1, 3),
+        "count": math.log1p(count) / 3,
+        "count against the commonest": count / most,
+        "share of tables": len({each.table for each in rows}) / tables,
+        "share of tables that end in it": len({each.table for each in rows if each.is_last}) / tables,
+        "share bold": sum(each.is_bold for each in rows) / (len(rows) or 1),
+        "share cited": sum(each.is_cited for each in rows) / (len(rows) or 1),
+    }
+
+
+def own_method_evidence(cast: Cast, listed: Sequence[Listed]) -> dict[str | None, Features]:
+    names = _candidates(cast, listed)
+    most = max((cast.prose.count(name) for name in names), default=0) or 1
+    says_ours = any(usage_key(each.name).startswith(("our", "proposed")) for each in listed)
+    nameless: Features = {
+        "no name": 1,
+        "no name, and a table says ours": says_ours,
+        "no name, and no paper": not cast.is_paper,
+    }
+    return {None: nameless} | {name: _evidence(name, cast, listed, most) for name in names}
+
+
+def own_method(cast: Cast, listed: Sequence[Listed], models: Models) -> tuple[str | None, float]:
+    """The name, if there is a likely one, and its chance together with that of its other forms."""
+    evidence = own_method_evidence(cast, listed)
+    chances = dict(zip(evidence, models["own_method"].choose(evidence.values()), strict=True))
+    best = max(filter(None, chances), key=chances.__getitem__, default=None)
+    if best is None:
+        return None, 0
+    forms = [
+        name for name in filter(None, chances) if best in name or name in best or cast.abbreviations.get(best) == name
+    ]
+    chance = sum(chances[name] for name in forms)
+    return (best, chance) if chance >= _LEAST_CHANCE and chance > chances[None] / 2 else (None, 0)

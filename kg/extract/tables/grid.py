@@ -1,0 +1,195 @@
+"""A block as a grid of scores, with levels of labels along its two sides. Rows and columns are treated alike."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from kg.extract.tables.columns import Column, Content, text_of
+from kg.extract.tables.label_evidence import LabelJudge
+from kg.extract.tables.labels import read_label
+from kg.extract.tables.layout import Block, Line
+from kg.extract.tables.numbers import Series, is_bound, is_spread, must_be_scores, series_evidence
+from kg.extract.tables.values import has_value, is_blank, value_beside_badge
+from kg.extract.tables.words import share
+from kg.extract.weights import Features
+from kg.read.table import Cell
+from kg.records import Role
+
+_MOST_ROWS_WEIGHED = 300
+"""In a longer table each row with numbers holds scores."""
+
+
+class Axis(StrEnum):
+    ROW = "row"
+    COLUMN = "column"
+
+
+@dataclass(eq=False)
+class Level:
+    """One label for each row of scores, or for each column."""
+
+    axis: Axis
+    kind: str
+    """header, column, group, or row: one of the body that says something of each column."""
+    heading: str
+    cells: list[Cell | None]
+    place: int = 0
+    """For a column, its index."""
+    role: Role = Role.NOTHING
+    chances: dict[str, float] = field(default_factory=dict)
+    exceptions: dict[str, Role] = field(default_factory=dict)
+    """The labels whose role is not their level's."""
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [text for text in dict.fromkeys(map(text_of, self.cells)) if not is_blank(text)]
+
+    def role_of(self, text: str) -> Role:
+        return self.exceptions.get(text, self.role)
+
+
+@dataclass(eq=False)
+class Grid:
+    all_columns: Sequence[Column]
+    columns: list[Column]
+    lines: list[Line]
+    """Both only where they hold scores."""
+    levels: list[Level]
+    left_out: list[tuple[str, Content]]
+    """The label and the content of each other row."""
+    sureness: dict[Cell, float]
+    """How surely a row or a column holds scores, by its first cell."""
+    missing: int
+    """The cells marked as missing in rows and columns that hold nothing else."""
+
+    @cached_property
+    def cells(self) -> list[list[Cell]]:
+        return [[line.row.cells[column.index] for column in self.columns] for line in self.lines]
+
+    def along(self, axis: Axis) -> list[Level]:
+        return [level for level in self.levels if level.axis is axis]
+
+
+Weigh = Callable[[Series, Axis, Features], dict[str, float]]
+"""The chances that a series holds scores, labels or differences."""
+
+
+def _contents(
+    judge: LabelJudge, weigh: Weigh, peers: Sequence[Series], axis: Axis, leading: int
+) -> list[tuple[Content, float]]:
+    found = []
+    for at, series in enumerate(peers):
+        evidence = series_evidence(judge, peers, at, axis, at < leading)
+        chances = weigh(series, axis, evidence)
+        if must_be_scores(evidence):
+            chances = {"scores": max(chances["scores"], 0.9)}
+        likeliest = max(chances, key=chances.__getitem__)
+        content = Content[likeliest.upper()]
+        if is_bound(series, peers[:at]):
+            content = Content.CHANGE
+        elif content is not Content.SCORES and at and is_spread("".join(series.path[-1:])):
+            content = Content.SPREAD
+        found.append((content, chances["scores"]))
+    return found
+
+
+def grid_of(block: Block, columns: Sequence[Column], judge: LabelJudge, weigh: Weigh) -> Grid:
+    numeric = [column for column in columns if column.content is Content.SCORES]
+    worded = [column for column in columns if column.content is Content.LABELS]
+    leading = sum(column.index < worded[0].index for column in numeric) if worded else 0
+    sureness = {}
+    peers = [Series(column.path, column.cells) for column in numeric]
+    for column, (content, chance) in zip(numeric, _contents(judge, weigh, peers, Axis.COLUMN, leading), strict=True):
+        column.content, sureness[column.cells[0]] = content, chance
+    scored = [column for column in columns if column.content is Content.SCORES]
+    labelling = [column for column in columns if column.content is Content.LABELS]
+    naming = [column for column in labelling if scored and column.index < scored[0].index] or labelling
+    rows = [_row_series(line, naming, scored) for line in block.lines]
+    contents = [
+        Content.SCORES
+        if share(lambda cell: has_value(cell.text.strip()) or value_beside_badge(cell.text, "."), row.cells) >= 0.3
+        else Content.LABELS
+        if row.cells
+        else Content.EMPTY
+        for row in rows
+    ]
+    weighed = [at for at, content in enumerate(contents) if content is Content.SCORES]
+    if 1 < len(weighed) <= _MOST_ROWS_WEIGHED:
+        for at, (content, _) in zip(
+            weighed, _contents(judge, weigh, [rows[at] for at in weighed], Axis.ROW, 0), strict=True
+        ):
+            contents[at] = Content.CHANGE if content is Content.SPREAD else content
+    lines = [line for line, content in zip(block.lines, contents, strict=True) if content is Content.SCORES]
+    left_out: list[tuple[str, Content]] = [
+        (" ".join(row.path), content)
+        for row, content in zip(rows, contents, strict=True)
+        if content not in (Content.SCORES, Content.EMPTY)
+    ]
+    levels = [
+        *_header_levels(columns, scored),
+        *(
+            Level(Axis.COLUMN, "row", " ".join(row.path), [line.row.cells[column.index] for column in scored])
+            for line, row, content in zip(block.lines, rows, contents, strict=True)
+            if content is Content.LABELS and _describes_columns(row, scored, lines, line)
+        ),
+        *_group_levels(lines),
+        *(_column_level(column, lines, columns) for column in labelling),
+    ]
+    unfilled = [one.index for one in columns if one.content is Content.EMPTY and read_label(one.heading).names_measure]
+    dashes = {
+        line.row.cells[index]
+        for line, content in zip(block.lines, contents, strict=True)
+        for index in (unfilled + [column.index for column in scored] if content is Content.EMPTY else unfilled)
+    }
+    missing = sum(bool(cell.text.strip()) and is_blank(cell.text) for cell in dashes)
+    return Grid(columns, scored, lines, [level for level in levels if level.labels], left_out, sureness, missing)
+
+
+def _row_series(line: Line, naming: Sequence[Column], scored: Sequence[Column]) -> Series:
+    cells = line.row.cells
+    labels = [text for column in naming if (text := text_of(cells[column.index]))]
+    worded = [text for text in labels if not has_value(text) and len(text) > 1] or labels
+    filled = [cell for column in scored if not is_blank((cell := cells[column.index]).text.strip())]
+    return Series(tuple(dict.fromkeys(worded[:2])), filled)
+
+
+def _describes_columns(row: Series, scored: Sequence[Column], lines: Sequence[Line], line: Line) -> bool:
+    """Unlike a method's row that says "out of memory", it stands at an end of the scores or differs along them."""
+    is_outside = bool(lines) and not lines[0].position < line.position < lines[-1].position
+    return (
+        len(row.cells) * 2 >= len(scored)
+        and (is_outside or len(set(row.texts)) > 1)
+        and len(lines) < _MOST_ROWS_WEIGHED
+    )
+
+
+def _header_levels(columns: Sequence[Column], scored: Sequence[Column]) -> list[Level]:
+    """A heading that spans rows of the header belongs to the first. The corner heads the level beside it."""
+    levels = []
+    for depth in range(len(columns[0].heads)):
+        cells = [None if column.heads[depth] in column.heads[:depth] else column.heads[depth] for column in scored]
+        corner = columns[max(scored[0].index - 1, 0)].heads[depth] if scored and scored[0].index else None
+        levels.append(Level(Axis.COLUMN, "header", text_of(corner or columns[0].heads[depth]), cells))
+    return levels
+
+
+def _group_levels(lines: Sequence[Line]) -> list[Level]:
+    cells = {group: Cell(group, line.row.locator) for line in lines for group in line.groups}
+    depth = max((len(line.groups) for line in lines), default=0)
+    return [
+        Level(
+            Axis.ROW, "group", "", [cells[line.groups[-back]] if len(line.groups) >= back else None for line in lines]
+        )
+        for back in range(depth, 0, -1)
+    ]
+
+
+def _column_level(column: Column, lines: Sequence[Line], columns: Sequence[Column]) -> Level:
+    """A cell that spans columns belongs to the first."""
+    at = column.index
+    is_own = at == 0 or (columns[at - 1].content is Content.EMPTY and at == 1)
+    cells = [
+        line.row.cells[at] if is_own or line.row.cells[at] is not line.row.cells[at - 1] else None for line in lines
+    ]
+    return Level(Axis.ROW, "column", column.heading, cells, at)

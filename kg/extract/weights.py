@@ -1,0 +1,71 @@
+"""Weighs named features by the weights in `ontology/weights/`, which `training/fit.py` fits on labelled papers."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from kg.resources import ONTOLOGY
+
+Features = dict[str, float]
+FOLDER = ONTOLOGY / "weights"
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """A logistic regression over a fixed list of outcomes or, with one outcome, over any list of candidates."""
+
+    outcomes: tuple[str, ...]
+    weights: Mapping[str, Sequence[float]]
+
+    def _scores(self, features: Features) -> list[float]:
+        known = self.weights
+        terms = [
+            row if value == 1 else [value * weight for weight in row]
+            for name, value in features.items()
+            if value and (row := known.get(name))
+        ]
+        return list(map(sum, zip(*terms, strict=True))) or [0.0] * len(self.outcomes)
+
+    def chances(self, features: Features) -> dict[str, float]:
+        return dict(zip(self.outcomes, _softmax(self._scores(features)), strict=True))
+
+    def choose(self, candidates: Iterable[Features]) -> list[float]:
+        """The chance that each candidate is the right one."""
+        return _softmax([self._scores(each)[0] for each in candidates])
+
+
+def _softmax(scores: Sequence[float]) -> list[float]:
+    top = max(scores)
+    odds = [math.exp(score - top) for score in scores]
+    total = sum(odds)
+    return [each / total for each in odds]
+
+
+class Models(dict[str, Model]):
+    """By name. Each is read when it is first needed."""
+
+    def __missing__(self, name: str) -> Model:
+        lines = (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").rstrip("\n").split("\n")
+        header, *body = (line.split("\t") for line in lines if not line.startswith("# "))
+        self[name] = Model(tuple(header[1:]), {cells[0]: tuple(map(float, cells[1:])) for cells in body})
+        return self[name]
+
+
+@cache
+def fitted() -> Models:
+    return Models()
+
+
+def each_of(prefix: str, names: Iterable[object], value: float = 1) -> Features:
+    return {f"{prefix} {name}": value for name in names}
+
+
+def graded(name: str, value: float, *steps: float) -> Features:
+    """One feature for each step that the value reaches, so that its effect need not be a straight line."""
+    return {f"{name} ≥ {step}": 1 for step in steps if value >= step}
+
+
+def log_odds(chance: float) -> float:
+    """Bounded, and on the scale of the other features."""
+    return math.log((chance + 0.005) / (1.005 - chance)) / 3

@@ -1,0 +1,89 @@
+"""Barer copies of a labelled document, so that the weights also hold for a fragment and for names that nobody knows."""
+
+import re
+from dataclasses import replace
+from random import Random
+
+from documents import Labelled, TableLabels
+
+from kg.extract.tables.hints import places_in
+from kg.extract.tables.values import has_value
+from kg.extract.tables.words import is_a
+from kg.read.table import Cell, Reading, Row, Table
+
+_ENDINGS = {"M": ("", "", "", "-7B", " 2", "Net", "-L"), "B": ("", "", "QA", "-10", "Set", "-Bench")}
+_TELLING = re.compile(r"(?i)\W|.*\b(?:ours?|baseline)\b|w/")
+
+
+def _one_table(document: Labelled, reading: Reading, random: Random) -> tuple[Table, TableLabels] | None:
+    first = {table.locator: table for table in reversed(reading.tables) if table.locator in document.tables}
+    table = random.choice(list(first.values())) if first else None
+    return (table, document.tables[table.locator]) if table else None
+
+
+def fragment(document: Labelled, reading: Reading, random: Random) -> tuple[Labelled, Reading] | None:
+    """One table with a few of the paragraphs that share most words with it."""
+    if not (chosen := _one_table(document, reading, random)):
+        return None
+    table = chosen[0]
+    words = set(
+        re.findall(r"\w{3,}", " ".join([table.caption or "", *(cell.text for row in table.rows for cell in row.cells)]))
+    )
+    paragraphs = (reading.typeset or reading.text).split("\n\n")
+    nearest = sorted(paragraphs, key=lambda text: -len(words.intersection(text.split())) - 2 * random.random())[:8]
+    text = "\n\n".join(each for each in paragraphs if each in nearest)
+    return document, Reading(reading.format, (replace(table, headings=(), paragraph=len(nearest)),), text=text)
+
+
+def _made_up(letter: str, random: Random) -> str:
+    syllables = (random.choice("bdfghklmnprstvw") + random.choice("aeiou") for _ in range(random.randint(1, 3)))
+    return ("".join(syllables) + random.choice("klnrstw")).title() + random.choice(_ENDINGS[letter])
+
+
+def renamed(document: Labelled, reading: Reading, random: Random) -> tuple[Labelled, Reading] | None:
+    """A few rows of one table, with no prose, and with made-up names for its methods and perhaps its benchmarks."""
+    if not (chosen := _one_table(document, reading, random)):
+        return None
+    table, labels = chosen
+    letters, names = labels.letters, {}
+    disguised = random.choice(["M", "MB"])
+    if "B" in disguised:
+        names = dict.fromkeys(labels.names.get("b", []), _made_up("B", random))
+    cells = {}
+    for cell, (row, column) in places_in(table).items():
+        across, down = letters.get(f"r{row - 1}"), letters.get(f"c{column - 1}")
+        letter = letters.get(f"r{row - 1}c{column - 1}") or (None if across and down else across or down)
+        if (
+            letter in tuple(disguised)
+            and cell.text
+            and not _TELLING.match(cell.text)
+            and not is_a("summary", cell.text)
+        ):
+            assert letter
+            cells[cell] = Cell(names.setdefault(cell.text, _made_up(letter, random)), cell.locator)
+        else:
+            cells[cell] = Cell(cell.text, cell.locator)
+    body = [
+        at
+        for at, row in enumerate(table.rows)
+        if f"r{at}" not in letters and any(has_value(cell.text) for cell in row.cells)
+    ]
+    dropped = body[random.randint(1 if letters else 2, 4) :]
+    # An emptied row keeps the places of the others, to which the labels refer.
+    rows = tuple(
+        Row(() if at in dropped else tuple(map(cells.__getitem__, row.cells)), row.locator)
+        for at, row in enumerate(table.rows)
+    )
+    caption = (table.caption or "".join(table.headings[-1:])).split(". ")[0]
+    for old in sorted(names, key=len, reverse=True):
+        caption = re.sub(rf"\b{re.escape(old)}\b", names[old], caption)
+    bare = random.choice(
+        [
+            Table(rows, table.locator, caption),
+            Table(rows, table.locator, headings=(random.choice([caption, "Results" if letters else "Details"]),)),
+        ]
+    )
+    own = TableLabels(
+        letters, {key: [names.get(name, name) for name in spellings] for key, spellings in labels.names.items()}
+    )
+    return Labelled(document.source, [], {table.locator: own}), Reading("markdown", (bare,))
