@@ -1,6 +1,5 @@
 """Chooses the extractor for a document, by its content."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -8,7 +7,7 @@ from importlib.metadata import entry_points
 from types import ModuleType
 
 from kg.errors import DocumentError, UnrecognisedDocumentError
-from kg.extract import Extractor, results_file, text_board
+from kg.extract import Extractor, results_file
 from kg.extract.archives import pwc_code_links, pwc_evaluations, pwc_methods, pwc_papers
 from kg.extract.bibliography import anthology, bibtex, paper_list
 from kg.extract.cards import eval_results, metafile, model_card
@@ -24,20 +23,9 @@ from kg.records import Extraction, Notice
 
 ENTRY_POINT_GROUP = "kg.extractors"
 
-
-_TABLE_MARKUP = re.compile(
-    r"<table\b|\\begin\{(?:tabular|longtable)|^ ?:?-{3,}:? ?\| ?:?-{3}", re.IGNORECASE | re.MULTILINE
-)
-
-
-def _is_text_board(document: Document) -> bool:
-    """A table in markup has cells of its own, whatever its page is called."""
-    return text_board.recognises(document) and not _TABLE_MARKUP.search(document.text or "")
-
-
 # Each module has the two functions of an `Extractor`. The first that recognises a document reads it, so those with
 # the most distinctive marks come first.
-BUILT_IN: dict[str, ModuleType | Extractor] = {
+BUILT_IN: dict[str, ModuleType] = {
     "benchmark-page": markdown_twin,
     "every-eval-ever": every_eval_ever,
     "inspect": inspect_log,
@@ -58,7 +46,6 @@ BUILT_IN: dict[str, ModuleType | Extractor] = {
     "collection-page": collection_page,
     "research-map": research_map,
     "joined-board": joined_board,
-    "text-board": Extractor("text-board", _is_text_board, text_board.extract),
 }
 
 

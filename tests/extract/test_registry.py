@@ -14,7 +14,7 @@ from kg.records import Extraction
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = {
-    "distil-whisper-board.txt": ("text-board", 10),
+    "distil-whisper-board.txt": ("text", 10),
     "imagenet-collection.txt": ("joined-board", 7),
     "mmlu-model-cards.csv": ("results-file", 12),
     "truthfulqa-collection.md": ("collection-page", 10),

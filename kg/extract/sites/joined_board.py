@@ -10,7 +10,8 @@ from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_quantity
 from kg.extract.notices import missing_values, quoted, refusal
 from kg.extract.sites.titles import split_title
-from kg.names import benchmark_name, metric_name, setting_key
+from kg.extract.tables.labels import is_metric
+from kg.names import benchmark_name, setting_key
 from kg.read.document import Document
 from kg.read.lines import Line, filled_lines
 from kg.read.pipe_table import PipeRow, pipe_rows
@@ -234,7 +235,7 @@ def _opens_with(text: str, cell: str, after_number: int) -> bool:
 def _leading_metric(text: str) -> str:
     """The best method is on another page, so only the registry or a lone change of case ends the metric."""
     ends = [found.start() for found in re.finditer(r"(?<=[^\s(-])(?=[A-Z])|$", text)]
-    registered = [end for end in ends if metric_name(text[:end]).facts is not None]
+    registered = [end for end in ends if is_metric(text[:end])]
     if registered:
         return text[: registered[-1]]
     changes = [found.start() for found in re.finditer(r"(?<=[a-z]{2}|.[)%])(?=[A-Z])", text)]

@@ -10,6 +10,10 @@ _ORNAMENTS = "♠♣♦♢♥♡♤♧◊◆◇⋄"
 _SYMBOLS = f"*†‡§¶∗⋆★{_ORNAMENTS}"
 _TRAILING = re.compile(rf"(?<=[^\s{_SYMBOLS}]) ?([{_SYMBOLS}]{{1,3}})(?=$| ?[(\[])|^([{_SYMBOLS}]{{1,3}}) ?(?=\w)")
 _END_OF_MARK = re.compile(r"[)\]:. ]")
+_OTHER_PROTOCOL = re.compile(
+    r"(?i)\b(?:(?:evaluated|tested|measured|scored|run|decoded) (?:only )?(?:on|with|without|using|under|in)|"
+    r"subset|\w+-shot|chain-of-thought|CoT|prompt\w*|tools?)\b"
+)
 _LONGEST_NOTE = 400
 
 
@@ -42,6 +46,10 @@ def is_ornament(mark: str) -> bool:
 
 def says_quoted(note: str) -> bool:
     return mentions("taken from elsewhere", note) and not mentions("run here", note)
+
+
+def changes_protocol(note: str) -> bool:
+    return _OTHER_PROTOCOL.search(note) is not None
 
 
 def _explained(mark: str, passage: str) -> str | None:

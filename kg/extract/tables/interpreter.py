@@ -26,6 +26,8 @@ from kg.extract.tables.layout import Block, lay_out
 from kg.extract.tables.methods import OwnMethod, clean_name
 from kg.extract.tables.misfits import admit_misfits
 from kg.extract.tables.near_misses import lacking_column
+from kg.extract.tables.numbers import Series
+from kg.extract.tables.page import Page, TableNotes
 from kg.extract.tables.prose import without_filler
 from kg.extract.tables.records import FILE_NAME, NOWHERE, DocumentFacts, RecordWriter
 from kg.extract.tables.roles import choose_roles
@@ -33,7 +35,7 @@ from kg.extract.tables.scores import read_scores
 from kg.extract.tables.surroundings import Surroundings, read_surroundings
 from kg.extract.tables.values import has_decimals
 from kg.extract.tables.words import sample, share, words_in
-from kg.extract.weights import Models, fitted
+from kg.extract.weights import Features, Models, fitted
 from kg.read.document import Document
 from kg.read.table import Reading, Table
 from kg.records import (
@@ -89,6 +91,8 @@ class Interpreter:
         self.reading, self._hints = reading, document.hints
         self.judge = LabelJudge(Cast(reading), models)
         self._stem = re.sub(r"[-_\s]+", " ", PurePath(document.name).stem)
+        self._page = Page(reading, self.judge.cast.is_paper)
+        self._notes: dict[Grid, TableNotes] = {}
         self.outcomes = []
         seen: Counter[str] = Counter()
         for number, table in enumerate(reading.tables, 1):
@@ -99,7 +103,7 @@ class Interpreter:
 
     def blocks_of(self, outcome: Outcome) -> Iterator[tuple[Block, list[Column], Surroundings]]:
         layout = lay_out(outcome.table)
-        around = read_surroundings(outcome.table, layout.titles, layout.notes, self.reading)
+        around = read_surroundings(self._page.with_footnotes(outcome.table), layout.titles, layout.notes, self.reading)
         for block in layout.blocks:
             if not (block.lines or block.misfits):
                 continue
@@ -112,15 +116,19 @@ class Interpreter:
                 continue
             refused = admit_misfits(block, columns)
             columns = read_columns(block) if len(refused) < len(block.misfits) else columns
+            self._page.mark_tasks(columns)
             outcome.said.mark_labels(columns)
             block.refusals = refused
             yield block, columns, around
+
+    def _weigh(self, series: Series, axis: Axis, evidence: Features) -> dict[str, float]:
+        return {"scores": 1} if self._page.is_task(series.path) else self.judge.models["numbers"].chances(evidence)
 
     def read_blocks(self, outcome: Outcome) -> None:
         judge, hints = self.judge, self._hints
         named = {role for role, name in ((Role.BENCHMARK, hints.benchmark), (Role.METRIC, hints.metric)) if name}
         for block, columns, around in self.blocks_of(outcome):
-            grid = grid_of(block, columns, judge, lambda _, __, evidence: judge.models["numbers"].chances(evidence))
+            grid = grid_of(block, columns, judge, self._weigh)
             if not (grid.columns and grid.lines):
                 outcome.explanation.append("Passed over: no column holds scores.")
                 outcome.notices += block.refusals if not block.lines else []
@@ -128,7 +136,8 @@ class Interpreter:
             if not outcome.said.hints and (reason := plainly_no_results(grid)):
                 outcome.explanation.append(f"Passed over: {reason}.")
                 continue
-            is_said = outcome.said.hints or named
+            notes = self._notes[grid] = self._page.notes_on(grid, around)
+            is_said = outcome.said.hints or named or notes.roles
             evidence = table_evidence(grid, judge, around.introduction, around.headings)
             chance = judge.models["table"].chances(evidence)["results"]
             if (
@@ -137,10 +146,11 @@ class Interpreter:
             ):
                 outcome.explanation.append(_NO_RESULTS)
                 continue
-            choose_roles(grid, judge, around.introduction, outcome.said.roles(grid), named)
+            choose_roles(grid, judge, around.introduction, notes.roles | outcome.said.roles(grid), named)
             outcome.blocks.append(self.result_table(outcome, grid, around, 1 if is_said else chance))
+            notes.name_columns(outcome.blocks[-1])
             outcome.notices += [*block.refusals, *outcome.blocks[-1].scores.notices]
-            outcome.is_collection |= _is_collection(grid, self.reading)
+            outcome.is_collection |= _is_collection(grid, self.reading, bool(notes.roles))
         if not outcome.blocks and not outcome.explanation:
             outcome.explanation.append("Passed over: it has no rows of numbers.")
 
@@ -155,7 +165,8 @@ class Interpreter:
                 self.read_blocks(outcome)
         tables = [table for outcome in self.outcomes for table in outcome.blocks]
         paper, cast = self.reading.paper, self.judge.cast
-        own, chance = own_method(cast, listed_methods(tables), self.judge.models) if tables or paper else (None, 0)
+        has_own = (tables or paper) and not self._page.benchmark
+        own, chance = own_method(cast, listed_methods(tables), self.judge.models) if has_own else (None, 0)
         Context(tables, self.judge, own).choose_all()
         in_file_name = None if cast.title else _benchmark_in(self._stem)
         facts = DocumentFacts(
@@ -184,8 +195,9 @@ class Interpreter:
     def _write(self, outcome: Outcome, facts: DocumentFacts) -> None:
         for table in outcome.blocks:
             stand_in = _stand_in(self.reading, outcome.table, outcome.number)
+            self._notes[table.grid].name_the_rest(table)
             writer = RecordWriter(table, facts, outcome.locator, stand_in, outcome.is_collection, outcome.said)
-            outcome.results += writer.results()
+            outcome.results += writer.results(self._notes[table.grid])
             sources = [pair for each in writer.measured.values() for pair in each.sources.items()]
             places = list(dict.fromkeys((role, choice.place, choice.name) for role, choice in sources))
             outcome.places.update(places)
@@ -249,13 +261,12 @@ def _stand_in(reading: Reading, table: Table, number: int) -> str:
     return f"{title}, table {number} ({digest})"
 
 
-def _is_collection(grid: Grid, reading: Reading) -> bool:
-    """Its rows were measured by different parties: each names its paper, or is a dated submission."""
+def _is_collection(grid: Grid, reading: Reading, is_own_board: bool) -> bool:
+    """Each row names its paper, or is a dated submission that no benchmark's own board has scored."""
     contents = {column.content for column in grid.all_columns}
     names = [sample(level.labels, 400) for level in grid.levels if level.role is Role.METHOD]
     if any(share(lambda text: clean_name(text).paper, labels) >= 0.5 for labels in names):
         return True
-    return (Content.PAPER in contents and reading.format not in ("latex", "pdf")) or {
-        Content.RANK,
-        Content.DATE,
-    } <= contents
+    return (Content.PAPER in contents and reading.format not in ("latex", "pdf")) or (
+        {Content.RANK, Content.DATE} <= contents and not is_own_board
+    )

@@ -149,7 +149,7 @@ def _halves(block: Block) -> list[Block]:
     def holds_names(at: int) -> bool:
         if cells[at].text != cells[0].text and not (_names_methods(cells[0].text) and _names_methods(cells[at].text)):
             return False
-        texts = [line.text(at) for line in block.lines if line.text(at)]
+        texts = [line.text(at) for line in block.lines if line.text(at) and not has_decimals(line.text(at))]
         has_links = any(line.row.cells[at].links for line in block.lines) and cells[at].text != cells[0].text
         follows_numbers = any(
             has_decimals(line.text(at - 1)) or has_decimals(line.text(max(at - 2, 0))) for line in block.lines

@@ -9,6 +9,7 @@ from kg.extract.paper_ids import paper_named
 from kg.extract.tables.conditions import Settings, take_settings
 from kg.extract.tables.footnotes import take_mark
 from kg.extract.tables.labels import is_proper_name, looks_like_method
+from kg.extract.tables.values import SIZE
 from kg.extract.tables.words import listed, tidy
 from kg.names import method_name
 from kg.names.spelling import CACHE_SIZE
@@ -104,7 +105,7 @@ def full_name(labels: tuple[str, ...], variants: tuple[str, ...], own: OwnMethod
     return CleanName(
         name,
         tuple(pair for part in parts for pair in part.settings),
-        parts[-1].mark if parts else None,
+        next((part.mark for part in reversed(parts) if part.mark or not SIZE.fullmatch(part.name)), None),
         is_own,
         next((part.paper for part in parts if part.paper), None),
         is_new and not variants and not _REMOVAL.search(name),

@@ -10,7 +10,7 @@ from kg.extract.tables.words import mentions, only, tidy
 from kg.names.benchmarks import known_split
 from kg.records import Direction, Role
 
-_BETTER = re.compile(
+BETTER = re.compile(
     r"\b(?:(higher|larger|greater)|lower|smaller)(?:[ ,]+[\w-]+){0,3}? (?:is|are|the|means|indicates?) better", re.I
 )
 _SPLIT = re.compile(
@@ -20,7 +20,7 @@ _SPLIT = re.compile(
 
 def direction_in(text: str) -> Direction | None:
     """As in "lower error values are better". Where both ways are said, neither is the table's."""
-    said = {bool(found[1]) for found in _BETTER.finditer(text)}
+    said = {bool(found[1]) for found in BETTER.finditer(text)}
     return None if len(said) != 1 or re.search("[↑↓]", text) else Direction.HIGHER if True in said else Direction.LOWER
 
 

@@ -14,6 +14,7 @@ from kg.extract.tables.hints import TableHints
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import is_metric
 from kg.extract.tables.methods import CleanName, OwnMethod, full_name
+from kg.extract.tables.page import TableNotes
 from kg.extract.tables.scores import Score
 from kg.extract.tables.subjects import Subject, is_summary, usual_direction
 from kg.extract.tables.words import is_a, mentions
@@ -86,9 +87,9 @@ class RecordWriter:
         )
         self._doubts = doubts_on_grid(table.grid, table.chance)
 
-    def results(self) -> Iterator[ResultRecord]:
+    def results(self, notes: TableNotes) -> Iterator[ResultRecord]:
         for score in self._table.scores.found:
-            yield self._said.applied(self._result(score), score.cell)
+            yield self._said.applied(notes.applied(self._result(score), score.subject), score.cell)
 
     def _benchmark(self, subject: Subject) -> Choice:
         hint, chosen = self._document.hints.benchmark, self._table.benchmark

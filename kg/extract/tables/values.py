@@ -121,7 +121,7 @@ def has_value(text: str) -> bool:
 
 
 def is_amount(text: str) -> bool:
-    """A number, or one such as "7B" or "$12" that is no score."""
+    """A number, or one such as "7B" that is no score."""
     return has_value(text) or _AMOUNT.fullmatch(text) is not None
 
 
@@ -140,6 +140,7 @@ def _value(text: str, mark: DecimalMark | None, *, is_pose: bool = False) -> Val
         return Value(number, text)
     for pattern, mended in _MENDS:
         plain = pattern.sub(mended, plain)
+    plain = f"{plain[1:]} USD" if plain.startswith("$") else plain
     if plain.startswith("(") and plain.endswith(")") and plain.count("(") == 1:
         plain = plain[1:-1]
     found = None if _RANGE_OR_DATE.fullmatch(plain) else _REMARKED.fullmatch(plain)

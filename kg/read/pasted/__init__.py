@@ -16,7 +16,7 @@ from kg.read.outline import CAPTION, NOTE, Outline
 from kg.read.pasted.aligned import aligned_rows, has_gaps, widened
 from kg.read.pasted.drawn import drawn_rows, has_bars, is_border
 from kg.read.pasted.spaced import spaced_rows, strays
-from kg.read.pasted.spaced.blocks import Block, find_blocks
+from kg.read.pasted.spaced.blocks import find_blocks
 from kg.read.pasted.spaced.header import read_header
 from kg.read.sheet import has_values
 from kg.read.source_code import is_log, is_program_or_data
@@ -93,7 +93,7 @@ def _tables(lines: list[Line], last_line: int, notices: list[Notice]) -> list[_F
     taken = spaced | _lines_of([each.numbers for each in found])
     prose = [line for line in lines if line.number not in taken]
     glossary = Glossary(text for _, text in _paragraphs(prose if blocks else []))
-    for block in _continued(blocks):
+    for block in blocks:
         header = read_header(block, glossary)
         numbers = range(header.first_line, block.body[-1].number + 1)
         found.append(_Found(numbers, spaced_rows(header, glossary, last_line, notices)))
@@ -113,18 +113,6 @@ def _is_headed(rows: list[Row]) -> bool:
     head = [row for row in takewhile(lambda row: not has_values(row), rows) if row.cells[1:]] or rows[:1]
     has_prose = any(len(row.cells) > 5 and re.search(r"[a-z)]{5}\.$", row.cells[-1].text) for row in head)
     return not has_prose and len(head[-1].cells) in {len(row.cells) for row in rows[len(head) :]}
-
-
-def _continued(blocks: list[Block]) -> list[Block]:
-    """A header that is repeated with nothing above it goes on with the same table."""
-    joined: list[Block] = []
-    for block in blocks:
-        texts = [line.text for line in joined[-1].head] if joined and not block.above else []
-        if block.head[0].text in texts:
-            joined[-1].body.extend([*(line for line in block.head if line.text not in texts), *block.body])
-        else:
-            joined.append(block)
-    return joined
 
 
 def _laid_out(lines: list[Line]) -> Iterator[_Found]:

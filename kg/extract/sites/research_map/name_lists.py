@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Collection
 
-from kg.names import benchmark_name, method_name, metric_name
+from kg.extract.tables.labels import is_metric
+from kg.names import benchmark_name, method_name
 
 
 def _words(text: str) -> frozenset[str]:
@@ -48,7 +49,7 @@ def split_names(text: str, prose: str, known: Collection[str] = ()) -> list[str]
 
 def split_metrics(text: str, known: Collection[str] = ()) -> list[str]:
     def is_whole(phrase: str) -> bool:
-        return phrase in known or (_is_metric(phrase) and not _is_metric_pair(phrase))
+        return phrase in known or (is_metric(phrase) and not _is_metric_pair(phrase))
 
     return _delimited(text) or _joined(_pieces(text, is_whole), _continues_metric)
 
@@ -109,9 +110,9 @@ def _is_plain_word(piece: str) -> bool:
 def _continues_metric(item: list[str], piece: str) -> bool:
     last = item[-1].split()[-1].lower()
     is_complete = (
-        _is_metric(item[-1]) or last in _METRIC_NOUNS or last.endswith(_QUALITY_ENDINGS) or _is_symbol(item[-1])
+        is_metric(item[-1]) or last in _METRIC_NOUNS or last.endswith(_QUALITY_ENDINGS) or _is_symbol(item[-1])
     )
-    if piece in _METRIC_NOUNS and _is_symbol(item[-1]) and not _is_metric(item[-1]) and not _is_metric(piece):
+    if piece in _METRIC_NOUNS and _is_symbol(item[-1]) and not is_metric(item[-1]) and not is_metric(piece):
         return True
     if len(item) > 1 and item[-2] == "per" and last in ("second", "token", "step", "query", "image", "sample"):
         return False
@@ -120,26 +121,22 @@ def _continues_metric(item: list[str], piece: str) -> bool:
     if last in _METRIC_OPENINGS:
         return True
     if any(word.lower() in _JOINING for word in item):
-        return not (last in _METRIC_NOUNS or _is_metric(item[-1]) or _opens_metric(piece))
+        return not (last in _METRIC_NOUNS or is_metric(item[-1]) or _opens_metric(piece))
     return not is_complete and not (_is_symbol(piece) and not item[-1].islower())
 
 
 def _opens_metric(piece: str) -> bool:
-    return _is_metric(piece) or _is_symbol(piece) or piece.lower() in _METRIC_NOUNS | _METRIC_OPENINGS
+    return is_metric(piece) or _is_symbol(piece) or piece.lower() in _METRIC_NOUNS | _METRIC_OPENINGS
 
 
 def _is_symbol(word: str) -> bool:
     return " " not in word and ("@" in word or any(map(str.isupper, word[1:])))
 
 
-def _is_metric(phrase: str) -> bool:
-    return metric_name(phrase).facts is not None
-
-
 def _is_metric_pair(phrase: str) -> bool:
     """In a list, "BLEU accuracy" is two metrics, though the name of one could be read into it."""
     words = phrase.split()
-    is_pair = len(words) > 1 and _is_metric(" ".join(words[:-1])) and _is_metric(words[-1])
+    is_pair = len(words) > 1 and is_metric(" ".join(words[:-1])) and is_metric(words[-1])
     return is_pair and words[-1].lower() not in ("score", "rate", "error") and not words[0].lower().startswith("top")
 
 

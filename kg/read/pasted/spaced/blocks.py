@@ -40,8 +40,11 @@ def find_blocks(lines: list[Line]) -> list[Block]:
             index += 1
             continue
         end = _end_of_body(lines, rows, index, lines[top].text)
-        body = lines[index:end]
-        if (len(body) > 1 or any(map(decimals, words_of(body[0])[1:]))) and not is_progress(body):
+        body, said = lines[index:end], [line.text for line in blocks[-1].head] if blocks and top == floor else []
+        if lines[top].text in said:
+            # A header that is repeated with nothing above it goes on with the same table.
+            blocks[-1].body.extend(line for line in lines[top:end] if line.text not in said)
+        elif (len(body) > 1 or any(map(decimals, words_of(body[0])[1:]))) and not is_progress(body):
             blocks.append(Block(lines[top - 1] if top > floor else None, lines[top:index], body))
         floor = index = end
     return blocks
