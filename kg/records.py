@@ -118,6 +118,10 @@ class MetricRecord:
     """The range that the source states, on the scale of its values."""
     measured_as: str | None = None
     """A known metric that a local name stands for: "accuracy" for a column named after a subtask."""
+    is_initials: bool = False
+    """Such as "EM" in a printed table. It labels the metric until a source spells that out."""
+    is_against_usage: bool = False
+    """The table's bold type goes against the direction that the name suggests, so none is inferred."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,3 +87,45 @@ def renamed(document: Labelled, reading: Reading, random: Random) -> tuple[Label
         letters, {key: [names.get(name, name) for name in spellings] for key, spellings in labels.names.items()}
     )
     return Labelled(document.source, [], {table.locator: own}), Reading("markdown", (bare,))
+
+
+def outline(document: Labelled, reading: Reading, random: Random) -> tuple[Labelled, Reading] | None:
+    """A short paper: a few tables and a few sentences that name their data and metrics, with made-up benchmarks."""
+    tables = [table for table in reading.tables if (own := document.tables.get(table.locator)) and own.letters][:4]
+    if len(tables) < 2 or random.random() < 0.5:
+        return None
+    labels = {table.locator: document.tables[table.locator] for table in tables}
+    names: dict[str, str] = {}
+    for spellings in (each.names.get("b", []) for each in labels.values()):
+        names = dict.fromkeys(spellings, _made_up("B", random)) | names
+    pattern = re.compile("|".join(rf"\b{re.escape(name)}\b" for name in sorted(names, key=len, reverse=True)) or "(?!)")
+
+    def rename(text: str) -> str:
+        return pattern.sub(lambda found: names[found[0]], text)
+
+    sentences = re.split(r"(?<=[a-z]\.) (?=[A-Z])|\n\n", reading.typeset or reading.text)
+    wanted = sorted({name for each in labels.values() for spellings in each.names.values() for name in spellings[:1]})
+    kept = {random.choice(found) for name in wanted if (found := [text for text in sentences if name in text])}
+    text = "\n\n".join(rename(each) for each in sentences if each in kept)
+    short = [
+        replace(
+            table,
+            caption=rename((table.caption or "").split(". ")[0]),
+            headings=table.headings[:1],
+            above=(),
+            paragraph=len(kept),
+        )
+        for table in tables
+    ]
+    own = {
+        place: TableLabels(each.letters, {key: list(map(rename, spellings)) for key, spellings in each.names.items()})
+        for place, each in labels.items()
+    }
+    abstract = (
+        reading.paper
+        and " ".join(each for each in (reading.paper.abstract or "").split(". ") if " we " in f" {each.lower()}")[:300]
+    )
+    paper = reading.paper and replace(reading.paper, abstract=rename(abstract or ""))
+    return Labelled(document.source, document.own, own), Reading(
+        reading.format, tuple(short), reading.title, paper, text
+    )

@@ -178,7 +178,7 @@ class Lesson:
         cases: dict[Role, list[Case]] = {Role.BENCHMARK: [], Role.METRIC: []}
         for table in tables:
             table.benchmark, table.metrics = None, {}
-        for _ in range(1 if self.is_copy else 2):
+        for _ in range(1 + (len(tables) > 1)):
             known, key = context.known(Role.BENCHMARK), context.pool(Role.BENCHMARK).key
             for table in tables:
                 if "b" in names[table] and any(not each.subject.benchmark for each in table.measures):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
-from disguises import fragment, renamed
+from disguises import fragment, outline, renamed
 from documents import labelled
 from regression import FOLDS, Example, Regression
 
@@ -43,7 +43,7 @@ def lessons_in(mirror: Path, cache: Path, folds: Sequence[Models]) -> list[Lesso
     for number, document in enumerate(labelled()):
         if reading := document.source.read(mirror, cache):
             random, models = Random(number), folds[number % FOLDS]
-            copies = filter(None, (fragment(document, reading, random), renamed(document, reading, random)))
+            copies = filter(None, (disguise(document, reading, random) for disguise in (fragment, renamed, outline)))
             lessons += [
                 Lesson(number, document, reading, models),
                 *(Lesson(number, *copy, models, True) for copy in copies),

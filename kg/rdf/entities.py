@@ -1,6 +1,7 @@
 """Nodes for the things that sources share: methods, benchmarks, metrics, papers and configurations."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from kg.names import MetricName, Name, Setting, match_stem, method_name, plain_key
@@ -112,8 +113,11 @@ def named_metric_node(metric: MetricName) -> Node:
 
 
 @_remembered
-def metric_node(written: str, naming: Naming) -> Node:
-    return named_metric_node(naming.metric(written))
+def metric_node(written: str, naming: Naming, is_initials: bool = False) -> Node:
+    metric = naming.metric(written)
+    if is_initials and not naming.is_set_by_user("metric", written):
+        metric = replace(metric, name=replace(metric.name, preferred=None))
+    return named_metric_node(metric)
 
 
 def topic_node(path: tuple[str, ...]) -> Node | None:

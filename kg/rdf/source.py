@@ -126,7 +126,7 @@ class SourceDescription:
         related = (
             ("method", method),
             ("benchmark", benchmark),
-            ("metric", metric_node(record.metric.name, self._naming)),
+            ("metric", metric_node(record.metric.name, self._naming, record.metric.is_initials)),
             ("configuration", configuration_node(result.settings)),
             ("unit", unit_node(result.scale.unit)),
             ("direction", direction_node(result.direction)),

@@ -58,7 +58,9 @@ def _statement(
 def declaration_node(declaration: Declaration, attribution: Attribution) -> Node:
     about = {
         "declaredFor": benchmark_node(declaration.benchmark, attribution.naming),
-        "declaredMetric": metric_node(declaration.records[0].name, attribution.naming),
+        "declaredMetric": metric_node(
+            declaration.records[0].name, attribution.naming, declaration.records[0].is_initials
+        ),
         "measuredAs": named_metric_node(declaration.measured_as) if declaration.measured_as else None,
     }
     node = _statement("Declaration", attribution, about, declaration.party, basis=declaration.basis)

@@ -10,7 +10,7 @@ class Cell:
     """A cell that spans rows or columns is the same object in each of its places."""
 
     text: str
-    """Plain Unicode: no markup, "±" for \\pm, "↑" for \\uparrow, a subscript joined on, "\\n" for a line break."""
+    """Plain Unicode: no markup, "±" for \\pm, "↑" for \\uparrow, "\\n" for a line break."""
     locator: str
     """Such as "line 22", "tables/main.tex line 9", "page 4" or "sheet Results, cell C7"."""
     written: str = ""
@@ -26,7 +26,7 @@ class Cell:
 @dataclass(frozen=True, slots=True)
 class Row:
     cells: tuple[Cell, ...]
-    """One for each column. A row that has more or fewer in the file is never padded or cut."""
+    """One for each column. A row that has more or fewer in the file is not cut, and only Markdown pads it."""
     locator: str
     is_header: bool = False
     """Set only where the format says so. Further header rows may follow unmarked."""

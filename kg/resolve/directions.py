@@ -45,7 +45,8 @@ def declare(benchmark: BenchmarkRecord, records: Sequence[MetricRecord], party: 
     if registered := _registered(metric):
         # A row against the registry is quarantined for that; it must not take the right rows with it.
         stated &= {registered}
-    likely = None if registered else _registered(measured_as) or metric.likely_direction
+    is_doubted = any(record.is_against_usage for record in records)
+    likely = None if registered or is_doubted else _registered(measured_as) or metric.likely_direction
     directions = frozenset(stated or ([likely] if likely else []))
     basis = Basis.STATED if stated else Basis.INFERRED if likely else None
     return Declaration(benchmark, tuple(records), party, directions, basis, measured_as)

@@ -12,8 +12,9 @@ from kg.names.usage import usage_key, usage_of
 from kg.records import Role
 
 _MOST_CANDIDATES = 60
-_LEAST_CHANCE = 0.3
+_LEAST_CHANCE = 0.25
 _DATA = re.compile(r"(?i)data ?set|benchmark|corpus|database")
+_PAGE_WORDS = re.compile(r"(?i) (?:model zoo|model card|card|results?|ablations|report|technical report|\w+ report)$")
 _PRESENTING = ("propose", "present", "introduce", "called", "named", "dubbed", "termed", "call", "our", "coined")
 
 
@@ -37,13 +38,14 @@ def _stems(name: str) -> list[str]:
 
 def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
     head, colon, _ = cast.title.partition(":")
+    is_name = len(head.split()) <= 5 if colon else len(head.split()) <= 3 and not re.search(r",| [a-z]{2,4} ", head)
     opening = [
         each.text for text in (cast.abstract, cast.title) for each in names_in(text) if each.role is not Role.METRIC
     ]
     presented = Counter(each.text for each in cast.mentions if each.before[0] in _PRESENTING and not each.role)
     in_tables = Counter(stem for each in listed if each.is_marked_ours or each.is_last for stem in _stems(each.name))
     names = [
-        *([head.strip()] if len(head.split()) <= (5 if colon else 4) else []),
+        *([re.sub(_PAGE_WORDS, "", head).strip()] if is_name else []),
         *(name for name, _ in in_tables.most_common(10)),
         *(name for name, _ in presented.most_common(10)),
         *(short for short in cast.abbreviations if short in cast.abstract),
@@ -136,4 +138,4 @@ def own_method(cast: Cast, listed: Sequence[Listed], models: Models) -> tuple[st
         name for name in filter(None, chances) if best in name or name in best or cast.abbreviations.get(best) == name
     ]
     chance = sum(chances[name] for name in forms)
-    return (best, chance) if chance >= _LEAST_CHANCE and chance > chances[None] / 2 else (None, 0)
+    return (best, chance) if chance >= _LEAST_CHANCE and chance > chances[None] / 2.5 else (None, 0)

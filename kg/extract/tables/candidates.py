@@ -10,7 +10,7 @@ from functools import lru_cache
 from kg.extract.paper.cast import Mention, company_of, names_in, with_plain_citations
 from kg.extract.tables.conditions import take_settings
 from kg.extract.tables.label_evidence import LabelJudge, usage_evidence
-from kg.extract.tables.labels import is_benchmark, is_metric
+from kg.extract.tables.labels import is_benchmark, is_metric, is_proper_name
 from kg.extract.tables.prose import first_sentence, without_filler
 from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.words import is_a, mentions, unbracketed
@@ -79,11 +79,26 @@ class Candidates:
         self._known = Counter(
             {key: len(own) for key, own in self._mentions.items() if own[0].role is role or key in self._labelled}
         )
+        captioned = [
+            each
+            for each in _names_in(self._cast.captions)
+            if each.role is role or (not each.role and self._is_called_data(each))
+        ]
+        self._called = {key for key, own in self._mentions.items() if any(map(self._is_called_data, own))}
+        self._called |= {self.key(each.text) for each in captioned}
+        self._captioned = {self.key(each.text): each.text for each in captioned}
         self._of_name: dict[str, Features] = {}
 
     def key(self, name: str) -> str:
         key = identity(self.role, _singular(name) if self.role is Role.METRIC else name)
         return self._short.get(key, key)
+
+    def _is_called_data(self, mention: Mention) -> bool:
+        return (
+            self.role is Role.BENCHMARK
+            and not _DATA_WORDS.isdisjoint(mention.after[:2])
+            and not self._is_plain_word(mention)
+        )
 
     def _stands_out(self, mention: Mention) -> bool:
         if mention.role or self.role is Role.METRIC:
@@ -91,15 +106,30 @@ class Candidates:
         return (
             mention.before[0] == "on"
             or mention.before[:2] in (("of", "set"), ("of", "split"))
-            or not _DATA_WORDS.isdisjoint(mention.after[:2])
+            or self._is_called_data(mention)
         )
+
+    def _is_plain_word(self, mention: Mention) -> bool:
+        """It has its capital only because it opens a sentence, and no word after it says that it is data."""
+        if (
+            mention.role
+            or not (mention.text.isalpha() and mention.text[1:].islower())
+            or mention.before[0] not in "^.:"
+        ):
+            return False
+        is_called_data = mention.after[0] in ("dataset", "benchmark", "results", "$")
+        return not is_called_data and all(each.before[0] in "^.:" for each in self._cast.uses_of(mention.text))
 
     def _in_passage(self, text: str, is_close: bool) -> Iterator[Mention]:
         """Close to the table, any name that is not known to be something else."""
         text = _INSIDE_METRIC.sub(" ", with_plain_citations(text))
         named = _names_in(text)
         for each in named:
-            if self._stands_out(each) or (is_close and not each.role) or each.text in self._texts:
+            if (
+                self._stands_out(each)
+                or (is_close and not each.role and not self._is_plain_word(each))
+                or each.text in self._texts
+            ):
                 yield each
         called = _CALLED_DATA if self.role is Role.BENCHMARK else _CALLED_METRIC
         for found in called.finditer(text) if is_close else ():
@@ -147,6 +177,8 @@ class Candidates:
                     "known, in": each.role is self.role,
                     "new, but called data, in": not each.role and self._stands_out(each),
                     "new, but called data elsewhere, in": not each.role and each.text in self._texts,
+                    "the only proper name in": [other.text for other in named if is_proper_name(other.text)]
+                    == [each.text],
                     "alone in": sure == [self.key(each.text)],
                     "first in": sure[:1] == [self.key(each.text)],
                 }
@@ -185,6 +217,8 @@ class Candidates:
             add(self._mentions[key][0].text, "the text", {})
         for name in list(self._labelled.values())[: 2 * _COMMONEST]:
             add(name, "another table", {})
+        for name in list(self._captioned.values())[:_COMMONEST]:
+            add(name, "another table's caption", {"in some caption": 1})
         self._relate(found, around)
         return found
 
@@ -250,10 +284,14 @@ class Candidates:
             "in the abstract": name in cast.abstract,
             "in the title": name in cast.title,
             "the commonest": key in dict(self._known.most_common(1)),
+            "the only one that is known or called data": {*self._known, *self._called} == {key},
+            "called data": key in self._called,
             "the only one": list(self._known) == [key],
             "the paper's own method": self._own and (self._own in name or name in self._own),
             "an abbreviation": name in cast.abbreviations,
             "in lower case": name.islower(),
+            "a proper name": is_proper_name(name),
+            "a plain word": name.isalpha() and name[1:].islower() and name.lower() in cast.prose,
             "a cost": is_a("cost metric", name) or mentions("time", name),
             "said of ablations": any("ablat" in text for text in sentences),
             "said of all experiments": any(
@@ -276,6 +314,11 @@ class Candidates:
             "count": math.log1p(len(own)) / 3,
             "share in the later half": sum(each.start * 2 > len(cast.prose) for each in own) / (len(own) or 1),
             **graded("captions with it", cast.captions.count(name), 1, 2, 4),
+            **(
+                graded("in a short text, below", -len(cast.prose), -10_000, -2000)
+                if key in self._called or key in self._known
+                else {}
+            ),
             **graded("words", len(name.split()), 2, 3),
             **({f"is {key}": 1} if self.role is Role.METRIC else {}),
         }

@@ -1,6 +1,7 @@
 """Chooses the benchmark and the metric that a table's labels leave out, so that the document's tables agree."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,7 +19,7 @@ from kg.extract.weights import Features, graded
 from kg.names import benchmark_name, metric_name
 from kg.names.benchmarks import usual_metric
 from kg.names.spelling import CACHE_SIZE
-from kg.names.usage import size_class, usage_key, usage_of
+from kg.names.usage import known_role, size_class, usage_key, usage_of
 from kg.read.table import Table
 from kg.records import Direction, Role
 
@@ -139,6 +140,14 @@ class Context:
             Role.BENCHMARK: [each.benchmark for each in subjects if each.benchmark],
             Role.METRIC: [each.metric for each in subjects if each.metric],
         }
+        levels = (
+            level
+            for table in tables[:_MOST_TABLES_COMPARED]
+            for level in table.grid.levels
+            if level.role is Role.METHOD
+        )
+        labels = {text for level in levels for text in level.labels[:100]}
+        self._methods = {usage_key(name) for text in labels for name in (text, re.split(r"[ (-]", text)[0])}
         self._pools: dict[Role, Candidates] = {}
         self._candidates: dict[tuple[ResultTable, Role], dict[str, Candidate]] = {}
 
@@ -149,8 +158,15 @@ class Context:
 
     def _of_table(self, table: ResultTable, role: Role) -> dict[str, Candidate]:
         if (table, role) not in self._candidates:
-            self._candidates[table, role] = self.pool(role).for_table(table.table, table.around, table.other_labels())
+            found = self.pool(role).for_table(table.table, table.around, table.other_labels())
+            self._candidates[table, role] = {key: each for key, each in found.items() if not self._is_method(each)}
         return self._candidates[table, role]
+
+    def _is_method(self, candidate: Candidate) -> bool:
+        """A name that heads rows of methods is no benchmark or metric, unless it is known or said to be one."""
+        is_said = any(f"before {word}" in candidate.evidence for word in ("dataset", "benchmark", "test", "validation"))
+        key = usage_key(candidate.name)
+        return key in self._methods and not is_said and not known_role(key)
 
     def known(self, role: Role) -> dict[str, list[_Known]]:
         other_role = Role.METRIC if role is Role.BENCHMARK else Role.BENCHMARK
@@ -243,7 +259,12 @@ class Context:
             if 1 - opposed - chances[NONE] / 2 < _LEAST_CHANCE_OF_DIRECTION:
                 return None
         rival = next((candidates[key].name for key in ranked if key not in forms and chances[key] > chance / 5), None)
-        return Choice(best.name, best.place, chance, rival) if chance >= _LEAST_CHANCE else None
+        is_enough = chance >= _LEAST_CHANCE or (
+            role is Role.BENCHMARK
+            and "the only proper name in the caption's opening" in best.evidence
+            and chance >= _LEAST_CHANCE / 4
+        )
+        return Choice(best.name, best.place, chance, rival) if is_enough else None
 
     def choose_benchmarks(self) -> None:
         lacking = [table for table in self.tables if any(not each.subject.benchmark for each in table.measures)]

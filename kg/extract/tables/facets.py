@@ -12,6 +12,7 @@ from kg.extract.tables.grid import Axis, Grid, Level
 from kg.extract.tables.label_evidence import CROSSES, TICKS
 from kg.extract.tables.labels import is_metric, read_label
 from kg.extract.tables.methods import CHANGE, code_among, paper_among
+from kg.extract.tables.roles import close_call
 from kg.extract.tables.subjects import Tag
 from kg.extract.tables.values import SIZE, has_value, is_amount, is_blank
 from kg.extract.tables.words import is_a, mentioned_setting, mentions, share, unbracketed
@@ -61,6 +62,7 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
             not has_metrics and _holds_metrics(level),
             _heading(level),
             _key_of(level),
+            close_call(level),
         )
         uses = Counter(cells[level])
         for facets, cell, text in zip(found, cells[level], texts[level], strict=True):
@@ -191,6 +193,7 @@ class _LevelReader:
     holds_metrics: bool
     heading: str
     key: str | None
+    close_call: tuple[Role, float] | None
 
     def add(self, facets: Facets, cell: Cell, text: str, heads_one: bool) -> None:
         role = self.level.role_of(text)
@@ -202,7 +205,9 @@ class _LevelReader:
         elif role is Role.NOTHING:
             self._add_aside(facets, text)
         else:
-            facets.tags += (Tag(role, text, self.heading, heads_one),)
+            facets.tags += (
+                Tag(role, text, self.heading, heads_one, self.close_call if role is self.level.role else None),
+            )
 
     def _add_name(self, facets: Facets, cell: Cell, text: str) -> None:
         facets.written_name.append(text.replace("\t", " "))

@@ -8,7 +8,7 @@ from kg.extract.paper.cast import Cast
 from kg.extract.tables.labels import is_metric, is_proper_name, looks_like_method, may_be_method, read_label
 from kg.extract.tables.methods import clean_name
 from kg.extract.tables.values import is_amount
-from kg.extract.tables.words import lists_with, unbracketed, words_in
+from kg.extract.tables.words import is_a, lists_with, unbracketed, words_in
 from kg.extract.weights import Features, Models, each_of, graded
 from kg.names import setting_key
 from kg.names.spelling import CACHE_SIZE
@@ -97,10 +97,16 @@ class LabelJudge:
         opening = f"{self.cast.title} {self.cast.abstract}"
         places = {
             "in the title or abstract": len(name) > 2 and name in opening,
+            "starts as the title does": self.is_titular(name),
             "starts with a name from the title or abstract": is_proper_name(first) and first in opening,
         }
         company = self.cast.company(name) if any(map(str.isalpha, name)) else {}
         return spelling_evidence(text) | company | {place: 1 for place, holds in places.items() if holds}
+
+    def is_titular(self, text: str) -> bool:
+        """Whether it starts with the name that the title starts with."""
+        first, lead = (re.split(r"[ _/(+:-]", each)[0] for each in (text, self.cast.title))
+        return len(first) > 2 and first == lead and not is_a("opens a sentence", first)
 
     def forget(self) -> None:
         """After the model has changed."""

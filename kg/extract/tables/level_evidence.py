@@ -97,7 +97,10 @@ def level_evidence(grid: Grid, judge: LabelJudge, caption: str) -> list[Features
     said |= each_of("caption word", words_in(caption)[:14], 0.3)
     labels = {usage_key(text) for level in grid.levels[:MOST_LEVELS] for text in sample(level.labels, 50)}
     unplaced = {
-        each.role for each in names_in(caption) if each.role and not any(usage_key(each.text) in key for key in labels)
+        each.role
+        or (Role.METHOD if judge.is_titular(each.text) or judge.chances(each.text)[Role.METHOD] > 0.8 else None)
+        for each in names_in(caption)
+        if not any(usage_key(each.text) in key for key in labels)
     }
     return [
         _of_labels(level, judge, means[level], caption)
@@ -122,9 +125,10 @@ def _of_what_is_known(
 ) -> Features:
     """Strange labels are seldom metrics where the caption, or another level, has the metric."""
     found: Features = {}
+    is_plain = share(str.islower, level.labels[:_SAMPLED_LABELS]) > 0.6
     is_strange = max(known[level].values()) < 0.2
     for role, own in known[level].items():
-        state = "known" if own >= 0.5 else "strange" if is_strange else "other"
+        state = "known" if own >= 0.5 else "plain" if is_strange and is_plain else "strange" if is_strange else "other"
         is_elsewhere = any(
             shares[role] >= 0.3 for other, shares in islice(known.items(), MOST_LEVELS) if other is not level
         )

@@ -1,5 +1,6 @@
 """Each score of a table as a result: its names, its settings, its notes, its report and its doubts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,7 @@ from kg.extract.tables.scores import Score
 from kg.extract.tables.subjects import Subject, is_summary, usual_direction
 from kg.extract.tables.words import is_a, mentions
 from kg.names import benchmark_name, metric_name
+from kg.names.usage import usage_key
 from kg.records import (
     BenchmarkRecord,
     Direction,
@@ -35,6 +37,7 @@ from kg.records import (
 
 UNNAMED_METRIC = "score"
 IN_TABLE, BY_USER, FILE_NAME, NOWHERE = "the table", "the user's option", "the file's name", "nowhere"
+_FAIR_CHANCE = 0.35
 _MOST_AVERAGED = 12
 
 
@@ -104,7 +107,7 @@ class RecordWriter:
             return Choice(self._document.in_file_name, FILE_NAME, 1)
         return Choice(self._stand_in, NOWHERE, 1)
 
-    def _metric(self, subject: Subject, benchmark: str) -> Choice:
+    def _metric(self, subject: Subject) -> Choice:
         hint, metrics = self._document.hints.metric, self._table.metrics
         if subject.metric or hint:
             return Choice(self._as_error(subject.metric or hint or ""), IN_TABLE if subject.metric else BY_USER, 1)
@@ -121,10 +124,15 @@ class RecordWriter:
 
     def _measured(self, subject: Subject) -> Measured:
         around = self._around
-        benchmark = self._benchmark(subject)
-        source = self._metric(subject, benchmark.name)
-        subset = " ".join(dict.fromkeys(subject.subsets))
-        metric = MetricRecord(source.name, measured_as=subject.measured_as)
+        subsets = list(dict.fromkeys(subject.subsets))
+        benchmark, chosen = self._benchmark(subject), self._metric(subject)
+        # With no metric either, labels that are likelier to be subsets name the measure.
+        if chosen.place != NOWHERE or subject.may_be.get(Role.BENCHMARK, ("", 0))[1] > 0.5:
+            benchmark = _settled(Role.BENCHMARK, benchmark, subject, subsets)
+        source = _settled(Role.METRIC, chosen, subject, subsets)
+        subset = " ".join(subsets)
+        is_qualified = source.name != chosen.name and source.name.endswith(f" {chosen.name}")
+        metric = MetricRecord(source.name, measured_as=chosen.name if is_qualified else subject.measured_as)
         # The mean over classes is in a column of its own, so the classes' columns hold what it is the mean of.
         is_averaged = source.place != IN_TABLE and not is_summary(subset) and source.name in self._labelled_metrics
         if is_averaged and subset and source.name[:1] == "m" and is_metric(source.name[1:]):
@@ -137,6 +145,9 @@ class RecordWriter:
             subset = ""
         if subject.is_average_of_benchmarks and benchmark.place == IN_TABLE and is_summary(subset):
             subset = ""
+        metric = replace(
+            metric, is_initials=_is_initials(metric.name), is_against_usage=self._is_against_usage(subject, metric)
+        )
         asides = [tag.text for tag in subject.tags if tag.role is Role.NOTHING and not is_a("plain value", tag.text)]
         over = [tag.text for tag in subject.tags if tag.role is Role.BENCHMARK] or [
             around.label if benchmark.place == NOWHERE else benchmark.name
@@ -163,6 +174,14 @@ class RecordWriter:
             sources,
             tuple(filter(None, (_doubt_on(role, choice) for role, choice in sources.items()))),
         )
+
+    def _is_against_usage(self, subject: Subject, metric: MetricRecord) -> bool:
+        """A cost is better low, unless the paper is about an attack that raises it."""
+        likely = metric_name(metric.name).likely_direction
+        leans = (
+            {each.lean for each in self._table.measures if each.subject.metric == subject.metric} if likely else set()
+        )
+        return leans - {0} == {1 if likely is Direction.LOWER else -1}
 
     def _stated_direction(self, subject: Subject, metric: MetricRecord) -> Direction | None:
         """Words such as "lower is better" hold where no arrow narrows them, and nothing that is known gainsays them."""
@@ -239,6 +258,21 @@ class RecordWriter:
         return ReportRecord(self._locator, self._document.paper)
 
 
+def _settled(role: Role, choice: Choice, subject: Subject, subsets: list[str]) -> Choice:
+    """A label that may be a subset is the name where the text gives none. In a close call the name holds both."""
+    label, chance = subject.may_be.get(role, ("", 0))
+    if not label or choice.place in (IN_TABLE, BY_USER):
+        return choice
+    is_peer = usage_key(choice.name) in usage_key(label) or usage_key(label) in usage_key(choice.name)
+    is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
+    if is_named and chance < _FAIR_CHANCE / 2:
+        return choice
+    subsets.remove(label)
+    if not is_named or (chance > 0.5 and choice.place != "the caption" and choice.chance < 0.9):
+        return Choice(label, IN_TABLE, 1)
+    return replace(choice, name=f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}")
+
+
 def _named_in(caption: str, judge: LabelJudge) -> OwnMethod:
     """The one method of a table that lists none, in a document that proposes none."""
     names = {
@@ -251,6 +285,15 @@ def _named_in(caption: str, judge: LabelJudge) -> OwnMethod:
         is_sure=False,
         is_own=False,
     )
+
+
+def _is_initials(metric: str) -> bool:
+    """Of a name that the registry spells out."""
+    name = metric_name(metric).name
+    is_spelt_out = re.search("[a-z]{3}", name.preferred or "") and usage_key(name.spelling) != usage_key(
+        name.preferred or ""
+    )
+    return bool(is_spelt_out and re.fullmatch("[A-Z]{2,6}(?:@[0-9]+)?", name.spelling) and "ACC" not in name.spelling)
 
 
 def _doubt_on(role: Role, choice: Choice) -> str | None:

@@ -29,6 +29,7 @@ _MOST_READINGS = 40
 _LEAST_CHANCE = 0.01
 _STRANGE_BESIDE_NAMED = 0.02
 """How much less likely unknown labels are to be benchmarks where the user has named the benchmark."""
+_CLOSE = 0.08
 _MOST_LABELS_WEIGHED = 200
 
 Reading = tuple[Role, ...]
@@ -89,16 +90,11 @@ def choose_roles(
 
     The user has said the roles in `given`, and has named the benchmark or the metric in `named`.
     """
-    model = judge.models["level"]
+    evidence = dict(zip(grid.levels, level_evidence(grid, judge, caption), strict=True))
     chances = [
-        {given[level].value: 1.0} if level in given else model.chances(evidence)
-        for level, evidence in zip(grid.levels, level_evidence(grid, judge, caption), strict=True)
+        {given[level].value: 1.0} if level in given else _beside(named, level, judge.models["level"].chances(own))
+        for level, own in evidence.items()
     ]
-    for level, own in zip(grid.levels, chances, strict=True):
-        for role in (
-            named if len(own) > 1 and not is_a(f"{max(own, key=own.__getitem__)} heading", level.heading) else ()
-        ):
-            own[role] *= 1 if known_shares(level)[role] else _STRANGE_BESIDE_NAMED
     plausible, said = readings(_as_headed(grid, chances)), caption_evidence(caption)
     fits = judge.models["reading"].choose(reading_evidence(grid, *each, said) for each in plausible)
     best = plausible[fits.index(max(fits))][0]
@@ -106,19 +102,45 @@ def choose_roles(
         level.role, level.chances = best[at], dict.fromkeys(Role, 0.0)
         for (reading, _), fit in zip(plausible, fits, strict=True):
             level.chances[reading[at]] += fit
-        # Sizes such as "345M" name no method by themselves.
-        if level.role is Role.METHOD and level not in given and share(is_amount, level.labels[:50]) > 0.8:
+    free = [level for level in grid.levels if level not in given]
+    for level in free:
+        # Sizes such as "345M" name no method by themselves, and versions of what the title names do.
+        if level.role is Role.METHOD and share(is_amount, level.labels[:50]) > 0.8:
             level.role = Role.VARIANT
-    for level in grid.levels:
-        if level not in given and level.role is not Role.METHOD and 1 < len(level.labels) <= _MOST_LABELS_WEIGHED:
-            each = {
-                text: judge.models["exception"].chances(evidence)
-                for text, evidence in exception_evidence(grid, level, judge).items()
-            }
-            roles = {text: max(own, key=own.__getitem__) for text, own in each.items()}
-            level.exceptions = {text: Role(role) for text, role in roles.items() if role != "none"}
-            if level.role in (Role.BENCHMARK, Role.METRIC):
-                level.exceptions |= {text: role for text in level.labels if (role := _registered_role(text))}
+        elif (
+            level.role is Role.VARIANT and Role.METHOD not in best and share(judge.is_titular, level.labels[:50]) > 0.5
+        ):
+            level.role = Role.METHOD
+    for level in free:
+        level.exceptions = _exceptions(grid, level, judge)
+
+
+def _beside(named: Set[Role], level: Level, chances: dict[str, float]) -> dict[str, float]:
+    strange = [role for role in named if not known_shares(level)[role] and not is_a(f"{role} heading", level.heading)]
+    return chances | {role: chances[role] * _STRANGE_BESIDE_NAMED for role in strange}
+
+
+def _exceptions(grid: Grid, level: Level, judge: LabelJudge) -> dict[str, Role]:
+    if level.role is Role.METHOD or not 1 < len(level.labels) <= _MOST_LABELS_WEIGHED:
+        return {}
+    found = {}
+    for text, evidence in exception_evidence(grid, level, judge).items():
+        chances = judge.models["exception"].chances(evidence)
+        if (likeliest := max(chances, key=chances.__getitem__)) != "none":
+            found[text] = Role(likeliest)
+    if level.role in (Role.BENCHMARK, Role.METRIC):
+        found |= {text: role for text in level.labels if (role := _registered_role(text))}
+    return found
+
+
+def close_call(level: Level) -> tuple[Role, float] | None:
+    """What strange labels are if they are no subsets of what the text names, and the chance of that."""
+    for role in (Role.BENCHMARK, Role.METRIC):
+        chance, as_part = level.chances[role], level.chances[Role.SUBSET] + level.chances[Role.CONDITION]
+        is_close = (level.role is role and as_part >= _CLOSE) or (level.role is Role.SUBSET and chance >= _CLOSE)
+        if is_close and known_shares(level)[role] < 0.3:
+            return role, chance / (chance + as_part)
+    return None
 
 
 def _registered_role(text: str) -> Role | None:

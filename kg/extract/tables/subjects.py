@@ -1,7 +1,7 @@
 """What the labels over and beside a number say was measured. Each field holds one thing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class Tag(NamedTuple):
     heading: str = ""
     goes_on: bool = False
     """It heads one line alone, so that the label below may be the rest of its words."""
+    close_call: tuple[Role, float] | None = None
+    """The role that it has if it is no subset, and the chance of that."""
 
 
 @dataclass(eq=False, slots=True)
@@ -42,6 +44,8 @@ class Subject:
     direction: Direction | None = None
     unit: str | None = None
     is_average_of_benchmarks: bool = False
+    may_be: dict[Role, tuple[str, float]] = field(default_factory=dict)
+    """A subset that may be the benchmark or the metric itself, with the chance of that."""
 
 
 def usual_direction(metric: str) -> Direction | None:
@@ -69,7 +73,15 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
         subject.splits += [label.split] if label.split and tag.role not in (Role.NOTHING, Role.VARIANT) else []
         if not label.core:
             continue
-        if tag.role is Role.BENCHMARK:
+        if (
+            tag.close_call
+            and not label.names_measure
+            and not is_summary(label.core)
+            and not known_role(usage_key(label.core))
+        ):
+            subject.may_be[tag.close_call[0]] = label.core, tag.close_call[1]
+            subject.subsets.append(label.core)
+        elif tag.role is Role.BENCHMARK:
             _take_benchmark(subject, label, metrics, wrapped)
         elif tag.role is Role.METRIC:
             _take_metric(subject, label, metrics, judge)
@@ -77,7 +89,14 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
             _take_part(subject, tag, label, metrics)
         wrapped = tag.role is Role.BENCHMARK and tag.goes_on
     _join_metrics(subject, list(dict.fromkeys(metrics)), judge)
+    subject.benchmark = subject.benchmark and _in_full(subject.benchmark, judge, _is_known)
     return subject
+
+
+def _in_full(name: str, judge: LabelJudge, is_known: Callable[[str], bool]) -> str:
+    """What the document says that its own abbreviation stands for, if only that is known."""
+    full = judge.cast.abbreviations.get(name)
+    return full if full and is_known(full) and not is_known(name) else name
 
 
 def _holds_metric(label: Label) -> bool:

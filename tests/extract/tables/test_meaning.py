@@ -59,6 +59,12 @@ def test_a_stated_direction_holds_where_the_bold_type_bears_it_out(read):
     assert [each.metric.direction for each in found.results[:2]] == [Direction.LOWER, None]
 
 
+def test_words_on_the_direction_leave_the_rows_without_an_arrow_alone(read):
+    rows = "Benchmark | Wren-2B | Lark-2B", "GigaSpeech↓ | 2.1 | 3.4", "SongQA | 71.5 | 40.2"
+    found = read(*rows, above="Table 1: Lower is better for transcription.")
+    assert [each.metric.direction for each in found.results] == [Direction.LOWER, Direction.LOWER, None, None]
+
+
 def test_the_user_beats_the_surroundings_but_not_the_table(cells):
     hints = {"benchmark": "Songs", "metric": "F1", "above": "Table 1: Accuracy on MNIST."}
     assert cells("Model | Score", "Wren | 1.5", **hints) == ["Wren; Songs; F1; 1.5"]

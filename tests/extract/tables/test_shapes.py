@@ -109,6 +109,27 @@ SHAPES = {
         ["Wren; ?; FID; 1.5; model_type=Diff."],
     ),
     "shots joined on from a subscript": (["Model | MMLU5-shot", "Wren | 1.5"], ["Wren; MMLU; score; 1.5; shots=5"]),
+    "headings in the middle of their columns": (
+        ["Model | | Cora | | | PPI | ", " | P | R | F1 | P | R | F1", "Wren | 1.5 | - | - | 2.5 | - | -"],
+        ["Wren; Cora; precision; 1.5", "Wren; PPI; precision; 2.5"],
+    ),
+    "a method that is spelt like a difference": (
+        ["Method | RMSE", "GAIN | 0.054", "MICE | 0.064"],
+        ["GAIN; ?; RMSE; 0.054", "MICE; ?; RMSE; 0.064"],
+    ),
+    "a method that is spelt like a hyperparameter": (
+        ["Dataset | LR | SVM | RF", "Adult | 85.1 | 84.2 | -", "Credit | - | - | 82.1"],
+        ["LR; Adult; score; 85.1", "SVM; Adult; score; 84.2", "RF; Credit; score; 82.1"],
+    ),
+    "a metric that is spelt like a spread": (
+        ["Model | Acc | Se", "Wren | 95.3 | 78.2"],
+        ["Wren; ?; Acc; 95.3", "Wren; ?; sensitivity; 78.2"],
+    ),
+    "the bounds of an interval": (["Model | Acc | lower | upper", "Wren | 61.2 | 59.1 | 63.0"], ["Wren; ?; Acc; 61.2"]),
+    "a row that names no method": (
+        ["Model | F1", "Wren | 1.5", "- | 2.5 (Kite)"],
+        ["Wren; ?; F1; 1.5", "Kite; ?; F1; 2.5"],
+    ),
     "thousands": (["Model | Elo", "Wren | 1,234"], ["Wren; ?; Elo; 1234"]),
 }
 NO_RESULTS = {
