@@ -9,12 +9,13 @@ from kg.extract.paper.own_method import own_method, own_method_evidence
 from kg.extract.tables import roles
 from kg.extract.tables.candidates import Candidate
 from kg.extract.tables.columns import text_of
-from kg.extract.tables.context import NONE, Context, ResultTable
+from kg.extract.tables.context import NONE, Context
 from kg.extract.tables.grid import Axis, Grid, Level, grid_of
 from kg.extract.tables.hints import places_in
 from kg.extract.tables.interpreter import Interpreter, Outcome, listed_methods
 from kg.extract.tables.kinds import table_evidence
 from kg.extract.tables.level_evidence import caption_evidence, level_evidence
+from kg.extract.tables.measures import ResultTable
 from kg.extract.tables.numbers import Series
 from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.words import sample

@@ -10,7 +10,7 @@ from kg.ask.engine import Engine
 from kg.ask.results import Result, results_of
 from kg.ask.verdicts import NOT_COMPARABLE, verdicts_on, what_was_measured
 from kg.audit.draft.reading import Draft, DraftTable
-from kg.extract.tables.records import UNNAMED_METRIC
+from kg.extract.tables.measured import UNNAMED_METRIC
 from kg.names import method_name
 from kg.rdf.terms import ONTOLOGY, PREFIXES, instance
 from kg.store.catalogue import Location

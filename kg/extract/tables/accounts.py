@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from kg.extract.notices import quoted
 from kg.extract.tables.columns import Content
-from kg.extract.tables.context import ResultTable
 from kg.extract.tables.doubts import called
 from kg.extract.tables.grid import Level
 from kg.extract.tables.hints import places_in
-from kg.extract.tables.records import IN_TABLE, NOWHERE
+from kg.extract.tables.measured import IN_TABLE, NOWHERE
+from kg.extract.tables.measures import ResultTable
 from kg.read.table import Cell
 from kg.records import Notice, Role
 
@@ -66,7 +66,7 @@ def lacking_names(role: Role, places: Sequence[str]) -> list[Notice]:
     others = (
         f" (and in {len(places) - 1} more tables)" if places[2:] else f" (and at {places[1]})" if places[1:] else ""
     )
-    kept = "under a name of their own table" if role is Role.BENCHMARK else "as 'score'"
+    kept = "under a name of their own table" if role is Role.BENCHMARK else "under their heading or as 'score'"
     return [
         Notice(
             f"nothing names the {role} of some numbers here{others}: they are kept {kept}; --{role} supplies it",

@@ -117,7 +117,8 @@ def _content(column: Column, cells: Sequence[Cell]) -> Content:
         return _link_content(heading) if any(cell.links for cell in cells) else Content.EMPTY
     if _holds_ranks(column):
         return Content.RANK
-    if is_a("date heading", heading) or share(lambda text: not has_value(text) and read_date(text), texts) > 0.6:
+    is_dated = is_a("date heading", heading) and share(lambda text: has_decimals(text) and len(text) < 6, texts) < 0.5
+    if is_dated or share(lambda text: not has_value(text) and read_date(text), texts) > 0.6:
         return Content.LABELS if setting_key(heading) else Content.DATE
     if is_a("link heading", heading) and share(FILE_SIZE.fullmatch, texts) >= 0.5:
         return Content.LABELS

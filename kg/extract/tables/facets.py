@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kg.extract.dates import read_date
-from kg.extract.tables.columns import FILE_SIZE, Content, text_of
+from kg.extract.tables.columns import Content, text_of
 from kg.extract.tables.conditions import take_settings
 from kg.extract.tables.grid import Axis, Grid, Level
 from kg.extract.tables.label_evidence import CROSSES, TICKS
@@ -14,16 +14,14 @@ from kg.extract.tables.labels import is_metric, read_label
 from kg.extract.tables.methods import CHANGE, code_among, paper_among
 from kg.extract.tables.roles import close_call
 from kg.extract.tables.subjects import Tag
+from kg.extract.tables.telling import ASIDE, MODELS, heading_of, is_ticks, key_of, telling_levels
 from kg.extract.tables.values import SIZE, has_value, is_amount, is_blank
-from kg.extract.tables.words import is_a, mentioned_setting, mentions, share, unbracketed
-from kg.names import direction_named, method_name, setting, setting_key
+from kg.extract.tables.words import is_a, mentions, share
+from kg.names import direction_named, method_name, setting
 from kg.read.table import Cell
 from kg.records import Direction, PaperRecord, Role, SettingKind
 
 _LONGEST_DETAIL = 200
-_COUNTS = ("parameters", "flops", "active_parameters", "trainable_parameters", "price")
-_MODELS = ("architecture", "backbone", "llm", "base_model", "vision_encoder")
-_ASIDE = (Role.VARIANT, Role.NOTHING)
 
 
 @dataclass(slots=True)
@@ -52,7 +50,7 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
     cells = {level: _continued(level, grid) for level in levels}
     texts = {level: _texts(level, cells[level]) for level in levels}
     has_methods = any(level.role is Role.METHOD for level in grid.levels)
-    telling = _telling(levels, texts, has_methods)
+    telling = telling_levels(levels, texts, has_methods)
     has_metrics = any(level.role is Role.METRIC for level in grid.levels)
     for level in levels:
         reader = _LevelReader(
@@ -60,8 +58,8 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
             level in telling,
             has_methods,
             not has_metrics and _holds_metrics(level),
-            _heading(level),
-            _key_of(level),
+            heading_of(level),
+            key_of(level),
             close_call(level),
         )
         uses = Counter(cells[level])
@@ -72,21 +70,40 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
         for column in grid.all_columns:
             if column.content not in (Content.SCORES, Content.LABELS):
                 _keep_books(facets, column.content, line.row.cells[column.index])
+    if axis is Axis.COLUMN:
+        _keep_apart(found, grid)
     return found
+
+
+def _keep_apart(columns: Sequence[Facets], grid: Grid) -> None:
+    """Two columns under the same labels differ in something that was not read."""
+    keys = [
+        (
+            *each.name,
+            *each.variants,
+            *(tag.text for tag in each.tags if tag.role not in ASIDE or read_label(tag.text).settings),
+            *each.settings,
+        )
+        for each in columns
+    ]
+    uses = Counter(keys)
+    for facets, key, column in zip(columns, keys, grid.columns, strict=True):
+        if uses[key] > 1:
+            facets.settings.append(("table_label", f"column {column.index + 1}"))
 
 
 def _continued(level: Level, grid: Grid) -> list[Cell | None]:
     """A blank label continues the one above, or the only one between two rules."""
-    naming = [other.place for other in grid.levels if other.kind == "column" and other.role not in _ASIDE]
+    naming = [other.place for other in grid.levels if other.kind == "column" and other.role not in ASIDE]
     has_inner = any(
         other.kind == "column" and level.place < other.place < grid.columns[0].index for other in grid.levels
     )
     is_outer = (
-        level.role not in _ASIDE
+        level.role not in ASIDE
         or level.place < max(naming, default=-1)
         or (has_inner and not naming and level.place == 0)
     )
-    if level.kind != "column" or level.place > grid.columns[0].index or _is_ticks(level) or not is_outer:
+    if level.kind != "column" or level.place > grid.columns[0].index or is_ticks(level) or not is_outer:
         return level.cells
     cells = list(level.cells)
     starts = [at for at, line in enumerate(grid.lines) if at == 0 or line.starts_section]
@@ -111,71 +128,6 @@ def _texts(level: Level, cells: Sequence[Cell | None]) -> list[str]:
     return texts
 
 
-def _heading(level: Level) -> str:
-    """The corner speaks of a row of the header only where that is numbers, or is headed by a setting."""
-    is_own = level.kind != "header" or (
-        share(is_amount, level.labels) > 0.5 and not is_a("method heading", level.heading)
-    )
-    return level.heading if is_own else ""
-
-
-def _key_of(level: Level) -> str | None:
-    heading = _heading(level)
-    if is_a("link heading", heading) and share(FILE_SIZE.fullmatch, level.labels) >= 0.5:
-        return "size"
-    bare = re.sub(r"^# ?(?:of )?|\.$", "", unbracketed(heading))
-    return setting_key(heading) or setting_key(bare) or mentioned_setting(bare)
-
-
-def _is_ticks(level: Level) -> bool:
-    return share(lambda text: text[:1] in TICKS | CROSSES and len(text) < 3, level.labels[:20]) > 0.5
-
-
-def _telling(levels: Sequence[Level], texts: dict[Level, list[str]], has_methods: bool) -> set[Level]:
-    """The levels of variants and asides that are needed to tell the lines apart, and any second level of methods."""
-
-    def precedence(level: Level) -> tuple[int, int]:
-        # An exact count of parameters differs between any two variants, and names neither.
-        is_count = _key_of(level) in _COUNTS and not share(SIZE.fullmatch, level.labels) > 0.5
-        is_count |= (
-            level.kind == "column"
-            and share(has_value, level.labels) > 0.5
-            and mentions("count", level.heading)
-            and len(level.labels) > 4
-        )
-        order = 3 if is_count else {Role.METHOD: 0, Role.VARIANT: 1, Role.NOTHING: 2}[level.role]
-        return order, -len(level.labels) * (level.kind != "group") if level.role is Role.METHOD else 0
-
-    optional = sorted((level for level in levels if level.role in (Role.METHOD, *_ASIDE)), key=precedence)
-    fixed = [
-        [
-            text if level not in optional or level.role_of(text) not in (Role.METHOD, *_ASIDE) else ""
-            for text in texts[level]
-        ]
-        for level in levels
-    ]
-    keys: list[object] = list(zip(*fixed, strict=True))
-    telling = set()
-    for level in optional:
-        wider = list(zip(keys, texts[level], strict=True))
-        is_first_name = level is optional[0] and (
-            level.role is Role.METHOD or (not has_methods and _key_of(level) in _MODELS)
-        )
-        if (
-            is_first_name
-            or (level.kind == "column" and level.role is Role.VARIANT and is_a("method heading", level.heading))
-            or len(set(wider)) > len(set(keys))
-        ):
-            numbers = {key: number for number, key in enumerate(wider)}
-            keys = [numbers[key] for key in wider]
-            telling.add(level)
-    # One ticked part in a name implies that the others are absent.
-    ticked = [level for level in optional if _is_ticks(level)]
-    if not telling.isdisjoint(ticked) or not has_methods:
-        telling.update(level for level in ticked if len(set(texts[level])) > 1)
-    return telling
-
-
 def _holds_metrics(level: Level) -> bool:
     """One heading may hold a method and a metric, as "SVM F1" and "Recall (SVM)" do."""
     labels = map(read_label, level.labels[:50])
@@ -197,7 +149,7 @@ class _LevelReader:
 
     def add(self, facets: Facets, cell: Cell, text: str, heads_one: bool) -> None:
         role = self.level.role_of(text)
-        facets.marks += cell.marks if role not in _ASIDE else ()
+        facets.marks += cell.marks if role not in ASIDE else ()
         if role is Role.METHOD:
             self._add_name(facets, cell, text)
         elif role is Role.VARIANT:
@@ -256,7 +208,7 @@ class _LevelReader:
         if is_size and self.has_methods:
             facets.written_name.append(text)
             facets.name += [text] * (self.tells and bool(facets.name) and not method_name(" ".join(facets.name)).size)
-        elif self.tells and not (is_registered and self.has_methods and key not in _MODELS):
+        elif self.tells and not (is_registered and self.has_methods and key not in MODELS):
             is_plain = is_amount(text) or len(text) < 3 or text.lower() in ("yes", "no", "none", "true", "false")
             self._name_by(facets, f"{heading} = {text}" if is_plain and heading else text)
         elif is_a("second method heading", heading):
@@ -271,7 +223,7 @@ class _LevelReader:
         level, key = self.level, self.key
         label = read_label(text)
         if level.kind in ("header", "group"):
-            facets.tags += (Tag(Role.NOTHING, text),)
+            facets.tags += (Tag(Role.NOTHING, text, is_header=level.kind == "header"),)
         is_group = (
             level.kind == "group"
             or (level.kind == "column" and level.place == 0 and not key)

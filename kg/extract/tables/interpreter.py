@@ -15,7 +15,7 @@ from kg.extract.paper.own_method import Listed, own_method
 from kg.extract.tables.accounts import explained, lacking_names
 from kg.extract.tables.clashes import keep_tables_apart
 from kg.extract.tables.columns import Column, Content, read_columns, text_of
-from kg.extract.tables.context import Context, ResultTable
+from kg.extract.tables.context import Context
 from kg.extract.tables.doubts import SURE
 from kg.extract.tables.grid import Axis, Grid, grid_of
 from kg.extract.tables.hints import TableHints
@@ -23,13 +23,15 @@ from kg.extract.tables.kinds import plainly_no_results, table_evidence
 from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
 from kg.extract.tables.labels import is_benchmark
 from kg.extract.tables.layout import Block, lay_out
+from kg.extract.tables.measured import FILE_NAME, NOWHERE, DocumentFacts
+from kg.extract.tables.measures import ResultTable
 from kg.extract.tables.methods import OwnMethod, clean_name
 from kg.extract.tables.misfits import admit_misfits
 from kg.extract.tables.near_misses import lacking_column
 from kg.extract.tables.numbers import Series
 from kg.extract.tables.page import Page, TableNotes
 from kg.extract.tables.prose import without_filler
-from kg.extract.tables.records import FILE_NAME, NOWHERE, DocumentFacts, RecordWriter
+from kg.extract.tables.records import RecordWriter
 from kg.extract.tables.roles import choose_roles
 from kg.extract.tables.scores import read_scores
 from kg.extract.tables.surroundings import Surroundings, read_surroundings

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from kg.extract.tables.columns import Column, Content
-from kg.extract.tables.context import Choice, ResultTable
 from kg.extract.tables.footnotes import changes_protocol
 from kg.extract.tables.grid import Grid, Level
 from kg.extract.tables.labels import is_metric, is_proper_name, read_label
+from kg.extract.tables.measures import Choice, ResultTable
 from kg.extract.tables.notes import ALL, Statements, is_score, measure_of, opening_metric, unit_in
 from kg.extract.tables.own_page import SIZES, own_benchmark, own_roles
 from kg.extract.tables.subjects import Subject, Tag, is_summary, usual_direction

@@ -30,6 +30,7 @@ class Tag(NamedTuple):
     """It heads one line alone, so that the label below may be the rest of its words."""
     close_call: tuple[Role, float] | None = None
     """The role that it has if it is no subset, and the chance of that."""
+    is_header: bool = False
 
 
 @dataclass(eq=False, slots=True)

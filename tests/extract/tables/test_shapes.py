@@ -130,6 +130,10 @@ SHAPES = {
         ["Model | F1", "Wren | 1.5", "- | 2.5 (Kite)"],
         ["Wren; ?; F1; 1.5", "Kite; ?; F1; 2.5"],
     ),
+    "two columns under one heading": (
+        ["Model | Acc | Acc", "Wren | 1.5 | 2.5"],
+        ["Wren; ?; Acc; 1.5; table_label=column 2", "Wren; ?; Acc; 2.5; table_label=column 3"],
+    ),
     "thousands": (["Model | Elo", "Wren | 1,234"], ["Wren; ?; Elo; 1234"]),
 }
 NO_RESULTS = {

@@ -1,0 +1,118 @@
+"""How well a benchmark or a metric suits a table's numbers, the other tables, and what is usual in the field."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import median
+
+from kg.extract.tables.measures import Measure, ResultTable
+from kg.extract.tables.subjects import usual_direction
+from kg.extract.tables.words import sample
+from kg.extract.weights import Features
+from kg.names import benchmark_name, metric_name
+from kg.names.benchmarks import usual_metric
+from kg.names.spelling import CACHE_SIZE
+from kg.names.usage import size_class, usage_key, usage_of
+from kg.records import Direction, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Known:
+    """What another measure is taken to be."""
+
+    table: ResultTable
+    measure: Measure
+    chance: float
+    other: str | None
+    """Its metric where a benchmark is sought, and the other way round."""
+
+
+@lru_cache(CACHE_SIZE)
+def _usual_counts(benchmark: str) -> dict[str, int]:
+    """The commonest first. The registry's word outweighs all papers."""
+    named = benchmark_name(benchmark)
+    spellings = (benchmark, named.name.preferred, named.version_of and named.version_of.spelling)
+    counts = next(
+        (usage.metrics for name in spellings if name and (usage := usage_of(usage_key(name))) and usage.metrics), {}
+    )
+    registered = {name: 10 + sum(counts.values()) for name in [usual_metric(benchmark)] if name}
+    return registered | {name: count for name, count in counts.items() if name not in registered}
+
+
+@lru_cache(CACHE_SIZE)
+def usual_metrics(benchmark: str) -> dict[str, float]:
+    counts = _usual_counts(benchmark)
+    return {metric_name(name).name.key: count / (max(counts.values()) + 1) for name, count in reversed(counts.items())}
+
+
+def presumed(benchmark: str) -> list[str]:
+    """The metrics that are so usual for the benchmark that a paper may not name them."""
+    usage = usage_of(usage_key(benchmark))
+    least = max(5, usage.papers[Role.BENCHMARK] * 0.4) if usage else 5
+    return [
+        name for name, count in _usual_counts(benchmark).items() if count >= least or name == usual_metric(benchmark)
+    ][:3]
+
+
+def agreement(table: ResultTable, measures: Sequence[Measure], known: Iterable[Known], other_role: Role) -> Features:
+    """Whether the tables that have this name print the same numbers, or like ones."""
+    rests = {each: usage_key(table.named(other_role, each.subject)[0] or "") for each in sample(measures, 8)}
+    found: Features = defaultdict(float)
+    sharing: set[Measure] = set()
+    tables: dict[ResultTable, float] = {}
+    for each in (each for each in known if each.table is not table):
+        tables[each.table] = each.chance
+        low, high = each.measure.span
+        for own, rest in rests.items():
+            is_same = bool(rest) and rest == each.other
+            is_near = low - abs(low) * 0.05 <= own.middle <= high + abs(high) * 0.05
+            # Among the many numbers of two tables of classes, a few are equal by chance.
+            is_shared = own.subject.subsets == each.measure.subject.subsets and not own.digits.isdisjoint(
+                each.measure.digits
+            )
+            facts = {
+                "shares a value": is_shared,
+                "shares a value and the rest": is_shared and is_same,
+                "shares the rest": is_same,
+                "shares the rest, with like values": is_same and is_near,
+                "has like values": is_near,
+            }
+            for fact in (fact for fact, holds in facts.items() if holds):
+                found[fact] = max(found[fact], each.chance)
+            if is_shared and each.chance > 0.5 and (is_same or not rest):
+                sharing.add(own)
+    if found["shares the rest"] and not found["shares the rest, with like values"]:
+        found["shares the rest, with unlike values"] = found["shares the rest"]
+    for other, chance in tables.items():
+        if abs(step := other.number - table.number) <= 1:
+            found[f"of the table at {step:+}"] = chance
+    return {
+        **found,
+        "share of measures with a shared value": len(sharing) / len(rests),
+        "other tables": math.log1p(sum(tables.values())),
+    }
+
+
+def fit_of_values(metric: str, measures: Sequence[Measure]) -> Features | None:
+    """None where the metric cannot have these values or this arrow."""
+    named, direction = metric_name(metric), usual_direction(metric)
+    facts, usage = named.facts, usage_of(usage_key(metric))
+    low, high = min(each.span[0] for each in measures), max(each.span[1] for each in measures)
+    scale = 100 if facts and facts.dimension == "Proportion" else 1
+    if facts and (
+        (facts.maximum is not None and high > facts.maximum * scale)
+        or (facts.minimum is not None and low < facts.minimum * scale)
+    ):
+        return None
+    if direction and any(each.subject.direction not in (None, direction) for each in measures):
+        return None
+    lean = sum(each.lean for each in measures)
+    size = size_class(median(each.middle for each in measures))
+    found: Features = {f"size {size}, better {direction}": 1}
+    if lean and direction:
+        found["bold type agrees" if (lean > 0) == (direction is Direction.HIGHER) else "bold type disagrees"] = 1
+    if usage and usage.sizes:
+        found["usual size"] = math.log((usage.sizes[size] + 0.3) / (sum(usage.sizes) + 3) * 10) / 2
+    return found

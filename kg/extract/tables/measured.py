@@ -1,0 +1,221 @@
+"""A subject with all that its labels leave out filled in, from the user's options and from what the context chose."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from kg.extract.notices import quoted
+from kg.extract.tables.conditions import Settings
+from kg.extract.tables.doubts import SURE
+from kg.extract.tables.label_evidence import LabelJudge
+from kg.extract.tables.labels import is_metric
+from kg.extract.tables.measures import Choice, ResultTable
+from kg.extract.tables.methods import OwnMethod
+from kg.extract.tables.subjects import Subject, is_summary, usual_direction
+from kg.extract.tables.words import is_a, mentions
+from kg.names import benchmark_name, metric_name
+from kg.names.usage import usage_key
+from kg.records import (
+    BenchmarkRecord,
+    Direction,
+    Hints,
+    MetricRecord,
+    PaperRecord,
+    Role,
+)
+
+UNNAMED_METRIC = "score"
+IN_TABLE, BY_USER, FILE_NAME, NOWHERE = "the table", "the user's option", "the file's name", "nowhere"
+_FAIR_CHANCE = 0.35
+_MOST_AVERAGED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentFacts:
+    """What holds for a whole document."""
+
+    paper: PaperRecord | None
+    is_paper: bool
+    own: OwnMethod
+    hints: Hints
+    judge: LabelJudge
+    in_file_name: str | None
+    """The benchmark that the name of an untitled file gives."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    """A subject with all that its labels left out filled in."""
+
+    benchmark: BenchmarkRecord
+    metric: MetricRecord
+    split: str | None
+    settings: Settings
+    written_benchmark: str
+    written_metric: str
+    sources: dict[Role, Choice]
+    doubts: tuple[str, ...]
+
+
+class Completer:
+    def __init__(self, table: ResultTable, document: DocumentFacts, stand_in: str) -> None:
+        self._table, self._around, self._document, self._stand_in = table, table.around, document, stand_in
+        self._labelled_metrics = {each.metric for each in table.subjects}
+
+    def _benchmark(self, subject: Subject) -> Choice:
+        hint, chosen = self._document.hints.benchmark, self._table.benchmark
+        if subject.benchmark or hint:
+            return Choice(subject.benchmark or hint or "", IN_TABLE if subject.benchmark else BY_USER, 1)
+        parts = sorted({each.benchmark for each in self._table.subjects[:200] if each.benchmark})
+        if chosen and not (parts and (chosen.name in parts or chosen.chance < SURE)):
+            return chosen
+        if subject.is_average_of_benchmarks and 1 < len(parts) <= _MOST_AVERAGED:
+            return Choice(f"Average of {', '.join(parts)}", IN_TABLE, 1)
+        if not parts and self._document.in_file_name:
+            return Choice(self._document.in_file_name, FILE_NAME, 1)
+        return Choice(self._stand_in, NOWHERE, 1)
+
+    def _metric(self, subject: Subject) -> Choice:
+        hint, metrics = self._document.hints.metric, self._table.metrics
+        if subject.metric or hint:
+            return Choice(self._as_error(subject.metric or hint or ""), IN_TABLE if subject.metric else BY_USER, 1)
+        # Past the benchmarks that were weighed, what all of those agree on.
+        shared = {each and each.name for each in metrics.values()}
+        chosen = metrics.get(subject.benchmark, next(iter(metrics.values())) if len(shared) == 1 else None)
+        return chosen or Choice(UNNAMED_METRIC, NOWHERE, 1)
+
+    def _as_error(self, metric: str) -> str:
+        """A bare "Top-1" is an accuracy, unless the table is said to hold errors."""
+        said = self._around.introduction
+        is_of_errors = mentions("error", said) and "accura" not in said.casefold()
+        return f"{metric} error" if is_of_errors and is_metric(f"{metric} error") else metric
+
+    def measured(self, subject: Subject) -> Measured:
+        around, subsets = self._around, list(dict.fromkeys(subject.subsets))
+        benchmark, chosen = self._benchmark(subject), self._metric(subject)
+        # With no metric either, labels that are likelier to be subsets name the measure.
+        if chosen.place != NOWHERE or subject.may_be.get(Role.BENCHMARK, ("", 0))[1] > 0.5:
+            benchmark = _settled(Role.BENCHMARK, benchmark, subject, subsets)
+        source = _settled(Role.METRIC, chosen, subject, subsets)
+        metric, subset = self._metric_and_subset(subject, source, chosen.name, " ".join(subsets))
+        if subject.is_average_of_benchmarks and benchmark.place == IN_TABLE and is_summary(subset):
+            subset = ""
+        over = [tag.text for tag in subject.tags if tag.role is Role.NOTHING and tag.is_header]
+        has_split = benchmark_name(benchmark.name).split is not None or self._document.hints.split
+        sources = {Role.BENCHMARK: benchmark, Role.METRIC: source}
+        return Measured(
+            BenchmarkRecord(benchmark.name),
+            replace(
+                with_unit(metric, subject.unit),
+                direction=subject.direction or self._stated_direction(subject, metric),
+                group=" ".join(text for text in over if not is_a("plain value", text)) or None,
+                is_initials=_is_initials(metric.name),
+                is_against_usage=self._is_against_usage(subject, metric),
+            ),
+            " ".join(dict.fromkeys(subject.splits)) or (None if has_split else around.split),
+            nearest_wins(around.settings, (*subject.settings, *[("subset", subset)] * bool(subset))),
+            *self._as_written(subject, benchmark, source),
+            sources,
+            tuple(filter(None, (_doubt_on(role, choice) for role, choice in sources.items()))),
+        )
+
+    def _metric_and_subset(
+        self, subject: Subject, source: Choice, chosen: str, subset: str
+    ) -> tuple[MetricRecord, str]:
+        # Where only loose notes name the measure, as on a benchmark's own page, a column's heading stays its name.
+        is_loose = source.place not in (IN_TABLE, "the caption") and not self._document.is_paper
+        can_be_name = any(map(str.isalpha, subset)) and not usual_direction(subset) and not is_metric(subset)
+        if can_be_name and (source.place == NOWHERE or is_loose):
+            return MetricRecord(subset, measured_as=None if source.place == NOWHERE else source.name), ""
+        # The mean over classes is in a column of its own, so the classes' columns hold what it is the mean of.
+        is_averaged = not subject.metric and not is_summary(subset) and source.name in self._labelled_metrics
+        if is_averaged and subset and source.name[:1] == "m" and is_metric(source.name[1:]):
+            return MetricRecord(source.name[1:]), subset
+        is_qualified = source.name.endswith(f" {chosen}")
+        return MetricRecord(source.name, measured_as=chosen if is_qualified else subject.measured_as), subset
+
+    def _as_written(self, subject: Subject, benchmark: Choice, metric: Choice) -> tuple[str, str]:
+        over = " ".join(tag.text for tag in subject.tags if tag.role is Role.BENCHMARK)
+        over = over or (self._around.label if benchmark.place == NOWHERE else benchmark.name)
+        under = [
+            tag.text
+            for tag in subject.tags
+            if tag.role is not Role.BENCHMARK or (subject.metric and subject.metric in tag.text)
+        ]
+        under += [metric.name] if metric.place in ("the caption", "a heading", "the text above") else []
+        return _under(self._around.names, over), " ".join(dict.fromkeys(under))
+
+    def _is_against_usage(self, subject: Subject, metric: MetricRecord) -> bool:
+        """A cost is better low, unless the paper is about an attack that raises it."""
+        likely = metric_name(metric.name).likely_direction
+        leans = (
+            {each.lean for each in self._table.measures if each.subject.metric == subject.metric} if likely else set()
+        )
+        return leans - {0} == {1 if likely is Direction.LOWER else -1}
+
+    def _stated_direction(self, subject: Subject, metric: MetricRecord) -> Direction | None:
+        """Words such as "lower is better" hold where no arrow narrows them, and nothing that is known gainsays them."""
+        stated, table = self._around.direction, self._table
+        facts = metric_name(metric.measured_as or metric.name).facts
+        if not stated or (facts and facts.direction) or any(each.direction for each in table.subjects[:200]):
+            return None
+        lean = sum(each.lean for each in table.measures if each.subject.metric == subject.metric)
+        if lean:
+            return stated if (lean > 0) == (stated is Direction.HIGHER) else None
+        is_alone = len({each.metric for each in table.subjects[:200]}) == 1
+        return stated if is_alone and usual_direction(metric.name) is None else None
+
+
+def _settled(role: Role, choice: Choice, subject: Subject, subsets: list[str]) -> Choice:
+    """A label that may be a subset is the name where the text gives none. In a close call the name holds both."""
+    label, chance = subject.may_be.get(role, ("", 0))
+    if not label or choice.place in (IN_TABLE, BY_USER):
+        return choice
+    is_peer = usage_key(choice.name) in usage_key(label) or usage_key(label) in usage_key(choice.name)
+    is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
+    if is_named and chance < _FAIR_CHANCE / 2:
+        return choice
+    subsets.remove(label)
+    if not is_named or (chance > 0.5 and choice.place != "the caption" and choice.chance < 0.9):
+        return Choice(label, IN_TABLE, 1)
+    return replace(choice, name=f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}")
+
+
+def _is_initials(metric: str) -> bool:
+    """Of a name that the registry spells out."""
+    name = metric_name(metric).name
+    is_spelt_out = re.search("[a-z]{3}", name.preferred or "") and usage_key(name.spelling) != usage_key(
+        name.preferred or ""
+    )
+    return bool(is_spelt_out and re.fullmatch("[A-Z]{2,6}(?:@[0-9]+)?", name.spelling) and "ACC" not in name.spelling)
+
+
+def _doubt_on(role: Role, choice: Choice) -> str | None:
+    if choice.place == NOWHERE:
+        return f"Nothing names the {role}."
+    rival = f"; it may be {quoted(choice.rival)}" if choice.rival else ""
+    return f"The {role} {quoted(choice.name)} is a guess from {choice.place}{rival}." if choice.chance < SURE else None
+
+
+def _under(names: Sequence[str], own: str) -> str:
+    """The benchmark as written, after the headings that say more, as in "Zero-shot transfer > Kodak"."""
+    path = list(dict.fromkeys(filter(None, [*names, own])))
+    return " > ".join(part for part in path if not any(part != other and part in other for other in path))
+
+
+def with_unit(metric: MetricRecord, unit: str | None) -> MetricRecord:
+    """The unit stays in a name such as "Speed (ms)", whose direction depends on it."""
+    if unit is None:
+        return metric
+    full = f"{metric.name} ({unit})"
+    is_telling = usual_direction(metric.name) is None and metric_name(full).stated_unit and usual_direction(full)
+    return replace(metric, name=full if is_telling else metric.name, unit=unit)
+
+
+def nearest_wins(*layers: Settings) -> Settings:
+    """A later layer's value replaces an earlier one's. Within one layer, two values of a key both stay."""
+    settings: Settings = ()
+    for layer in filter(None, layers):
+        keys = {key for key, _ in layer} - {"table_label", "details"}
+        settings = (*(pair for pair in settings if pair[0] not in keys), *layer)
+    return settings
