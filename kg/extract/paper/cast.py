@@ -13,7 +13,7 @@ from kg.extract.paper.prose import is_heading
 from kg.extract.weights import Features, graded
 from kg.names.registry import words_of
 from kg.names.spelling import CACHE_SIZE
-from kg.names.usage import known_role, starts_a_name, usage_key
+from kg.names.usage import known_role, starts_a_name, usage_key, usage_of
 from kg.read.table import Reading, Table
 from kg.records import Role
 
@@ -63,6 +63,7 @@ class _Word(NamedTuple):
     may_start_known: bool
     is_plural_metric: bool
     is_version: bool
+    is_method: bool
 
 
 @lru_cache(CACHE_SIZE)
@@ -77,6 +78,9 @@ def _word(text: str) -> _Word:
         (not is_opener or text.isupper()) and not key.isdigit() and starts_a_name(key),
         len(key) > 3 and single != key and known_role(single, is_plain) is Role.METRIC,
         _VERSION.fullmatch(text) is not None,
+        (usage := usage_of(key)) is not None
+        and len(key) > 3
+        and usage.share(Role.METHOD) + usage.share(Role.VARIANT) > 0.7,
     )
 
 
@@ -106,7 +110,9 @@ class _Words:
         if self._gap(at) != " ":
             return False
         word = self.words[at]
-        is_next = not word.is_name or self.known_at(at)[1] or (role and self.found[at][0][1:].islower())
+        is_next = (
+            not word.is_name or self.known_at(at)[1] or (role and (self.found[at][0][1:].islower() or word.is_method))
+        )
         is_size = role and word.key.isdigit() and self._gap(at + 1) == " " and self.words[at + 1].key in _DATA
         return word.is_version or bool(is_size) or not is_next
 

@@ -21,6 +21,7 @@ NONE = ""
 """The candidate that says that the document does not name it."""
 _MOST_TABLES_COMPARED = 60
 _TRAINED_ON = frozenset(f"close, after {word} on" for word in ("trained", "pretrained", "tuned", "finetuned"))
+_ALONE = ("the only proper name in the caption's opening", "the only one that is known or called data")
 _LEAST_CHANCE = 0.2
 _LEAST_CHANCE_OF_DIRECTION = 0.6
 
@@ -52,7 +53,12 @@ class Context:
     def _of_table(self, table: ResultTable, role: Role) -> dict[str, Candidate]:
         if (table, role) not in self._candidates:
             found = self.pool(role).for_table(table.table, table.around, table.other_labels())
-            self._candidates[table, role] = {key: each for key, each in found.items() if not self._is_method(each)}
+            self._candidates[table, role] = {
+                key: each
+                for key, each in found.items()
+                if not self._is_method(each)
+                and not (role is Role.BENCHMARK and known_role(usage_key(each.name)) is Role.METRIC)
+            }
         return self._candidates[table, role]
 
     def _is_method(self, candidate: Candidate) -> bool:
@@ -152,11 +158,8 @@ class Context:
             if 1 - opposed - chances[NONE] / 2 < _LEAST_CHANCE_OF_DIRECTION:
                 return None
         rival = next((candidates[key].name for key in ranked if key not in forms and chances[key] > chance / 5), None)
-        is_enough = chance >= _LEAST_CHANCE or (
-            role is Role.BENCHMARK
-            and "the only proper name in the caption's opening" in best.evidence
-            and chance >= _LEAST_CHANCE / 4
-        )
+        is_alone = role is Role.BENCHMARK and any(best.evidence.get(sign) for sign in _ALONE)
+        is_enough = chance >= (_LEAST_CHANCE / 5 if is_alone else _LEAST_CHANCE)
         return Choice(best.name, best.place, chance, rival) if is_enough else None
 
     def choose_benchmarks(self) -> None:

@@ -5,8 +5,16 @@ from kg.extract.tables.grid import Grid, Level
 from kg.records import Role
 
 SURE = 0.7
-"""A choice with less chance than this is said to be in doubt."""
-_NAMING = (Role.METHOD, Role.BENCHMARK, Role.METRIC)
+"""A name from the text with less chance than this is in doubt."""
+LIKELY = 0.5
+"""The same for a role or the own method, where the second reading often gives the same names."""
+_OTHERS = (Role.VARIANT, Role.SUBSET, Role.SPLIT, Role.CONDITION, Role.NOTHING)
+_ALIKE: dict[Role, tuple[Role, ...]] = dict.fromkeys(_OTHERS, _OTHERS) | {
+    Role.METHOD: (Role.METHOD, Role.VARIANT),
+    Role.VARIANT: (Role.METHOD, *_OTHERS),
+    Role.BENCHMARK: (Role.BENCHMARK,),
+    Role.METRIC: (Role.METRIC,),
+}
 
 
 def called(level: Level) -> str:
@@ -18,14 +26,8 @@ def doubts_on_grid(grid: Grid, chance_of_results: float) -> tuple[str, ...]:
     """A level is in doubt only where the other reading would change a method, a benchmark or a metric."""
     doubts = ["The table may hold no results."] if chance_of_results < SURE else []
     for level in grid.levels:
-        alike = (
-            [Role.METHOD, Role.VARIANT]
-            if level.role is Role.METHOD
-            else [level.role]
-            if level.role in _NAMING
-            else [role for role in Role if role not in _NAMING]
-        )
-        if sum(level.chances[role] for role in alike) < SURE:
+        alike = _ALIKE[level.role]
+        if sum(level.chances[role] for role in alike) < LIKELY:
             rival = max((role for role in Role if role not in alike), key=level.chances.__getitem__)
             doubts.append(f"{called(level)}: read as {level.role}, but may be {rival}.")
     return tuple(doubts)

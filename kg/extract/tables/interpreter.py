@@ -16,10 +16,10 @@ from kg.extract.tables.accounts import explained, lacking_names
 from kg.extract.tables.clashes import keep_tables_apart
 from kg.extract.tables.columns import Column, Content, read_columns, text_of
 from kg.extract.tables.context import Context
-from kg.extract.tables.doubts import SURE
+from kg.extract.tables.doubts import LIKELY
 from kg.extract.tables.grid import Axis, Grid, grid_of
 from kg.extract.tables.hints import TableHints
-from kg.extract.tables.kinds import plainly_no_results, table_evidence
+from kg.extract.tables.kinds import is_announced_as_results, plainly_no_results, table_evidence
 from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
 from kg.extract.tables.labels import is_benchmark
 from kg.extract.tables.layout import Block, lay_out
@@ -142,10 +142,8 @@ class Interpreter:
             is_said = outcome.said.hints or named or notes.roles
             evidence = table_evidence(grid, judge, around.introduction, around.headings)
             chance = judge.models["table"].chances(evidence)["results"]
-            if (
-                chance < (_LEAST_CHANCE_OF_RESULTS / 8 if is_said else _LEAST_CHANCE_OF_RESULTS)
-                and not outcome.said.hints
-            ):
+            is_announced = is_said or is_announced_as_results(evidence)
+            if chance < _LEAST_CHANCE_OF_RESULTS / (8 if is_announced else 1) and not outcome.said.hints:
                 outcome.explanation.append(_NO_RESULTS)
                 continue
             choose_roles(grid, judge, around.introduction, notes.roles | outcome.said.roles(grid), named)
@@ -172,7 +170,7 @@ class Interpreter:
         Context(tables, self.judge, own).choose_all()
         in_file_name = None if cast.title else _benchmark_in(self._stem)
         facts = DocumentFacts(
-            paper, cast.is_paper, OwnMethod(own, chance >= SURE), self._hints, self.judge, in_file_name
+            paper, cast.is_paper, OwnMethod(own, chance >= LIKELY), self._hints, self.judge, in_file_name
         )
         for outcome in self.outcomes:
             with outcome.guarded():

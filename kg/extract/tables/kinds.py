@@ -38,6 +38,12 @@ def plainly_no_results(grid: Grid) -> str | None:
     return "it lists hyperparameters" if share(lambda text: is_a("hyperparameter", text), first) > 0.6 else None
 
 
+def is_announced_as_results(evidence: Features) -> bool:
+    """Then it takes more to pass it over, since a lost result is worse than a doubted one."""
+    is_said = "caption mentions results" in evidence or "metrics in the caption ≥ 1" in evidence
+    return is_said and "caption mentions no results" not in evidence and evidence["share with decimals"] > 0.3
+
+
 def _is_hyperparameter(text: str) -> bool:
     return mentions("hyperparameter", text) and "of a known family" not in spelling_evidence(text[:100])
 

@@ -61,6 +61,10 @@ class Completer:
     def __init__(self, table: ResultTable, document: DocumentFacts, stand_in: str) -> None:
         self._table, self._around, self._document, self._stand_in = table, table.around, document, stand_in
         self._labelled_metrics = {each.metric for each in table.subjects}
+        self._peers = {
+            role: {usage_key(each.may_be[role][0]) for each in table.subjects[:200] if role in each.may_be}
+            for role in (Role.BENCHMARK, Role.METRIC)
+        }
 
     def _benchmark(self, subject: Subject) -> Choice:
         hint, chosen = self._document.hints.benchmark, self._table.benchmark
@@ -95,8 +99,8 @@ class Completer:
         benchmark, chosen = self._benchmark(subject), self._metric(subject)
         # With no metric either, labels that are likelier to be subsets name the measure.
         if chosen.place != NOWHERE or subject.may_be.get(Role.BENCHMARK, ("", 0))[1] > 0.5:
-            benchmark = _settled(Role.BENCHMARK, benchmark, subject, subsets)
-        source = _settled(Role.METRIC, chosen, subject, subsets)
+            benchmark = self._settled(Role.BENCHMARK, benchmark, subject, subsets)
+        source = self._settled(Role.METRIC, chosen, subject, subsets)
         metric, subset = self._metric_and_subset(subject, source, chosen.name, " ".join(subsets))
         if subject.is_average_of_benchmarks and benchmark.place == IN_TABLE and is_summary(subset):
             subset = ""
@@ -118,6 +122,21 @@ class Completer:
             sources,
             tuple(filter(None, (_doubt_on(role, choice) for role, choice in sources.items()))),
         )
+
+    def _settled(self, role: Role, choice: Choice, subject: Subject, subsets: list[str]) -> Choice:
+        """A label that may be a subset is the name where the text gives none. In a close call the name holds both."""
+        label, chance = subject.may_be.get(role, ("", 0))
+        if not label or label not in subsets or (choice.place in (IN_TABLE, BY_USER) and choice.chance == 1):
+            return choice
+        key = usage_key(choice.name)
+        is_peer = any(key in other or (len(other) > 3 and other in key) for other in self._peers[role])
+        is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
+        if is_named and chance < (_FAIR_CHANCE / 2 if role is Role.BENCHMARK else _FAIR_CHANCE):
+            return choice
+        subsets.remove(label)
+        if not is_named or (chance > 0.5 and choice.place != "the caption" and choice.chance < 0.9):
+            return Choice(label, IN_TABLE, 1)
+        return replace(choice, name=f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}")
 
     def _metric_and_subset(
         self, subject: Subject, source: Choice, chosen: str, subset: str
@@ -164,21 +183,6 @@ class Completer:
             return stated if (lean > 0) == (stated is Direction.HIGHER) else None
         is_alone = len({each.metric for each in table.subjects[:200]}) == 1
         return stated if is_alone and usual_direction(metric.name) is None else None
-
-
-def _settled(role: Role, choice: Choice, subject: Subject, subsets: list[str]) -> Choice:
-    """A label that may be a subset is the name where the text gives none. In a close call the name holds both."""
-    label, chance = subject.may_be.get(role, ("", 0))
-    if not label or choice.place in (IN_TABLE, BY_USER):
-        return choice
-    is_peer = usage_key(choice.name) in usage_key(label) or usage_key(label) in usage_key(choice.name)
-    is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
-    if is_named and chance < _FAIR_CHANCE / 2:
-        return choice
-    subsets.remove(label)
-    if not is_named or (chance > 0.5 and choice.place != "the caption" and choice.chance < 0.9):
-        return Choice(label, IN_TABLE, 1)
-    return replace(choice, name=f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}")
 
 
 def _is_initials(metric: str) -> bool:

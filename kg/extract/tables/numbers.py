@@ -9,10 +9,11 @@ from statistics import median
 
 from kg.extract.tables.label_evidence import LabelJudge, usage_evidence
 from kg.extract.tables.labels import is_metric, read_label
-from kg.extract.tables.values import has_value, values_in
+from kg.extract.tables.values import has_decimals, has_value, values_in
 from kg.extract.tables.words import is_a, lists_in, lists_with, mentioned_setting, sample, share, unbracketed, words_in
 from kg.extract.weights import Features, each_of, graded
 from kg.names import setting_key
+from kg.names.benchmarks import known_split
 from kg.names.usage import size_class
 from kg.read.table import Cell
 
@@ -106,11 +107,8 @@ def must_be_scores(evidence: Features) -> bool:
     is_called_other = "headed by a setting" in evidence or not _OTHER_THAN_SCORES.isdisjoint(evidence)
     if "a row" in evidence:
         return evidence["row label may be method"] > 0.6 or not (is_called_other or evidence["share whole"] == 1)
-    return (
-        not is_called_other
-        and ("headed by a metric" in evidence or "headed by a benchmark" in evidence)
-        and "is a leading column" not in evidence
-    )
+    is_measured = any(f"headed by a {what}" in evidence for what in ("metric", "benchmark", "split, with decimals"))
+    return is_measured and not is_called_other and "is a leading column" not in evidence
 
 
 def series_evidence(judge: LabelJudge, peers: Sequence[Series], at: int, axis: str, is_leading: bool) -> Features:
@@ -124,6 +122,8 @@ def series_evidence(judge: LabelJudge, peers: Sequence[Series], at: int, axis: s
         "has no heading": not own,
         "headed by a metric": label.metric and is_metric(label.metric) and not label.is_doubtful,
         "headed by a benchmark": label.benchmark,
+        "headed by a split, with decimals": all(map(known_split, own.split("/")))
+        and share(has_decimals, series.texts) > 0.5,
         "headed by an arrow": label.direction,
         "headed by a setting": setting_key(bare) or mentioned_setting(bare),
         "headed by a spread": is_spread(own),

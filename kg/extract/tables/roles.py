@@ -29,6 +29,7 @@ _MOST_READINGS = 40
 _LEAST_CHANCE = 0.01
 _STRANGE_BESIDE_NAMED = 0.02
 """How much less likely unknown labels are to be benchmarks where the user has named the benchmark."""
+_RIVAL = 0.4
 _CLOSE = 0.08
 _MOST_LABELS_WEIGHED = 200
 
@@ -76,9 +77,17 @@ def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str
     is_plain = all(is_a("plain value", column.heading) for column in grid.columns[:10])
     found = []
     for level, own in zip(grid.levels, chances, strict=True):
-        if (role := stated.get(level)) and role in own and len(own) > 1:
-            is_beyond_doubt = is_plain and len(set(stated.values())) > 1
-            own = {role: 1.0} if is_beyond_doubt else own | {role: own[role] + own[Role.NOTHING], Role.NOTHING: 0}
+        if (role := stated.get(level)) and len(own) > 1:
+            rival = max((other.get(role, 0) for other in chances if other is not own), default=0)
+            is_unopposed = rival < _RIVAL and not any(
+                each >= 0.3 for other, each in known_shares(level).items() if other is not role
+            )
+            yielding = [
+                Role.NOTHING,
+                *([Role.SUBSET, Role.CONDITION, Role.BENCHMARK] if role is Role.METHOD and is_unopposed else []),
+            ]
+            own = own | dict.fromkeys(yielding, 0.0) | {role: own[role] + sum(own[other] for other in yielding)}
+            own = {role: 1.0} if is_plain and len(set(stated.values())) > 1 else own
         found.append(own)
     return found
 
@@ -138,6 +147,8 @@ def close_call(level: Level) -> tuple[Role, float] | None:
     for role in (Role.BENCHMARK, Role.METRIC):
         chance, as_part = level.chances[role], level.chances[Role.SUBSET] + level.chances[Role.CONDITION]
         is_close = (level.role is role and as_part >= _CLOSE) or (level.role is Role.SUBSET and chance >= _CLOSE)
+        if is_close and level.kind == "column" and is_a(f"{role} heading", level.heading) and level.role is role:
+            return None
         if is_close and known_shares(level)[role] < 0.3:
             return role, chance / (chance + as_part)
     return None

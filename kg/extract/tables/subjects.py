@@ -111,7 +111,12 @@ def _is_known(name: str) -> bool:
 def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped: bool) -> None:
     """`wrapped` says that the label above may be the start of this one."""
     name, other = label.core, label.benchmark or label.rest
-    is_apart = label.benchmark or not is_a("everyday metric", label.metric or "") or BRACKETS.search(name)
+    is_apart = (
+        label.benchmark
+        or _is_known(other or "")
+        or not is_a("everyday metric", label.metric or "")
+        or BRACKETS.search(name)
+    )
     if label.metric and other and _holds_metric(label) and is_apart:
         metrics.append(label.metric)
         name = other
@@ -139,8 +144,9 @@ def _without_remarks(subject: Subject, name: str, metrics: list[str]) -> str:
     if (condition := _MAGNIFICATION.search(name)) and condition.start():
         subject.settings.append(("table_label", condition[0].strip(" ()")))
         name = name[: condition.start()]
-    inner, outer = BRACKETS.search(name), unbracketed(name)
-    if not inner or not outer or inner[1].isdigit():
+    inner = next(reversed(list(BRACKETS.finditer(name))), None)
+    outer = tidy(f"{name[: inner.start()]} {name[inner.end() :]}") if inner else ""
+    if not inner or not outer or re.fullmatch("(?:19|20)[0-9]{2}", inner[1]):
         return name
     if (
         (known_role(usage_key(inner[1])) is Role.METRIC and len(inner[1]) > 1)
@@ -176,13 +182,19 @@ def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: Labe
 def _role_beside_metric(label: Label, judge: LabelJudge) -> Role | None:
     """ "Car AP" is the AP of a subset. "Citation recall" is a metric, since the prose speaks of it."""
     rest = label.rest or ""
-    if known_role(usage_key(label.core)) is Role.METRIC or is_summary(rest):
+    if known_role(usage_key(label.core)) is Role.METRIC:
         return None
+    if is_summary(rest):
+        return Role.SUBSET if BRACKETS.search(label.core) else None
     chances = judge.chances(rest)
     if chances[Role.BENCHMARK] > 0.6:
         return Role.BENCHMARK
     is_term = label.core.lower() in judge.cast.prose or label.core in judge.cast.prose
-    return Role.SUBSET if chances[Role.SUBSET] + chances[Role.CONDITION] > 0.6 and not is_term else None
+    return (
+        Role.SUBSET
+        if 1 - chances[Role.METRIC] - chances[Role.NOTHING] - chances[Role.METHOD] > 0.6 and not is_term
+        else None
+    )
 
 
 def _take_part(subject: Subject, tag: Tag, label: Label, metrics: list[str]) -> None:

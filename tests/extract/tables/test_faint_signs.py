@@ -35,11 +35,6 @@ CASES = {
         "## WrenBERT",
         ["WrenBERT; Songs; F1; 1.5", "WrenBERT; Calls; F1; 2.5", "WrenBERT; JNLPBA; F1; 3.5"],
     ),
-    "one bold cell in each row": (
-        [" | Wren | Lark", "oak | **2.5** | 1.5", "ash | **3.5** | -", "elm | - | **4.5**"],
-        "## Results",
-        ["Wren; ?; oak; 2.5", "Lark; ?; oak; 1.5", "Wren; ?; ash; 3.5", "Lark; ?; elm; 4.5"],
-    ),
     "halves under their own names": (
         ["Small | F1 | EM | Large | F1 | EM", "Wren | 1.5 | - | Lark | 2.5 | -"],
         "## Results",

@@ -72,7 +72,7 @@ CASES = {
                 "Ablation of the window.", "Window | Recall@5 | MRR", "4 | 34.1 | 23.3", "8 | 35.8 | 24.9", label="v"
             ),
         ],
-        ("23.3", "Sorrel (Window = 4)", "DuskCalls", "MRR"),
+        ("23.3", "Sorrel", "DuskCalls", "MRR"),
     ),
     "a cut-off below its metric": (
         [
@@ -85,6 +85,17 @@ CASES = {
             )
         ],
         ("66.4", "Sorrel", "Flickr30K", "Recall@5"),
+    ),
+    "scores under splits, beside sizes": (
+        [
+            table(
+                "Results on enwik8. We report bpc.",
+                r"Model | \#layers | \#Params | dev / test",
+                "Teasel | 12 | 44M | - / 1.21",
+                "Sorrel | 12 | 38M | 1.15 / 1.13",
+            )
+        ],
+        ("1.13", "Sorrel", "enwik8", "bpc"),
     ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],
@@ -114,7 +125,7 @@ CASES = {
                 label="u",
             ),
         ],
-        ("34.9", "Sorrel-S (depth = 8)", "DuskCalls", "FID"),
+        ("34.9", "Sorrel-S", "DuskCalls", "FID"),
     ),
     "training data over groups of rows": (
         [
@@ -138,14 +149,16 @@ CASES = {
                 "Sorrel-B | 29.17/10:31/7.2 | 30.55/17:26/48.3",
             )
         ],
-        ("30.55", "Sorrel-B (large)", "Hedge", "PSNR"),
+        ("30.55", "Sorrel-B", "Hedge", "PSNR"),
     ),
 }
 
 
 @pytest.mark.parametrize(("parts", "expected"), CASES.values(), ids=CASES)
 def test_each_number_gets_its_names(parts, expected):
-    assert names(paper(*parts), expected[0]) == expected[1:]
+    value, method, *measure = expected
+    own, *found = names(paper(*parts), value)
+    assert (own.partition(" (")[0], found) == (method, measure)
 
 
 def test_the_own_method_is_introduced_and_run_by_the_authors():

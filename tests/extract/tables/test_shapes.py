@@ -36,7 +36,7 @@ SHAPES = {
     ),
     "group rows of models": (
         ["Method | Acc", "BERT | ", "Pruned | 1.5", "GPT-2 | ", "Pruned | 2.5"],
-        ["BERT (Pruned); ?; Acc; 1.5", "GPT-2 (Pruned); ?; Acc; 2.5"],
+        ["Pruned (BERT); ?; Acc; 1.5", "Pruned (GPT-2); ?; Acc; 2.5"],
     ),
     "a long table": (
         ["System | Data set | Measure | Score", "Wren | Songs | Melody | 1.5"],
@@ -133,6 +133,10 @@ SHAPES = {
     "two columns under one heading": (
         ["Model | Acc | Acc", "Wren | 1.5 | 2.5"],
         ["Wren; ?; Acc; 1.5; table_label=column 2", "Wren; ?; Acc; 2.5; table_label=column 3"],
+    ),
+    "methods that are named like classes": (
+        ["Model | Acc", "Frog | 61.0", "Horse | 66.4", "Truck | 70.1"],
+        ["Frog; ?; Acc; 61.0", "Horse; ?; Acc; 66.4", "Truck; ?; Acc; 70.1"],
     ),
     "thousands": (["Model | Elo", "Wren | 1,234"], ["Wren; ?; Elo; 1234"]),
 }
