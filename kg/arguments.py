@@ -114,7 +114,7 @@ def documents(values: Iterable[object]) -> list[str | Pasted]:
     return [_document(each) for each in _flattened(values)]
 
 
-def _source(value: object) -> str:
+def source(value: object) -> str:
     """A row of `ingest` stands for its own place, and one of `sources` or `results` for all copies of the document."""
     if isinstance(value, Ingested):
         return value.location
@@ -122,7 +122,7 @@ def _source(value: object) -> str:
 
 
 def sources(values: Iterable[object]) -> list[str]:
-    return [_source(each) for each in _flattened(values)]
+    return [source(each) for each in _flattened(values)]
 
 
 def query(value: object) -> StrPath:

@@ -46,7 +46,7 @@ from kg.export.selection import Selection
 from kg.ingest import corrections
 from kg.ingest.cluster import checked_cluster
 from kg.ingest.inputs import Pasted
-from kg.ingest.pipeline import ingest, rebuild
+from kg.ingest.pipeline import ingest, outdated_note, rebuild
 from kg.ingest.preview import preview
 from kg.ingest.removal import remove, sources_named
 from kg.ingest.rows import Correction, Ingested, Pushed, Removed, TablePreview
@@ -117,6 +117,9 @@ class Graph:
         self.close()
         return self._store.folder()
 
+    def _outdated(self) -> list[str]:
+        return outdated_note(self._store.folder()) if isinstance(self._store, LocalStore) else []
+
     @staticmethod
     def _question(method: Method) -> Method:
         """For a method that reads: it gets its whole answer from one state of the graph."""
@@ -159,7 +162,7 @@ class Graph:
 
             server = ChatServer(given.optional_text("model", model), given.optional_text("model_url", model_url))
         found = ingest(self._writable(), given.documents(paths), hints, given.progress(progress), server, cluster)
-        return Listing(found).of(Ingested)
+        return Listing(found, self._outdated()).of(Ingested)
 
     def preview(
         self,
@@ -189,7 +192,8 @@ class Graph:
 
     @_question
     def sources(self, *, limit: int | None = None) -> Listing[Source]:
-        return limited(sources(self._engine(), self._store.places(held_too=True)), limit).of(Source)
+        found = sources(self._engine(), self._store.places(held_too=True))
+        return limited(Listing(found, [*found.notes, *self._outdated()]), limit).of(Source)
 
     # Results
 
@@ -355,11 +359,24 @@ class Graph:
 
     # The user's last word. Each returns the correction that it made.
 
-    def merge(self, name: Name, into: Name, *, kind: str | None = None) -> Listing[Correction]:
-        """Two names of a method, benchmark or metric mean one thing, which goes by the second."""
+    def merge(
+        self,
+        name: Name,
+        into: Name,
+        *,
+        kind: str | None = None,
+        source: StrPath | Row | None = None,
+        benchmark: Name | None = None,
+    ) -> Listing[Correction]:
+        """Two names of a method, benchmark or metric mean one thing, which goes by the second.
+
+        With a source or a benchmark, only the results there take the second name.
+        """
         kind = given.optional_text("kind", kind)
         asked = given.name("name", name, kind or "method"), given.name("into", into, kind or "method"), kind
-        return corrections.add(self._writable(), corrections.merge, *asked)
+        within = None if source is None else given.source(source)
+        board = None if benchmark is None else given.name("benchmark", benchmark)
+        return corrections.add(self._writable(), corrections.merge, *asked, within, board)
 
     def separate(self, name: Name, other: Name, *, kind: str | None = None) -> Listing[Correction]:
         """Two names mean two things. Where a rule merged them, the first is a spelling just as its source has it."""
@@ -389,8 +406,12 @@ class Graph:
 
     def correct(
         self,
-        result: Name,
+        result: Name | StrPath,
         *,
+        table: int | str | None = None,
+        row: int | None = None,
+        column: int | None = None,
+        role: str | None = None,
         value: Number | None = None,
         unit: str | None = None,
         method: str | None = None,
@@ -399,10 +420,17 @@ class Graph:
         split: str | None = None,
         settings: Mapping[str, object] | None = None,
     ) -> Listing[Correction]:
-        """Correct the result with that id. A setting with an empty value is taken away."""
+        """Correct the result with that id. A setting with an empty value is taken away.
+
+        With `table`, the first argument is a source, and all that table is corrected, or one row or column of it.
+        A `role` says what the labels in that row or column are, and any names given with it hold for the table.
+        """
         texts = {"unit": unit, "method": method, "benchmark": benchmark, "metric": metric, "split": split}
         fields = {"value": value, **{name: given.optional_text(name, each) for name, each in texts.items()}}
-        asked = given.name("result", result), fields, given.settings(settings)
+        parts = {"table": table, "row": row, "column": column, "role": role}
+        part = {name: given.optional_text(name, each) for name, each in parts.items()}
+        name = given.name("result", result) if table is None else given.source(result)
+        asked = name, part, fields, given.settings(settings)
         return corrections.add(self._writable(), corrections.correct, *asked)
 
     def annotate(self, result: Name, text: str) -> Listing[Correction]:
@@ -416,10 +444,23 @@ class Graph:
         return corrections.add(self._writable(), corrections.withdraw, *asked)
 
     @_question
-    def corrections(self, *, limit: int | None = None) -> Listing[Correction]:
-        """All that the user has set, the oldest first."""
-        rows = [corrections.as_row(each) for each in self._store.decisions()]
-        return limited(Listing(rows, [] if rows else ["The store has no corrections."]), limit).of(Correction)
+    def corrections(self, *, save: StrPath | None = None, limit: int | None = None) -> Listing[Correction]:
+        """All that the user has set, the oldest first. `save` also writes all of them as a file for `apply`."""
+        decisions, places = self._store.decisions(), self._store.places()
+        rows = corrections.as_rows(decisions, *self._store.current(), places)
+        notes = self._outdated() if rows else ["The store has no corrections."]
+        if save is not None:
+            from kg.ingest import corrections_file
+
+            corrections_file.save(Path(given.path("save", save)).expanduser(), decisions, rows, places)
+            notes.append(f"Saved to {save}.")
+        return limited(Listing(rows, notes), limit).of(Correction)
+
+    def apply(self, file: StrPath) -> Listing[Correction]:
+        """Make all the corrections of a file, such as `corrections` saves, in one write. One bad entry stops all."""
+        from kg.ingest import corrections_file
+
+        return corrections_file.apply(self._writable(), Path(given.path("file", file)).expanduser()).of(Correction)
 
     def undo(self, correction: Name | None = None) -> Listing[Correction]:
         """Take back the correction with that id, or the newest."""

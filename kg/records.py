@@ -181,6 +181,10 @@ class ResultRecord:
     """No extractor sets these two."""
     doubts: tuple[str, ...] = ()
     """A sentence on each close call in reading it."""
+    named_by_model: tuple[str, ...] = ()
+    """The parts that a model chose, such as the benchmark. The value is never one."""
+    hints: tuple[TableHint, ...] = ()
+    """Those that bear on it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -312,7 +316,9 @@ class TableHint:
     benchmark: str | None = None
     metric: str | None = None
     split: str | None = None
-    """These four name the numbers in the table, or in that row or column."""
+    unit: str | None = None
+    settings: tuple[tuple[str, str], ...] = ()
+    """These six hold for the numbers in that row or column. With a role, or with neither, they hold for the table."""
     basis: Basis = Basis.USER
 
 

@@ -16,7 +16,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(
-    r"^```(console|pycon|csv|json|markdown|latex)(?: title=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL
+    r"^```(console|pycon|csv|json|markdown|latex|yaml)(?: title=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL
 )
 FENCED = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
 

@@ -65,6 +65,8 @@ def _warnings(a: Result, b: Result, verdict: Verdict, lacks_direction: bool) -> 
     if verdict.outcome == NOT_COMPARABLE and a.method_id == b.method_id and a.protocol != b.protocol:
         yield "one method under two protocols is a contrast, not a ranking: see `kg effects`"
     for side in (a, b):
+        if side.named_by_model:
+            yield f"chosen by a model for {side.method}: {', '.join(side.named_by_model)}"
         if side.set_by_user:
             yield f"set by the user for {side.method}: {', '.join(side.set_by_user)}"
     if a.is_reference or b.is_reference:

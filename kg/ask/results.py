@@ -26,6 +26,7 @@ _METRICS_NAMED = 20
 _ROWS_PER_BATCH = 20_000
 _REPEATED = ("method", "methodName", "benchmark", "benchmarkName", "metric", "metricName", "source", "sourceName")
 MODEL_NOTE = "Rows marked as model-written come from a summary that a language model wrote: check them in the paper."
+_NAMED_NOTE = "A language model chose names of some of these results: `kg trace` says which. Check them in the paper."
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +92,8 @@ class Result(Row):
     external_id: str | None
     doubts: tuple[str, ...]
     """A sentence on each close call in reading it."""
+    named_by_model: tuple[str, ...]
+    """The parts that a model chose among the document's words. The value is then the source's own."""
 
 
 def board_of(result: Result) -> str:
@@ -207,6 +210,7 @@ def _result(
         paper_id=paper.get("paper"),
         external_id=row["externalId"],
         doubts=tuple(sorted(intern(each["doubt"]) for each in edits if each["doubt"])),
+        named_by_model=tuple(sorted(each["chosen"] for each in edits if each["chosen"])),
     )
 
 
@@ -285,7 +289,8 @@ def model_note(rows: Iterable[Any]) -> list[str]:
 
 def caveats(engine: Engine, results: Sequence[Result]) -> list[str]:
     """What any answer that shows these results must say."""
-    return [*partial_boards_of(engine, results).values(), *model_note(results)]
+    named = [_NAMED_NOTE] * any(each.named_by_model for each in results)
+    return [*partial_boards_of(engine, results).values(), *model_note(results), *named]
 
 
 def without_model_note(notes: Iterable[str]) -> list[str]:

@@ -100,6 +100,8 @@ def _how_known(result: Result) -> Iterator[str]:
             yield f"The {part} is written '{written}'."
     if others := [part for part in result.set_by_user if part not in ("value", "unit", "direction")]:
         yield f"Set by the user: {', '.join(others)}."
+    if result.named_by_model:
+        yield f"Chosen by a model: {', '.join(result.named_by_model)}."
     yield from (f"Doubt: {doubt}" for doubt in result.doubts)
     if result.mark:
         yield f"It is marked {result.mark}" + (

@@ -20,6 +20,7 @@ _CORRECTIONS = (
     corrections.correct,
     corrections.annotate,
     corrections.withdraw,
+    corrections.apply,
 )
 # These need the store's own folder. All others can ask a server too.
 _LOCAL = (ingest.ingest, ingest.remove, ingest.rebuild, export.push, *_CORRECTIONS, corrections.undo)

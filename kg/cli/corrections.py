@@ -16,6 +16,7 @@ from kg.cli.app import (
 from kg.cli.output import Answer, Rows, Section
 from kg.graph import Graph
 from kg.ingest.rows import Correction
+from kg.records import Role
 
 KindOption = Annotated[str | None, typer.Option("--kind", help="method, benchmark or metric, if the name is several.")]
 ResultArgument = Annotated[str, typer.Argument(help="A result's id, from `kg results` or `kg validate`.")]
@@ -26,9 +27,8 @@ def _made(rows: Sequence[Correction]) -> Iterator[Section]:
 
 
 def _listed(rows: Sequence[Correction]) -> Iterator[Section]:
-    yield Section(
-        [{"id": short_id(row.id), "action": row.action, "says": row.text, "in": row.location or ""} for row in rows]
-    )
+    cells = ((short_id(row.id), row.action, row.text, row.lapsed or "", row.location or "") for row in rows)
+    yield Section([dict(zip(("id", "action", "says", "lapsed", "in"), each, strict=True)) for each in cells])
 
 
 def _matches(rows: Sequence[PossibleMatch]) -> Iterator[Section]:
@@ -51,12 +51,14 @@ def merge(
     name: Annotated[str, typer.Argument(help="A method, benchmark or metric.")],
     into: Annotated[str, typer.Argument(help="The name that both go by. It may be new.")],
     kind: KindOption = None,
+    source: Annotated[str | None, typer.Option(help="Only in this document.")] = None,
+    benchmark: Annotated[str | None, typer.Option(help="Only on this benchmark.")] = None,
 ) -> Answer:
-    """Say that two names mean one thing.
+    """Say that two names mean one thing, everywhere or in some results.
 
     Example: `kg merge Qwen3-VL-8B Qwen3-VL-8B-Instruct`
     """
-    return Answer(graph.merge(name, into, kind=kind), _made)
+    return Answer(graph.merge(name, into, kind=kind, source=source, benchmark=benchmark), _made)
 
 
 def separate(
@@ -105,7 +107,11 @@ def derive(
 
 def correct(
     graph: Graph,
-    result: ResultArgument,
+    result: Annotated[str, typer.Argument(metavar="RESULT|SOURCE", help="A result's id, or with --table a document.")],
+    table: Annotated[str | None, typer.Option(metavar="N", help="Its number, as `kg ingest --preview` shows.")] = None,
+    row: Annotated[int | None, typer.Option(metavar="N", help="One row of it. The header's rows count.")] = None,
+    column: Annotated[int | None, typer.Option(metavar="N", help="One column of it, from 1.")] = None,
+    role: Annotated[str | None, typer.Option(help=f"What that row or column names: {', '.join(Role)}.")] = None,
     value: Annotated[str | None, typer.Option(help="The right number.")] = None,
     unit: UnitOption = None,
     method: Annotated[str | None, typer.Option(help="The right method.")] = None,
@@ -114,12 +120,18 @@ def correct(
     split: Annotated[str | None, typer.Option(help="The right split.")] = None,
     settings: SetOption = None,
 ) -> Answer:
-    """Correct one result, also a quarantined one. What its source prints is kept beside it.
+    """Correct one result, also a quarantined one, or a whole table, row or column. What the source prints is kept.
 
     Example: `kg correct f33a4d9d --value 28.1 --set crops=1`
+
+    Example: `kg correct paper.pdf --table 3 --column 2 --role method --benchmark COCO`
     """
     made = graph.correct(
         result,
+        table=table,
+        row=row,
+        column=column,
+        role=role,
         value=value,
         unit=unit,
         method=method,
@@ -149,12 +161,22 @@ def withdraw(
     return Answer(graph.withdraw(result, reason=reason), _made)
 
 
-def corrections(graph: Graph) -> Rows:
-    """List all that you have set, the oldest first.
+def corrections(
+    graph: Graph, save: Annotated[str | None, typer.Option(metavar="FILE", help="Write them for `kg apply`.")] = None
+) -> Rows:
+    """List all that you have set, the oldest first, and say which have lapsed.
 
-    Example: `kg corrections`
+    Example: `kg corrections --save corrections.yaml`
     """
-    return Rows(graph.corrections(), _listed)
+    return Rows(graph.corrections(save=save), _listed)
+
+
+def apply(graph: Graph, file: Annotated[str, typer.Argument(help="As `kg corrections --save` writes it.")]) -> Answer:
+    """Make all the corrections of a file in one write. If one entry is bad, none is made.
+
+    Example: `kg apply corrections.yaml`
+    """
+    return Answer(graph.apply(file), _listed)
 
 
 def undo(

@@ -1,5 +1,6 @@
 """Commands that read documents into the store, and take them out."""
 
+import shlex
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -77,6 +78,10 @@ def _report(outcomes: Listing[Ingested]) -> Answer:
             say(f"{each.location}: {note}", "yellow")
     if skipped := [each for each in outcomes if each.status == "skipped"]:
         say(_skipped_line(skipped), "yellow")
+    if doubtful := [each for each in outcomes if each.doubtful_tables]:
+        count, example = sum(each.doubtful_tables for each in doubtful), shlex.quote(doubtful[0].location)
+        where = f" in {len(doubtful)} files" * (len(doubtful) > 1)
+        say(f"{counted(count, 'table')}{where} read with doubts. To see why: kg ingest --preview {example}", "yellow")
     if outcomes and not any(each.landed for each in outcomes):
         return Answer(outcomes, _landed, exit_code=2)
     return Answer(outcomes, _landed, exit_code=1 if any(each.problems for each in outcomes) else 0)
@@ -84,9 +89,14 @@ def _report(outcomes: Listing[Ingested]) -> Answer:
 
 def _previews(rows: Sequence[TablePreview]) -> Iterator[Section]:
     for row in rows:
-        title = ": ".join(filter(None, (f"Table at {row.locator}" if row.locator else row.location, row.caption)))
-        lines = [*row.explanation, *(f"Problem: {problem}" for problem in row.problems)]
+        name = " ".join(filter(None, ("Table", row.number, "at", row.locator))) if row.locator else row.location
+        title = ": ".join(filter(None, (name, row.caption)))
+        columns = "; ".join(f"{at} {head}".strip() for at, head in enumerate(row.columns, 1))
+        lines = [f"Columns: {columns}."] * bool(columns and row.results) + list(row.explanation)
+        lines += [*(f"Doubt: {doubt}" for doubt in row.doubts), *(f"Problem: {problem}" for problem in row.problems)]
         yield Section(grid(row.results), textwrap.shorten(title, _LONGEST_TITLE), lines)
+    if any(row.doubts for row in rows):
+        yield Section(lines=["After the ingest, `kg correct FILE --table N` settles a doubt. Its --help says how."])
 
 
 def ingest(
@@ -99,7 +109,9 @@ def ingest(
     ],
     preview: Annotated[bool, typer.Option("--preview", help="Show how each table is read, and store nothing.")] = False,
     name: Annotated[str | None, typer.Option(help="What to call standard input.")] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="A language model to map each paper.")] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A language model to map papers and settle doubts.")
+    ] = None,
     model_url: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Its OpenAI-compatible server. The key is $KG_MODEL_API_KEY."),

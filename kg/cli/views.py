@@ -58,6 +58,7 @@ def _marks(result: Result) -> str:
         result.mark,
         "quoted" * (result.run_by == "quoted"),
         f"{', '.join(result.set_by_user)} set by you" * bool(result.set_by_user),
+        f"{', '.join(result.named_by_model)} chosen by a model" * bool(result.named_by_model),
         f"printed as {result.written.value}" * ("value" in result.set_by_user),
         *(f"your note: {note}" for note in result.user_notes),
     )

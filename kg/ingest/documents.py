@@ -1,6 +1,6 @@
 """Read one document, from the user's disk or from the store's own copy."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -12,7 +12,7 @@ from kg.rdf.dump import Dump, read_dump
 from kg.rdf.terms import digest
 from kg.read.document import Document
 from kg.read.text import self_describing
-from kg.records import Extraction, Hints, Notice
+from kg.records import Extraction, Hints, Notice, TableHint
 from kg.store.catalogue import Catalogue, Location
 from kg.store.folder import Folder, sha256_of
 
@@ -37,14 +37,29 @@ class ExtractedDocument:
     """An RDF dump has been through the extractors already, and its extraction is empty."""
     parts: tuple[str, ...] = ()
     """The locations of the files that it includes."""
+    notices: tuple[Notice, ...] = ()
+    """Those of the extraction's that no extractor gave."""
 
     @property
     def generated_map(self) -> bytes | None:
         return self.companions.get(_GENERATED_MAP)
 
     def with_notice(self, message: str, *, refused: bool = False) -> "ExtractedDocument":
-        notices = (*self.extraction.notices, Notice(message, refused=refused))
-        return replace(self, extraction=replace(self.extraction, notices=notices))
+        notice = Notice(message, refused=refused)
+        extraction = replace(self.extraction, notices=(*self.extraction.notices, notice))
+        return replace(self, extraction=extraction, notices=(*self.notices, notice))
+
+    def document(self, tables: Sequence[TableHint] = ()) -> Document:
+        info = _info(self.place.location, replace(self.hints, tables=tuple(tables)))
+        return info.document(
+            self.content, lambda path, _: None if path == _GENERATED_MAP else self.companions.get(path)
+        )
+
+    def read_with(self, tables: Sequence[TableHint]) -> Extraction:
+        """Its source's id stays that of the reading without them."""
+        _, found = run_extractor(self.document(tables))
+        found = replace(found, notices=(*found.notices, *self.notices))
+        return GeneratedMap.from_json(self.generated_map).added_to(found) if self.generated_map else found
 
     def with_map(self, saved: bytes | None) -> "ExtractedDocument":
         """With what an LLM wrote of it. The source's id, and so each result's, stays as it is."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode, Quad
 
+from kg.ask.formatting import counted
 from kg.errors import DocumentError, StoreError, StoreNotFoundError, UnrecognisedDocumentError
 from kg.ingest import hints as options
 from kg.ingest.cluster import Cluster, Runner, in_process, runner_for
@@ -38,6 +39,16 @@ def earlier_places(folder: Folder, inputs: Sequence[Input]) -> dict[str, Locatio
     with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
         return {place.location: place for each in inputs if (place := catalogue.at(each.location))}
     return {}
+
+
+def outdated_note(folder: Folder) -> list[str]:
+    with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
+        if sources := catalogue.read_by_older_kg():
+            return [
+                f"An older kg read {counted(len(sources), 'source')} of this store. It recorded no doubts, and may "
+                "have named results otherwise. `kg rebuild` reads them anew, and keeps your corrections."
+            ]
+    return []
 
 
 def _hints_for(hints: Hints, earlier: Location | None) -> Hints:
@@ -148,10 +159,8 @@ def _ingest(
         readings = _read_inputs(inputs, hints, earlier, runner, progress)
         for done, (source, found) in enumerate(zip(inputs, readings, strict=True)):
             name, before = Path(source.shown).name, earlier.get(source.location)
-            if isinstance(found, ExtractedDocument) and server and source.named and not found.extraction.full_text:
-                found = found.with_notice("it is not the full text of a paper, so the model was not asked")
             yield (
-                maps.added_to(found, before, partial(tell, name, done))
+                maps.added_to(found, before, partial(tell, name, done), is_named=source.named)
                 if isinstance(found, ExtractedDocument)
                 else found
             )

@@ -9,9 +9,11 @@ from kg.ask.engine import Engine
 from kg.ask.results import Result, results_of
 from kg.errors import DocumentError, StoreNotFoundError, UnrecognisedDocumentError
 from kg.ingest.inputs import Pasted, find_inputs
+from kg.ingest.llm import GeneratedMaps
 from kg.ingest.pipeline import earlier_places, read_input
 from kg.ingest.rows import Ingested, TablePreview
 from kg.ingest.storing import DescribedDocument, describe
+from kg.ingest.tables import numbered_tables
 from kg.rdf.source import result_iris
 from kg.records import Hints, ResultRecord
 from kg.resolve.corrections import Decision
@@ -53,8 +55,12 @@ def _tables(described: DescribedDocument, naming: Naming) -> Iterator[TablePrevi
         by_table.get(record.table, elsewhere).append(result)
     counts = f"Read as {row.format}: {row.results} results, {row.findings} findings."
     yield TablePreview(shown, None, found.title, (counts, *row.notes), row.problems, tuple(elsewhere))
+    numbered = {each.account.locator: each for each in numbered_tables(described.extracted)}
     for table in found.tables:
-        yield TablePreview(shown, table.locator, table.caption, table.explanation, (), tuple(by_table[table.locator]))
+        own, known = tuple(by_table[table.locator]), numbered.get(table.locator)
+        number, columns = (known.number, tuple(known.lines["column"])) if known else (None, ())
+        doubts = tuple(dict.fromkeys(doubt for each in own for doubt in each.doubts))
+        yield TablePreview(shown, table.locator, table.caption, table.explanation, (), own, number, columns, doubts)
 
 
 def _decisions(folder: Folder) -> Sequence[Decision]:
@@ -81,4 +87,5 @@ def preview(folder: Folder, given: Iterable[str | Pasted], hints: Hints) -> Iter
             )
             yield TablePreview(source.shown, None, None, said, (), ())
         else:
+            extracted = GeneratedMaps(folder, None).added_to(extracted, earlier.get(source.location))
             yield from _tables(describe(extracted, decisions, naming, {}), naming)

@@ -31,6 +31,8 @@ class Ingested(Row):
     changed: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
     """For a document that replaced an earlier one, how its results differ."""
+    doubtful_tables: int = 0
+    """How many of its tables hold results with doubts."""
     skipped_for: str = field(default="", repr=False, compare=False)
     """The cause without this file's details, which the notes hold."""
 
@@ -68,6 +70,11 @@ class TablePreview(Row):
     explanation: tuple[str, ...]
     problems: tuple[str, ...]
     results: tuple[Result, ...]
+    number: str | None = None
+    """What `correct` takes for the table: the number that the document prints, if it does."""
+    columns: tuple[str, ...] = ()
+    """The words at the head of each."""
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,4 +84,6 @@ class Correction(Row):
     """The command that made it."""
     text: str
     location: str | None
-    """For a correction of one result, its document."""
+    """Its document, if it is about one."""
+    lapsed: str | None = None
+    """Why it bears on nothing now. It is kept, and applies again when it can."""

@@ -3,18 +3,22 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import chain, islice
 
 from kg.errors import DocumentError
 from kg.ingest.documents import ExtractedDocument, from_store
-from kg.ingest.edits import move_local_merges, with_differences
+from kg.ingest.edits import following, with_differences
 from kg.ingest.rdf_dumps import store_dump
 from kg.ingest.rows import Ingested, Status, status_of
+from kg.ingest.tables import with_tables_corrected
 from kg.rdf.nodes import Entry
 from kg.rdf.source import SourceDescription
-from kg.records import Extraction
+from kg.rdf.terms import instance
+from kg.rdf.user import outcome_nodes
+from kg.records import Extraction, Notice
 from kg.resolve.amend import amend
-from kg.resolve.corrections import Decision, ResultDecision
+from kg.resolve.corrections import Decision, Outcome, held_in
 from kg.resolve.naming import Naming
 from kg.resolve.papers import papers_in
 from kg.store.catalogue import Location
@@ -32,6 +36,7 @@ class DescribedDocument:
     extracted: ExtractedDocument
     amended: Extraction
     description: SourceDescription
+    outcomes: Sequence[Outcome]
 
     @property
     def size(self) -> int:
@@ -60,6 +65,7 @@ class DescribedDocument:
             quarantined=len(quarantined),
             problems=(*(str(notice) for notice in notices if notice.refused), *quarantined.values()),
             notes=tuple(str(notice) for notice in notices if not notice.refused),
+            doubtful_tables=len({each.table for each in self.amended.results if each.doubts}),
         )
 
 
@@ -70,18 +76,15 @@ def describe(
     papers: Mapping[str, str],
     copies: Iterable[Location] = (),
 ) -> DescribedDocument:
-    """A result's corrections follow both its document's content and its path, so they outlast a move and an edit."""
     place = extracted.place
-    paths = {place.location, *(copy.location for copy in copies)}
-    own = [
-        each
-        for each in decisions
-        if isinstance(each, ResultDecision) and (each.anchor.source == place.source or each.anchor.location in paths)
-    ]
-    amended = amend(extracted.extraction, extracted.hints, naming, own)
-    return DescribedDocument(
-        extracted, amended, SourceDescription(place.source, extracted.kind, place.sha256, amended, naming, papers)
-    )
+    own = held_in(decisions, place.source, {place.location, *(copy.location for copy in copies)})
+    found, of_tables = with_tables_corrected(extracted, own)
+    amended, of_results = amend(found, extracted.hints, naming, own, place.source, instance("source", place.source))
+    outcomes = [*of_tables, *of_results]
+    lapses = (Notice(f"your correction ({each}) is kept, but not applied: {why}") for each, why in outcomes if why)
+    amended = replace(amended, notices=(*amended.notices, *lapses))
+    description = SourceDescription(place.source, extracted.kind, place.sha256, amended, naming, papers)
+    return DescribedDocument(extracted, amended, description, outcomes)
 
 
 def _store(change: Change, described: DescribedDocument, screened: Iterable[tuple[Entry, list[str]]]) -> Ingested:
@@ -94,9 +97,8 @@ def _store(change: Change, described: DescribedDocument, screened: Iterable[tupl
     copies = [other.location for other in change.catalogue.of_source(place.source) if other.location != place.location]
     change.place(place, extracted.content, extracted.companions)
     quarantined: dict[int, str] = {}
-    change.describe(
-        place.source, description.triples, description.nodes(), described.sound_entries(screened, quarantined)
-    )
+    nodes = chain(description.nodes(), outcome_nodes(description.iri, described.outcomes))
+    change.describe(place.source, description.triples, nodes, described.sound_entries(screened, quarantined))
     row = described.as_row(status_of(before, place), quarantined)
     if copies:
         row = replace(row, notes=(*row.notes, f"the same document as {copies[0]}: its results count once"))
@@ -138,7 +140,9 @@ def store_documents(
             if each.dump:
                 described.append(store_dump(open_change(), each))
                 continue
-            if (updated := move_local_merges(open_change(), each, user[0])) != user[0]:
+            updated, notes = following(open_change(), each, *user)
+            each = reduce(ExtractedDocument.with_notice, notes, each)
+            if updated != user[0]:
                 open_change().set_decisions(updated)
                 user = updated, Naming(updated)
             papers = catalogue.papers.record(each.place.source, papers_in(each.extraction))

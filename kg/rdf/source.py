@@ -8,10 +8,10 @@ from kg.rdf.ontology import direction_node, term_for, unit_node
 from kg.rdf.statements import Attribution, coverage_node, declaration_node, derivation_node, profile_nodes
 from kg.rdf.terms import TYPE, Triple, address, digest, facts, instance, kg, links, literal, typed
 from kg.records import Basis, Extraction, FindingRecord, MethodRecord, ReportRecord, ResultRecord
-from kg.resolve.amend import summary_of
+from kg.resolve.anchors import summary_of
 from kg.resolve.directions import Declaration
 from kg.resolve.naming import Naming
-from kg.resolve.papers import paper_key
+from kg.resolve.papers import scope_of
 from kg.resolve.results import ResolvedResult, measured_effect, resolve
 from kg.resolve.settings import BASE_MODEL
 
@@ -120,7 +120,7 @@ class SourceDescription:
 
     def _result(self, result: ResolvedResult, iri: str) -> Entry:
         record, written = result.record, result.record.written
-        scope = paper_key(record.report.paper) if record.report and record.report.paper else self.iri
+        scope = scope_of(record, self.iri)
         method = self._attribution.method(record.method, scope)
         benchmark = benchmark_node(record.benchmark, self._naming)
         related = (
@@ -163,6 +163,7 @@ class SourceDescription:
             verified=record.verified,
         )
         triples += [(iri, kg("doubt"), literal(text)) for text in dict.fromkeys(record.doubts)]
+        triples += [(iri, kg("namedByModel"), literal(part)) for part in record.named_by_model]
         for text in record.user_notes:
             triples += facts(iri, userNote=text)
         for field in self._set_by_user(record, scope):

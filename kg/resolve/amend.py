@@ -1,36 +1,30 @@
-"""Lay the user's word over what a document says: ingest hints, declared metrics, and corrections of single results."""
+"""Lay the user's word over what a document says: ingest hints, declarations, limited merges, single results."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from kg.extract.notices import part_in
 from kg.names import setting, unit_named
+from kg.names import unit as unit_for
 from kg.records import Extraction, Hints, MethodRecord, MetricRecord, Notice, ResultRecord
-from kg.resolve.corrections import Amendment, Anchor, Annotation, ResultDecision
-from kg.resolve.naming import Naming
+from kg.resolve.anchors import Finder
+from kg.resolve.corrections import (
+    Amendment,
+    Annotation,
+    Decision,
+    Merge,
+    MetricDeclaration,
+    Outcome,
+    ResultDecision,
+    moved,
+)
+from kg.resolve.naming import KINDS, Naming
+from kg.resolve.papers import scope_of
 
 # One power of ten is a slipped decimal point, not another unit.
 _POWERS_BETWEEN_UNITS = 2
-
-
-def row_of(record: ResultRecord) -> str:
-    """What a document calls a result, whatever its place, its value, and the marks or bold type on its method."""
-    written = record.written
-    method = re.sub(r"[*†‡§]", "", written.method)
-    return "|".join((method, written.benchmark, written.metric, record.split or "", *map("=".join, record.settings)))
-
-
-def summary_of(record: ResultRecord) -> str:
-    return f"{record.method.name} on {record.benchmark.name}, {record.metric.name} '{record.written.value}'"
-
-
-def anchor_of(records: Sequence[ResultRecord], index: int, location: str, source: str) -> Anchor:
-    row, printed = row_of(records[index]), records[index].written.value
-    twins = sum(each.written.value == printed and row_of(each) == row for each in records[:index])
-    return Anchor(location, source, row, printed, twins, summary_of(records[index]))
 
 
 def _by_user(record: ResultRecord, *fields: str) -> tuple[str, ...]:
@@ -118,37 +112,63 @@ def _amended(record: ResultRecord, amendment: Amendment) -> ResultRecord:
     )
 
 
-def _locate(decision: ResultDecision, rows: dict[str, list[int]], records: Sequence[ResultRecord]) -> int | str:
-    """The index of the result that the decision is about, or why there is none."""
-    anchor = decision.anchor
-    candidates = rows.get(anchor.row, [])
-    same_value = [index for index in candidates if records[index].written.value == anchor.printed]
-    if len(same_value) > anchor.occurrence:
-        return same_value[anchor.occurrence]
-    if len(candidates) != 1 or same_value:
-        return "the document no longer has that result"
-    if isinstance(decision, Amendment) and decision.fields.keys() & {"value", "unit"}:
-        return f"the document now prints '{records[candidates[0]].written.value}'"
-    return candidates[0]
+def _renamed(record: ResultRecord, merge: Merge, naming: Naming) -> ResultRecord | None:
+    """None for a result that a limited merge does not reach. What the old name says besides, such as a unit, stays."""
+    if naming.key(merge.kind, getattr(record, merge.kind).name) != naming.key(merge.kind, merge.name):
+        return None
+    board, metric = naming.benchmark(record.benchmark.name), naming.metric(record.metric.name)
+    if merge.only_on and naming.key("benchmark", merge.only_on) not in (
+        board.name.key,
+        board.version_of and board.version_of.key,
+    ):
+        return None
+    record = replace(record, set_by_user=_by_user(record, merge.kind))
+    if merge.kind == "method":
+        return replace(record, method=replace(record.method, name=merge.into))
+    if merge.kind == "benchmark":
+        return replace(record, benchmark=replace(record.benchmark, name=merge.into), split=record.split or board.split)
+    unit = record.metric.unit or (metric.stated_unit and unit_for(metric.stated_unit).label)
+    direction = record.metric.direction or metric.stated_direction
+    return replace(record, metric=replace(record.metric, name=merge.into, unit=unit, direction=direction))
 
 
-def _apply(
-    records: Sequence[ResultRecord], decisions: Sequence[ResultDecision], amended: list[ResultRecord | None]
-) -> Iterator[Notice]:
-    rows: dict[str, list[int]] = defaultdict(list)
-    for index, record in enumerate(records if decisions else ()):
-        rows[row_of(record)].append(index)
-    for decision in decisions:
-        found = _locate(decision, rows, records)
-        if isinstance(found, str):
-            yield Notice(f"your correction ({decision}) is kept, but not applied: {found}")
-        elif current := amended[found]:
+def _merge(decisions: Sequence[Decision], amended: list[ResultRecord | None], naming: Naming) -> Iterator[Outcome]:
+    for merge in decisions:
+        if isinstance(merge, Merge) and merge.is_limited:
+            renamed = [record and _renamed(record, merge, naming) for record in amended]
+            amended[:] = [new or old for new, old in zip(renamed, amended, strict=True)]
+            if any(renamed) or merge.location:
+                yield merge, None if any(renamed) else f"no result there has the {merge.kind} {merge.name}"
+
+
+def _apply(finder: Finder, decisions: Sequence[Decision], amended: list[ResultRecord | None]) -> Iterator[Outcome]:
+    for decision in (each for each in decisions if isinstance(each, ResultDecision)):
+        found = finder.find(decision)
+        yield decision, found if isinstance(found, str) else None
+        if isinstance(found, int) and (current := amended[found]):
             if isinstance(decision, Amendment):
                 amended[found] = _amended(current, decision)
             elif isinstance(decision, Annotation):
                 amended[found] = replace(current, user_notes=(*current.user_notes, decision.text))
             else:
                 amended[found] = None
+
+
+def _settled(record: ResultRecord, naming: Naming, iri: str) -> ResultRecord:
+    """Without the doubts on what the user has set. A merge for all sources gives a name, but confirms no guess."""
+    if not ((record.doubts or record.named_by_model) and (record.set_by_user or naming.renames)):
+        return record
+    scope = scope_of(record, iri)
+    merged = [kind for kind in KINDS if naming.is_set_by_user(kind, getattr(record, kind).name, scope)]
+    return replace(
+        record,
+        doubts=tuple(
+            each
+            for each in record.doubts
+            if part_in(each) not in (*record.set_by_user, *(merged if each.startswith("Nothing") else ()))
+        ),
+        named_by_model=tuple(part for part in record.named_by_model if part not in record.set_by_user),
+    )
 
 
 def _unused_hints(hints: Hints, records: Sequence[ResultRecord | None]) -> Iterator[Notice]:
@@ -159,12 +179,18 @@ def _unused_hints(hints: Hints, records: Sequence[ResultRecord | None]) -> Itera
             yield Notice(f"the {field} that you gave was not used: every result has its own")
 
 
-def amend(extraction: Extraction, hints: Hints, naming: Naming, decisions: Sequence[ResultDecision]) -> Extraction:
+def amend(
+    extraction: Extraction, hints: Hints, naming: Naming, decisions: Sequence[Decision], source: str, iri: str
+) -> tuple[Extraction, list[Outcome]]:
+    """`decisions` are those that may hold in the source with that id and IRI."""
     records = extraction.results
     hinted = records if hints == Hints() else (_hinted(each, hints, naming) for each in records)
     amended: list[ResultRecord | None] = list(hinted)
-    notices = [*_unused_hints(hints, amended), *_apply(records, decisions, amended)]
-    amended = [_declared(record, naming) if record else None for record in amended]
+    notices = list(_unused_hints(hints, amended))
+    outcomes = [*_apply(Finder(records, source), decisions, amended), *_merge(decisions, amended, naming)]
+    if any(isinstance(each, MetricDeclaration) and each.source for each in decisions):
+        naming = Naming(moved(each, source="") for each in decisions)
+    amended = [_settled(_declared(record, naming), naming, iri) if record else None for record in amended]
     now: dict[ResultRecord | None, ResultRecord | None] = (
         dict(zip(records, amended, strict=True)) if extraction.findings else {}
     )
@@ -173,4 +199,5 @@ def amend(extraction: Extraction, hints: Hints, naming: Naming, decisions: Seque
         for each in extraction.findings
     )
     results = tuple(record for record in amended if record)
-    return replace(extraction, results=results, findings=tuple(findings), notices=(*extraction.notices, *notices))
+    notices = [*extraction.notices, *notices]
+    return replace(extraction, results=results, findings=tuple(findings), notices=tuple(notices)), outcomes

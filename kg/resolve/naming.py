@@ -41,12 +41,12 @@ class Naming:
         self._separations: list[Separation] = []
         decisions = list(decisions)
         for decision in decisions:
-            if isinstance(decision, Merge):
+            if isinstance(decision, Merge) and not decision.is_limited:
                 self._merge(decision)
             elif isinstance(decision, Separation):
                 self._separate(decision)
         for decision in decisions:
-            if isinstance(decision, MetricDeclaration):
+            if isinstance(decision, MetricDeclaration) and not decision.source:
                 self._declared.setdefault(self.key("metric", decision.metric), []).insert(0, decision)
 
     @property
@@ -67,6 +67,10 @@ class Naming:
 
     def key(self, kind: str, text: str, scope: str = "") -> str:
         return next(reversed(self._chain(kind, text, scope)))
+
+    def leads_through(self, kind: str, spelling: str, name: str, scope: str = "") -> bool:
+        """Whether the spelling is the name, or was merged into it."""
+        return self._own_key(kind, name, scope) in self._chain(kind, spelling, scope)
 
     def _merge(self, merge: Merge) -> None:
         key = self.key(merge.kind, merge.name, merge.scope)

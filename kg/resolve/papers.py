@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from kg.names import plain_key
-from kg.records import Extraction, MethodRecord, PaperRecord
+from kg.records import Extraction, MethodRecord, PaperRecord, ResultRecord
 
 _ARXIV = re.compile(
     r"(?:arxiv\.org/(?:abs|pdf|html)/|arxiv[:.]\s*|^)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?:\.pdf)?/?$",
@@ -46,6 +46,11 @@ def _id_keys(paper: PaperRecord) -> list[str]:
 def paper_key(paper: PaperRecord) -> str:
     """What the mention alone says the paper is. Other sources may know it by a better key."""
     return next(iter(_id_keys(paper)), plain_key(paper.title) if paper.title else f"id-{paper.external_id}")
+
+
+def scope_of(record: ResultRecord, source_iri: str) -> str:
+    """What a name such as "Ours" belongs to."""
+    return paper_key(record.report.paper) if record.report and record.report.paper else source_iri
 
 
 _TITLE = "title:"

@@ -34,6 +34,8 @@ CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 _BUSY_SECONDS = 60
 _IDENTITY = "identity"
+READER = "2:"
+"""Starts the digest of each source's triples. It is raised when a release reads the same documents otherwise."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +122,10 @@ class Catalogue:
     def triples_digest(self, source: str) -> str | None:
         """The digest of the source's triples in the graph."""
         return self._value("SELECT digest FROM readings WHERE source = ?", source)
+
+    def read_by_older_kg(self) -> set[str]:
+        query = "SELECT source FROM readings JOIN locations USING (source) WHERE digest NOT LIKE ?"
+        return {row[0] for row in self._connection.execute(query, (READER + "%",))}
 
     def state(self, name: str) -> str | None:
         return self._value("SELECT value FROM state WHERE name = ?", name)

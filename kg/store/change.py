@@ -10,12 +10,13 @@ from kg.errors import StoreError, StoreNotFoundError
 from kg.rdf.nodes import Entry, Node
 from kg.rdf.terms import Triple, instance
 from kg.rdf.user import USER, USER_LABEL, USER_TRIPLES, user_nodes
-from kg.resolve.corrections import Decision
+from kg.resolve.corrections import Decision, format_of
 from kg.resolve.naming import Naming
-from kg.store.catalogue import Catalogue, Location, read_catalogue, write_catalogue
+from kg.store.catalogue import READER, Catalogue, Location, read_catalogue, write_catalogue
 from kg.store.folder import Folder, sha256_of, sync
 from kg.store.generations import CURRENT, delete_unused, reporting_damage
 from kg.store.loader import CHUNK_BYTES, Loader
+from kg.store.protocols import Quads
 from kg.store.quads import of_other_sources, source_lines
 
 _WRITES = "writes since compaction"
@@ -67,6 +68,10 @@ class Change:
         self.folder = folder
         self.moved: set[str] = set()
         """The sources that gained or lost a location."""
+        self.format = 1
+        """The oldest that can hold what is written."""
+        self.outdated = catalogue.read_by_older_kg()
+        """As the change begins."""
         self._originals = originals
         self._base = None if from_nothing else catalogue.state(CURRENT)
         self._loader = Loader(folder, self._base)
@@ -94,6 +99,7 @@ class Change:
     def set_decisions(self, decisions: Sequence[Decision]) -> None:
         """Replace the user's corrections. The sources that they touch must be described again."""
         self.catalogue.set_decisions(decisions)
+        self.format = max([self.format, *map(format_of, decisions)])
         self.moved.add(USER)
         if decisions:
             self.describe(USER, USER_TRIPLES, user_nodes(decisions, Naming(decisions)), ())
@@ -120,7 +126,7 @@ class Change:
             with SpooledTemporaryFile(CHUNK_BYTES, dir=str(self.folder.path)) as held:
                 for piece in pieces():
                     held.write(piece)
-                if digest.hexdigest() == in_graph:
+                if READER + digest.hexdigest() == in_graph:
                     return
                 held.seek(0)
                 self._loader.delete(iri)
@@ -129,12 +135,16 @@ class Change:
             self._loader.add(iri, pieces())
         self._loader.named |= named
         self._loaded.add(source)
-        self.catalogue.set_triples_digest(source, digest.hexdigest())
+        self.catalogue.set_triples_digest(source, READER + digest.hexdigest())
 
     def forget(self, source: str) -> None:
         """Take a source's triples out of the graph, ahead of all that is described later."""
         self._loader.delete(instance("source", source))
         self.catalogue.drop_triples_digest(source)
+
+    def so_far(self) -> Quads:
+        """The graph as it would be committed now, but for its labels and for what has lost its last location."""
+        return self._loader.so_far()
 
     def taken(self, entries: Iterable[str], source: str) -> set[str]:
         """Those of the IRIs that are by now entries of another source."""
@@ -155,6 +165,7 @@ class Change:
         self.catalogue.set_state(_WRITES, str(0 if compacted else writes))
         self.catalogue.set_state(CURRENT, name)
         self.catalogue.identity()
+        self.folder.require_format(self.format)
         return self.catalogue.commit()
 
     def close(self) -> None:

@@ -11,7 +11,8 @@ from typing import IO
 
 from kg.errors import StoreError, StoreNotFoundError
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A store stays at 1, which the first release reads, until it holds what only 2 has."""
 
 
 def sha256_of(content: bytes) -> str:
@@ -74,7 +75,7 @@ class Folder:
     def not_found(self) -> StoreNotFoundError:
         return StoreNotFoundError(f"There is no store at {self.path}. `kg ingest PATH` makes one.")
 
-    def check_format(self) -> None:
+    def check_format(self) -> int:
         try:
             version = int(json.loads(self.marker.read_bytes())["format"])
         except (FileNotFoundError, NotADirectoryError):
@@ -85,6 +86,12 @@ class Folder:
             raise StoreError(
                 f"The store at {self.path} has format {version}, and this kg reads up to {FORMAT}. Upgrade kg."
             )
+        return version
+
+    def require_format(self, version: int) -> None:
+        """So that an older kg refuses the store, and does not misread it."""
+        if self.check_format() < version:
+            self._mark(version)
 
     def _claim(self) -> None:
         # Old generations and originals get deleted, so such folders must be the store's own.
@@ -93,10 +100,10 @@ class Folder:
             raise StoreError(f"{self.path} holds '{taken[0]}' but no {self.marker.name}. Choose another folder.")
         self.path.mkdir(parents=True, exist_ok=True)
 
-    def _mark(self) -> None:
+    def _mark(self, version: int = 1) -> None:
         for draft in self.path.glob(f"{self.marker.name}.*.draft"):
             draft.unlink()
-        write_whole(self.marker, json.dumps({"format": FORMAT}).encode() + b"\n")
+        write_whole(self.marker, json.dumps({"format": version}).encode() + b"\n")
 
     @contextmanager
     def locked(self, on_wait: Callable[[], None]) -> Iterator[None]:

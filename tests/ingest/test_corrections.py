@@ -216,18 +216,18 @@ def test_every_correction_is_a_command(filled, cli):
     ("first_title", "second_title"),
     [("", ""), ("# Herons at work\n\n## Abstract\n\nBirds.\n\n", "# Cranes at work\n\n## Abstract\n\nBirds.\n\n")],
 )
-def test_a_merge_of_ours_follows_its_document_through_an_edit(graph, first_title, second_title):
-    table = "| Model | MMLU |\n| --- | --- |\n| Egret | 58.0 |\n| Ours | {} |\n"
+def test_a_merge_of_a_local_name_follows_its_document_through_an_edit(graph, first_title, second_title):
+    table = "| Model | MMLU |\n| --- | --- |\n| Egret | 58.0 |\n| Baseline | {} |\n"
     Path("notes.md").write_text(first_title + table.format("66.0"))
     graph.ingest("notes.md")
-    graph.merge("Ours", "Crane")
+    graph.merge("Baseline", "Crane")
     Path("notes.md").write_text(second_title + table.format("67.0"))
     graph.ingest("notes.md")
     assert [each.value for each in graph.results(method="Crane")] == [67.0]
     graph.rebuild()
     assert [each.value for each in graph.results(method="Crane")] == [67.0]
     graph.undo()
-    assert (sorted(each.method for each in graph.results()), graph.corrections()) == (["Egret", "Ours"], [])
+    assert (sorted(each.method for each in graph.results()), graph.corrections()) == (["Baseline", "Egret"], [])
 
 
 def test_a_name_from_a_dump_is_not_merged_out_of_reach(filled):
@@ -258,3 +258,46 @@ def test_a_withdrawal_outlasts_a_new_footnote_mark(filled, add):
     filled.withdraw(first(filled).id)
     add("a.csv", {**ROWS[0], "method": "Gadget-8B†"}, ROWS[1])
     assert [row.value for row in filled.results()] == [80]
+
+
+def test_a_merge_can_be_limited_to_a_source_or_a_benchmark(graph, add):
+    add("a.csv", {"method": "Ours", "value": 1}, {"method": "Auk", "value": 2})
+    add("b.csv", {"method": "Ours", "value": 3}, {"method": "Auk", "value": 4, "benchmark": "Plank v2"})
+    graph.merge("Ours", "Crane", source="b.csv")
+    graph.merge("Auk", "Rook", benchmark="Plank")
+    add("b.csv", {"method": "Ours", "value": 5}, {"method": "Auk", "value": 6, "benchmark": "Plank v2"})
+    add("c.csv", {"method": "auk", "value": 7, "benchmark": "Plank"})
+    for _ in range(2):
+        assert [row.method for row in graph.results()] == ["Ours", "Auk", "Crane", "Rook", "Rook"]
+        assert [row.lapsed for row in graph.corrections()] == [None, None]
+        graph.rebuild()
+    assert graph.results("Crane")[0].set_by_user == ("method",)
+    with pytest.raises(kg.InvalidArgumentError, match="no result there has the method Auk"):
+        graph.merge("Auk", "Tern", source="c.csv")
+    graph.undo()
+    graph.undo()
+    assert [row.value for row in graph.results("Auk")] == [2, 6, 7]
+
+
+def test_a_limited_merge_keeps_the_unit_and_the_split_that_the_name_gave(graph, add):
+    add("a.csv", {"benchmark": "Board test", "metric": "Wait (ms) ↓", "unit": ""})
+    graph.merge("Wait", "Delay", source="a.csv")
+    graph.merge("Board", "Plank", source="a.csv")
+    row = first(graph)
+    assert (row.benchmark, row.split, row.metric, row.unit) == ("Plank", "test", "Delay", "millisecond")
+    assert row.direction == "lower"
+
+
+def test_a_correction_whose_name_or_result_is_gone_is_marked_as_lapsed(filled, add, cli):
+    for name in ("merge", "separate", "declare", "derive", "annotate"):
+        DECISIONS[name](filled)
+    assert {row.lapsed for row in filled.corrections()} == {None}
+    add("a.csv", {"method": "Newcomer"})
+    assert [row.lapsed for row in filled.corrections()] == [
+        "no source has the method Gadget-8B",
+        "no source has the method SamNet",
+        "no source has the metric Reach",
+        "no source has the method Gadget-8B-Instruct",
+        "the document no longer has that result",
+    ]
+    assert "no source has the metric Reach" in cli("corrections").out

@@ -148,10 +148,10 @@ def test_a_store_of_a_newer_format_is_refused_untouched(graph, add):
     add("a.csv", {})
     marker = graph.path / "kg-store.json"
     assert json.loads(marker.read_text()) == {"format": 1}
-    marker.write_text('{"format": 2}')
+    marker.write_text('{"format": 3}')
     before = {path: path.stat().st_mtime_ns for path in graph.path.rglob("*")}
     for call in (graph.results, graph.rebuild, lambda: add("b.csv", {"value": 1}), lambda: graph.remove("a.csv")):
-        with pytest.raises(kg.StoreError, match="format 2"):
+        with pytest.raises(kg.StoreError, match="format 3"):
             call()
     assert {path: path.stat().st_mtime_ns for path in graph.path.rglob("*")} == before
 

@@ -40,9 +40,13 @@ class GeneratedMap:
     """Names, each with its kind: `method` or `benchmark`."""
     setup: Mapping[str, Sequence[str]] = field(default_factory=dict)
     findings: Sequence[FindingRecord] = ()
+    tables: Sequence[Mapping[str, Any]] = ()
+    """Its choices on doubtful tables, each as the fields of a table's correction."""
 
     def to_json(self) -> bytes:
         saved = asdict(self, dict_factory=lambda pairs: {key: value for key, value in pairs if value is not None})
+        if not self.tables:  # The first release reads a map without them.
+            del saved["tables"]
         return json.dumps(saved, default=str, indent=1).encode()
 
     @classmethod
@@ -52,7 +56,7 @@ class GeneratedMap:
 
     def added_to(self, extraction: Extraction) -> Extraction:
         """After the document's own findings, whose ids thus stay. It adds no result."""
-        if not extraction.profiles:
+        if not extraction.full_text:
             return extraction
         paper = extraction.profiles[0].paper
         profile = PaperProfile(

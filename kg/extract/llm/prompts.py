@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kg.records import FindingKind
+from kg.records import FindingKind, Role
 
 VERDICTS = ("helped", "hurt", "no clear effect", "mixed")
 SETUP_LISTS = ("datasets", "metrics", "baselines")
@@ -28,6 +28,13 @@ _FINDINGS = _GROUND_RULES + (
     "effect, for that kind alone and else null: intervention (what was changed), subject (in which method), "
     "benchmark, metric, before and after (the two values, as printed), and the verdict. "
     "datasets, metrics, baselines: the names of those that the paper's experiments use, as the text spells them."
+)
+_TABLE = _GROUND_RULES + (
+    "A program has read the table and has the doubts that are listed. Give no number of the table. "
+    "holds_results: whether its numbers are scores of methods, and not statistics or settings. "
+    "labels: each row or column, by its number, that holds names and not scores, with what they name. "
+    "benchmark, metric: the one data set and the one measure of all its scores, as the text spells them. "
+    'Give "" where the table has several.'
 )
 
 Schema = Mapping[str, object]
@@ -74,6 +81,12 @@ def overview(text: str) -> Prompt:
         builds_on=_list(work, 5),
     )
     return Prompt("overview", _OVERVIEW, text, schema)
+
+
+def table(text: str) -> Prompt:
+    label = _object(line=_one_of("row", "column"), number={"type": "integer"}, role=_one_of(*Role))
+    schema = _object(holds_results={"type": "boolean"}, labels=_list(label, 6), benchmark=_text(60), metric=_text(60))
+    return Prompt("table", _TABLE, text, schema)
 
 
 def findings(text: str) -> Prompt:

@@ -25,6 +25,8 @@ SOURCE_GRAPH = f"{OWN}source:"
 """Starts the name of each graph that holds what one source says of shared things."""
 
 HOLDING, MADE, PLACE, DECISION = (f"<{OWN}{name}>" for name in ("holding", "made", "place", "decision"))
+LATER_DECISION = f"<{OWN}decision-2>"
+"""For those that the first release cannot read. Its questions do not need them."""
 
 
 def masked(predicate: str) -> str:
@@ -88,4 +90,5 @@ def places(server: Server, source: str | None = None) -> list[tuple[bool, Locati
 
 
 def decisions(server: Server, source: str) -> list[Decision]:
-    return [from_json(text) for _, text in sorted(map(json.loads, _catalogued(server, DECISION, source)))]
+    kept = [text for predicate in (DECISION, LATER_DECISION) for text in _catalogued(server, predicate, source)]
+    return [from_json(text) for _, text in sorted(map(json.loads, kept))]

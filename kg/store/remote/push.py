@@ -15,7 +15,7 @@ from kg.progress import Progress
 from kg.rdf.ontology import axioms
 from kg.rdf.terms import PREFIXES, digest
 from kg.rdf.user import USER
-from kg.resolve.corrections import to_json
+from kg.resolve.corrections import format_of, to_json
 from kg.store.alignment import AXIOMS, has_qualified_form
 from kg.store.catalogue import Catalogue, write_catalogue
 from kg.store.folder import Folder
@@ -23,7 +23,7 @@ from kg.store.generations import Snapshot, reporting_damage
 from kg.store.local import LocalStore
 from kg.store.remote import manifest
 from kg.store.remote.client import Client
-from kg.store.remote.manifest import DECISION, FORMAT, MANIFEST, OWN, PLACE, PushState, read_state
+from kg.store.remote.manifest import DECISION, FORMAT, LATER_DECISION, MANIFEST, OWN, PLACE, PushState, read_state
 from kg.store.remote.server import Server
 from kg.store.remote.staging import LocalSource, StagedChange, clear_leftovers, switch
 
@@ -46,7 +46,8 @@ def _catalogued(catalogue: Catalogue) -> dict[str, tuple[str, list[tuple[str, st
     for place in sorted(catalogue.all_with_held(), key=lambda each: (each.name, each.location)):
         kept[place.source].append((PLACE, json.dumps([place not in own, place.location, place.name, place.source])))
     for position, decision in enumerate(catalogue.decisions()):
-        kept[USER].append((DECISION, json.dumps([position, to_json(decision)])))
+        predicate = DECISION if format_of(decision) == 1 else LATER_DECISION
+        kept[USER].append((predicate, json.dumps([position, to_json(decision)])))
     return {PREFIXES["source"] + each: (catalogue.triples_digest(each) or "", kept[each]) for each in kept}
 
 

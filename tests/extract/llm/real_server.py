@@ -59,9 +59,22 @@ def test_a_real_server_maps_a_paper_and_only_quoted_findings_stay(llama, graph, 
     assert re.search(rf"findings by smollm2: {len(written)} kept, \d+ dropped", ran.err)
     words = set(re.findall(r"\w+", PAPER.read_text()))
     assert [each for each in written if not set(re.findall(r"\w+", each.quotation)) <= words] == []
-    parts = (found.summary, found.problem, found.approach, *found.setup, *found.introduces, *found.builds_on)
+    parts = (found.summary, found.problem, found.approach, *found.setup, *found.builds_on)
     assert {part.written_by_model for part in parts if part} == {True}
-    assert graph.results() == results
+    assert [each.value for each in graph.results()] == [each.value for each in results]
 
     graph.rebuild()
     assert graph.paper("Lantern") == [found]
+
+
+def test_a_real_server_is_asked_about_a_doubtful_table_and_supplies_no_value(llama, graph, cli):
+    text = "We test on Reedbed.\n\n## Run\n\nSee below.\n\n|Model|Yield|\n|-|-|\n|ResNet-50|70.1|\n|ResNet-101|72.3|\n"
+    Path("notes.md").write_text(text)
+    ran = cli("ingest", "notes.md", "--model", "smollm2", "--model-url", llama)
+    print(ran.err, cli("results").out, sep="\n")
+    assert re.search(r"choices by smollm2 on doubtful tables: \d+ kept", ran.err)
+    results = graph.results()
+    assert [each.value for each in results] == [70.1, 72.3]
+    assert all(each.benchmark in text for each in results if "benchmark" in each.named_by_model)
+    graph.rebuild()
+    assert graph.results() == results

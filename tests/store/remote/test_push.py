@@ -269,3 +269,14 @@ def test_a_server_finds_results_as_entities_and_keeps_no_axiom_without_a_source(
 def test_doubts_reach_the_server(doubted, server):
     doubted.push(server.url)
     assert [len(row.doubts) for row in kg.open(endpoint=server.url).results()] == [2, 0]
+
+
+def test_a_server_lists_the_corrections_that_apply_and_those_that_have_lapsed(graph, add, server):
+    add("a.csv", {"method": "Auk"}, {"method": "Rook"})
+    graph.merge("Auk", "Tern", source="a.csv")
+    graph.merge("Rook", "Crow")
+    graph.annotate(graph.results("Crow"), "Odd")
+    add("a.csv", {"method": "Auk"})
+    graph.push(server.url)
+    listed = kg.open(endpoint=server.url).corrections()
+    assert (listed, [bool(row.lapsed) for row in listed]) == (graph.corrections(), [False, True, True])
