@@ -95,7 +95,7 @@ CASES = {
                 "Sorrel | 12 | 38M | 1.15 / 1.13",
             )
         ],
-        ("1.13", "Sorrel", "enwik8", "bpc"),
+        ("1.13", "Sorrel", "enwik8", "bits per character"),
     ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],
