@@ -38,7 +38,7 @@ def _stems(name: str) -> list[str]:
 
 def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
     head, colon, _ = cast.title.partition(":")
-    is_name = len(head.split()) <= 5 if colon else len(head.split()) <= 3 and not re.search(r",| [a-z]{2,4} ", head)
+    is_name = len(head.split()) <= 5 if colon else len(head.split()) <= 3 and not re.search(r",| [a-z]{2,}\b", head)
     opening = [
         each.text for text in (cast.abstract, cast.title) for each in names_in(text) if each.role is not Role.METRIC
     ]

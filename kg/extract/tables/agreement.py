@@ -9,7 +9,7 @@ from statistics import median
 
 from kg.extract.tables.measures import Measure, ResultTable
 from kg.extract.tables.subjects import usual_direction
-from kg.extract.tables.words import sample
+from kg.extract.tables.words import sample, share
 from kg.extract.weights import Features
 from kg.names import benchmark_name, metric_name
 from kg.names.benchmarks import usual_metric
@@ -95,15 +95,26 @@ def agreement(table: ResultTable, measures: Sequence[Measure], known: Iterable[K
     }
 
 
+def is_out_of_range(metric: str, value: float) -> bool:
+    """On any scale."""
+    low, high = _range_of(metric)
+    return not low <= value <= high
+
+
+@lru_cache(CACHE_SIZE)
+def _range_of(metric: str) -> tuple[float, float]:
+    facts = metric_name(metric).facts
+    scale = 100 if facts and facts.dimension == "Proportion" else 1
+    low, high = (facts.minimum, facts.maximum) if facts else (None, None)
+    return -math.inf if low is None else float(low * scale), math.inf if high is None else float(high * scale)
+
+
 def fit_of_values(metric: str, measures: Sequence[Measure]) -> Features | None:
     """None where the metric cannot have these values or this arrow."""
-    named, direction = metric_name(metric), usual_direction(metric)
-    facts, usage = named.facts, usage_of(usage_key(metric))
-    low, high = min(each.span[0] for each in measures), max(each.span[1] for each in measures)
-    scale = 100 if facts and facts.dimension == "Proportion" else 1
-    if facts and (
-        (facts.maximum is not None and high > facts.maximum * scale)
-        or (facts.minimum is not None and low < facts.minimum * scale)
+    direction, usage = usual_direction(metric), usage_of(usage_key(metric))
+    if (
+        share(lambda value: is_out_of_range(metric, value), [value for each in measures for value in each.values])
+        > 0.25
     ):
         return None
     if direction and any(each.subject.direction not in (None, direction) for each in measures):

@@ -25,6 +25,8 @@ _MOST_IN_A_PLACE = 12
 _DATA = r"(?i:data ?sets?|benchmarks?|corpus|corpora|database|(?:test|dev|validation|val) (?:set|split))"
 _CALLED_DATA = re.compile(rf"\b(?:[Oo]n|of|for) (?:the )?([\w-]+(?: [\w-]+){{0,2}}?) {_DATA}\b")
 _CALLED_METRIC = re.compile(r"(?i)\b([a-z][\w-]+ (?:accuracy|error|rate|score|loss|distance|time|ratio))s?\b")
+_LONG_WORD = re.compile("[a-z]{3,}")
+_OWN_DATA = re.compile(r"(?i)\b(?:our|proposed|new|collected) (?:\w+ )?(?:data ?set|benchmark|corpus|test set)")
 _INSIDE_METRIC = re.compile(r"(?<=op-[15]) (?:validation|test|classification) (?=acc|err)")
 _DATA_WORDS = frozenset(
     ["dataset", "datasets", "data", "benchmark", "benchmarks", "corpus", "database", "test", "val", "validation", "dev"]
@@ -87,6 +89,7 @@ class Candidates:
         self._called = {key for key, own in self._mentions.items() if any(map(self._is_called_data, own))}
         self._called |= {self.key(each.text) for each in captioned}
         self._captioned = {self.key(each.text): each.text for each in captioned}
+        self._words: dict[str, set[str]] = {}
         self._of_name: dict[str, Features] = {}
 
     def key(self, name: str) -> str:
@@ -157,7 +160,7 @@ class Candidates:
         yield f"{kind}below", "the text below", " ".join(around.below[:4]), False
         yield f"{kind}title", "the title", self._cast.title, not self._cast.is_paper
 
-    def for_table(self, table: Table, around: Surroundings, labels: str) -> dict[str, Candidate]:
+    def for_table(self, table: Table, around: Surroundings, labels: str, words: set[str]) -> dict[str, Candidate]:
         found: dict[str, Candidate] = {}
 
         def add(name: str, place: str, evidence: Features) -> None:
@@ -220,6 +223,7 @@ class Candidates:
         for name in list(self._captioned.values())[:_COMMONEST]:
             add(name, "another table's caption", {"in some caption": 1})
         self._relate(found, around)
+        self._weigh_words(found, words)
         return found
 
     def are_said_together(self, key: str, other: str, caption: str) -> bool:
@@ -266,16 +270,32 @@ class Candidates:
             each.evidence["is part of a name in the caption"] = any(key in other for other in others)
             each.evidence["the caption names another"] = bool(others) and key not in close
             each.evidence["is part of another name"] = any(key in other and key != other for other in self._known)
+            if own.get("in the abstract") and not own.get("field papers as benchmark") and key in self._called:
+                each.evidence["new data in the abstract"] = 1
+                each.evidence["new data, and the caption says ours"] = bool(_OWN_DATA.search(around.caption))
             if is_ablation:
                 each.evidence |= {
                     f"an ablation, {name}": own.get(name, 0) for name in ("share of mentions", "said of ablations")
                 }
+
+    def _weigh_words(self, found: dict[str, Candidate], words: set[str]) -> None:
+        """A table on segmentation is on the data that the text names with segmentation, and with nothing else."""
+        shared = {key: self._words[key] & words for key in found if key in self._known or key in self._called}
+        uses = Counter(word for own in shared.values() for word in own)
+        scores = {
+            key: math.fsum(1 / uses[word] ** 2 for word in own) / math.log(len(self._words[key]) + 10)
+            for key, own in shared.items()
+        }
+        best = max(scores.values(), default=0)
+        for key, score in scores.items() if best else ():
+            found[key].evidence |= {"words shared with the table": score / best, "most words shared": score == best}
 
     def evidence_of(self, key: str, name: str) -> Features:
         if key in self._of_name:
             return self._of_name[key]
         cast, own = self._cast, self._mentions.get(key, [])
         sentences = [cast.text_of(cast.sentence(each.start)).lower() for each in own[:40]]
+        self._words[key] = {word for text in sentences[:20] for word in _LONG_WORD.findall(text)}
         is_registered = is_benchmark(name) if self.role is Role.BENCHMARK else is_metric(name)
         chances = self._judge.chances(name)
         facts = {

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from kg.extract.tables.agreement import Known, agreement, fit_of_values, presumed, usual_metrics
 from kg.extract.tables.candidates import Candidate, Candidates, related
@@ -21,6 +22,14 @@ NONE = ""
 """The candidate that says that the document does not name it."""
 _MOST_TABLES_COMPARED = 60
 _TRAINED_ON = frozenset(f"close, after {word} on" for word in ("trained", "pretrained", "tuned", "finetuned"))
+USUAL = "what is usual for the benchmark"
+_OF_THIS_TABLE = (
+    "in the caption's opening",
+    "in the caption's rest",
+    "in the table's other labels",
+    "in a sentence on it",
+    "said with the benchmark",
+)
 _ALONE = ("the only proper name in the caption's opening", "the only one that is known or called data")
 _LEAST_CHANCE = 0.2
 _LEAST_CHANCE_OF_DIRECTION = 0.6
@@ -52,7 +61,7 @@ class Context:
 
     def _of_table(self, table: ResultTable, role: Role) -> dict[str, Candidate]:
         if (table, role) not in self._candidates:
-            found = self.pool(role).for_table(table.table, table.around, table.other_labels())
+            found = self.pool(role).for_table(table.table, table.around, table.other_labels(), table.words())
             self._candidates[table, role] = {
                 key: each
                 for key, each in found.items()
@@ -87,7 +96,9 @@ class Context:
         found = {}
         for key, each in self._of_table(table, Role.BENCHMARK).items():
             usual = usual_metrics(each.name)
-            fit = max((usual.get(metric_name(name).name.key, 0) for name in metrics), default=0)
+            fit = max(
+                (usual[one] for name in metrics for one in related(list(usual), metric_name(name).name.key)), default=0
+            )
             evidence = agreement(table, measures, known.get(key, ()), Role.METRIC)
             evidence |= {
                 "usual metric": fit,
@@ -108,13 +119,12 @@ class Context:
         measures, pool = table.lacking_metrics[benchmark], self.pool(Role.METRIC)
         name = table.named(Role.BENCHMARK, measures[0].subject)[0]
         usual = usual_metrics(name) if name else {}
+        registered = next((pool.key(each) for each in [usual_metric(name or "")] if each), None)
         candidates = dict(self._of_table(table, Role.METRIC))
         siblings = {each.metric: any(each.subsets) for each in table.subjects[:100] if each.metric}
         for usual_name in presumed(name) if name else ():
             key = pool.key(usual_name)
-            candidates.setdefault(
-                key, Candidate(usual_name, "what is usual for the benchmark", pool.evidence_of(key, usual_name))
-            )
+            candidates.setdefault(key, Candidate(usual_name, USUAL, pool.evidence_of(key, usual_name)))
         sibling_keys = {pool.key(each) for each in siblings}
         found = {}
         for key, each in candidates.items():
@@ -123,8 +133,7 @@ class Context:
                 own = usual.get(metric_name(each.name).name.key, 0)
                 evidence |= {
                     "usual for the benchmark": own,
-                    "the registry's for the benchmark": bool(name)
-                    and usual_metric(name or "") == metric_name(each.name).name.preferred,
+                    "the registry's for the benchmark": registered == key,
                     "a label of this table, for another benchmark": key in sibling_keys and bool(benchmark),
                     "ever used for the benchmark": own > 0,
                     "unusual for the benchmark": bool(usual) and not own,
@@ -144,11 +153,18 @@ class Context:
         ranked = sorted(filter(None, chances), key=lambda key: -chances[key])
         if not ranked:
             return None
+        # What the text says of the paper's metrics at large does not outweigh what a benchmark is always scored by.
+        is_loose = not any(candidates[ranked[0]].evidence.get(sign) for sign in _OF_THIS_TABLE)
+        usual = next((key for key in ranked if candidates[key].evidence.get("the registry's for the benchmark")), None)
+        if usual and is_loose and ranked[0] not in related(ranked, usual):
+            return Choice(candidates[usual].name, USUAL, max(chances[usual], 0.5), candidates[ranked[0]].name)
         best, forms = candidates[ranked[0]], related(ranked, ranked[0])
         chance = sum(chances[key] for key in forms)
         # The caption's "top-1 accuracy" says more than the text's "accuracy".
         fuller = (candidates[key] for key in forms if ranked[0] in key and candidates[key].is_known_in_caption)
-        best = best if best.is_known_in_caption else next(fuller, best)
+        # So does "WMT 2014" than "WMT", if it is nearly as likely.
+        editions = (candidates[key] for key in forms[1:] if key.startswith(ranked[0]) and chances[key] > chance / 5)
+        best = best if best.is_known_in_caption else next(chain(fuller, editions), best)
         # What the methods were trained on is often what they were tested on, but the caption does not say so.
         chance = min(chance, 0.5) if not _TRAINED_ON.isdisjoint(best.evidence) else chance
         if role is Role.METRIC and (direction := usual_direction(best.name)):

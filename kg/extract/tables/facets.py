@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from kg.extract.dates import read_date
 from kg.extract.tables.columns import Content, text_of
@@ -13,11 +14,12 @@ from kg.extract.tables.label_evidence import CROSSES, TICKS
 from kg.extract.tables.labels import is_metric, read_label
 from kg.extract.tables.methods import CHANGE, code_among, paper_among
 from kg.extract.tables.roles import close_call
-from kg.extract.tables.subjects import Tag
+from kg.extract.tables.subjects import Tag, is_summary
 from kg.extract.tables.telling import ASIDE, MODELS, heading_of, is_ticks, key_of, telling_levels
 from kg.extract.tables.values import SIZE, has_value, is_amount, is_blank
-from kg.extract.tables.words import is_a, mentions, share
+from kg.extract.tables.words import is_a, listed, mentions, share
 from kg.names import direction_named, method_name, setting
+from kg.names.usage import known_role, usage_key
 from kg.read.table import Cell
 from kg.records import Direction, PaperRecord, Role, SettingKind
 
@@ -53,6 +55,7 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
     telling = telling_levels(levels, texts, has_methods)
     has_metrics = any(level.role is Role.METRIC for level in grid.levels)
     for level in levels:
+        suite = _suite_of(level)
         reader = _LevelReader(
             level,
             level in telling,
@@ -60,7 +63,9 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
             not has_metrics and _holds_metrics(level),
             heading_of(level),
             key_of(level),
-            close_call(level),
+            None if suite else close_call(level),
+            _has_parts(level),
+            suite,
         )
         uses = Counter(cells[level])
         for facets, cell, text in zip(found, cells[level], texts[level], strict=True):
@@ -128,6 +133,23 @@ def _texts(level: Level, cells: Sequence[Cell | None]) -> list[str]:
     return texts
 
 
+def _has_parts(level: Level) -> bool:
+    labels = list(map(read_label, level.labels[:50])) if level.role is Role.METRIC else []
+    rests = [each.rest for each in labels if each.rest and each.metric and not known_role(usage_key(each.core))]
+    return len(set(rests)) > 1 and len(rests) * 2 > len(labels)
+
+
+def _suite_of(level: Level) -> str:
+    """What goes before names such as "Boxing" and "Pong", which are benchmarks only as games of their console."""
+    are_games = len(level.labels) > 2 and share(lambda text: usage_key(text) in _games(), level.labels[:100]) > 0.5
+    return "Atari 2600 " if are_games and level.role is not Role.METHOD else ""
+
+
+@cache
+def _games() -> frozenset[str]:
+    return frozenset(map(usage_key, listed("Atari game")))
+
+
 def _holds_metrics(level: Level) -> bool:
     """One heading may hold a method and a metric, as "SVM F1" and "Recall (SVM)" do."""
     labels = map(read_label, level.labels[:50])
@@ -146,9 +168,11 @@ class _LevelReader:
     heading: str
     key: str | None
     close_call: tuple[Role, float] | None
+    has_parts: bool
+    suite: str
 
     def add(self, facets: Facets, cell: Cell, text: str, heads_one: bool) -> None:
-        role = self.level.role_of(text)
+        role = Role.BENCHMARK if self.suite else self.level.role_of(text)
         facets.marks += cell.marks if role not in ASIDE else ()
         if role is Role.METHOD:
             self._add_name(facets, cell, text)
@@ -158,7 +182,14 @@ class _LevelReader:
             self._add_aside(facets, text)
         else:
             facets.tags += (
-                Tag(role, text, self.heading, heads_one, self.close_call if role is self.level.role else None),
+                Tag(
+                    role,
+                    text if is_summary(text) else self.suite + text,
+                    self.heading,
+                    heads_one,
+                    self.close_call if role is self.level.role else None,
+                    has_parts=self.has_parts,
+                ),
             )
 
     def _add_name(self, facets: Facets, cell: Cell, text: str) -> None:

@@ -186,12 +186,13 @@ class Completer:
 
 
 def _is_initials(metric: str) -> bool:
-    """Of a name that the registry spells out."""
+    """Such as "EM", "R@5" and "PR-AUC", unlike a name that is only cut short, as "RG-1" and "ACC" are."""
     name = metric_name(metric).name
-    is_spelt_out = re.search("[a-z]{3}", name.preferred or "") and usage_key(name.spelling) != usage_key(
-        name.preferred or ""
+    own, preferred = name.spelling, name.preferred or name.spelling
+    is_other = usage_key(own) != usage_key(preferred) and (
+        re.search("[a-z]{3}", preferred) or sum(map(str.isalpha, own)) > 3
     )
-    return bool(is_spelt_out and re.fullmatch("[A-Z]{2,6}(?:@[0-9]+)?", name.spelling) and "ACC" not in name.spelling)
+    return bool(is_other and re.fullmatch("[A-Z][A-Z-]{1,6}|[A-Z]{1,4}@[0-9]+", own) and "ACC" not in own)
 
 
 def _doubt_on(role: Role, choice: Choice) -> str | None:

@@ -9,6 +9,7 @@ from kg.extract.tables.grid import Grid
 from kg.extract.tables.scores import Score, Scores
 from kg.extract.tables.subjects import Subject
 from kg.extract.tables.surroundings import Surroundings
+from kg.extract.tables.words import words_in
 from kg.read.table import Table
 from kg.records import Role
 
@@ -93,6 +94,11 @@ class ResultTable:
         own = subject.benchmark if role is Role.BENCHMARK else subject.metric
         choice = self.benchmark if role is Role.BENCHMARK else self.metrics.get(subject.benchmark)
         return (own, 1) if own else (choice.name, choice.chance) if choice else (None, 0)
+
+    def words(self) -> set[str]:
+        """Of its caption, its heading and its labels."""
+        labels = [text for level in self.grid.levels[:10] for text in level.labels[:12]]
+        return set(words_in(" ".join([self.around.caption[:300], *self.around.headings[:1], *labels])[:1000]))
 
     def other_labels(self) -> str:
         """The corner, and what was taken for no benchmark and no metric."""

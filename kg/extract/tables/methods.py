@@ -90,7 +90,9 @@ def full_name(labels: tuple[str, ...], variants: tuple[str, ...], own: OwnMethod
         name = f"{own.name or _UNNAMED_METHOD} {name}".strip()
     elif stands_for_own and own.name:
         rest = name[stands_for_own.end() :]
-        name = tidy(rest).strip("()") if is_named and _holds(rest, own.name) else own.name + rest
+        # A guess keeps the table's word, which ties the name to its paper.
+        guessed = own.name + rest if own.is_sure else f"{own.name} ({name})"
+        name = tidy(rest).strip("()") if is_named and _holds(rest, own.name) else guessed
     elif own.name and not is_named and (inside := _OURS_INSIDE.search(name)):
         name, is_named = name[: inside.start()] + own.name + name[inside.end() :], True
     is_own = is_marked or stands_for_own is not None or (own.is_own and (is_named or is_implied))

@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from kg.extract.notices import quoted
 from kg.extract.paper.cast import names_in
+from kg.extract.tables.agreement import is_out_of_range
 from kg.extract.tables.conditions import take_settings
 from kg.extract.tables.doubts import SURE, doubts_on_grid
 from kg.extract.tables.facets import Facets
 from kg.extract.tables.footnotes import is_ornament, says_quoted
 from kg.extract.tables.hints import TableHints
 from kg.extract.tables.label_evidence import LabelJudge
-from kg.extract.tables.measured import Completer, DocumentFacts, nearest_wins, with_unit
+from kg.extract.tables.measured import UNNAMED_METRIC, Completer, DocumentFacts, nearest_wins, with_unit
 from kg.extract.tables.measures import ResultTable
 from kg.extract.tables.methods import CleanName, OwnMethod, full_name
 from kg.extract.tables.page import TableNotes
 from kg.extract.tables.scores import Score
 from kg.records import (
     MethodRecord,
+    MetricRecord,
     PaperRecord,
     ReportRecord,
     ResultRecord,
@@ -55,6 +58,10 @@ class RecordWriter:
     def _result(self, score: Score) -> ResultRecord:
         cell, value, row, column = score.cell, score.value, score.row, score.column
         measured, own = self.measured[score.subject], self._own
+        source = measured.sources[Role.METRIC]
+        if source.chance < 1 and is_out_of_range(source.name, float(value.number.value)):
+            doubt = f"Nothing names the metric: the value is out of the range of {quoted(source.name)}."
+            measured = replace(measured, metric=MetricRecord(UNNAMED_METRIC), doubts=(*measured.doubts, doubt))
         remarked = take_settings(value.remark)[1] if value.remark else ()
         remark = value.remark if value.remark and not remarked and any(map(str.isalpha, value.remark)) else None
         names = (*column.name, *row.name) if len(row.name) < len(column.name) else (*row.name, *column.name)

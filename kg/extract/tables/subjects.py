@@ -1,10 +1,11 @@
 """What the labels over and beside a number say was measured. Each field holds one thing."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kg.extract.paper.cast import Cast
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import Label, is_benchmark, is_metric, read_label
 from kg.extract.tables.words import BRACKETS, is_a, listed, tidy, unbracketed, words_in
@@ -17,6 +18,7 @@ _SCALE_FACTOR = re.compile(
 )
 _MAGNIFICATION = re.compile(r"[ (]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%)\)?$")
 _FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
+_SPREAD = re.compile(r" ?\(?± ?[\w%. ]*\)?$")
 _CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
 
 
@@ -31,6 +33,8 @@ class Tag(NamedTuple):
     close_call: tuple[Role, float] | None = None
     """The role that it has if it is no subset, and the chance of that."""
     is_header: bool = False
+    has_parts: bool = False
+    """Its level sets several names before their metrics, as in "Age accuracy" and "Churn AUROC"."""
 
 
 @dataclass(eq=False, slots=True)
@@ -64,7 +68,7 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
     metrics: list[str] = []
     wrapped = False
     for tag in tags:
-        text = _CITATION.sub("", tag.text) or tag.text
+        text = _SPREAD.sub("", _CITATION.sub("", tag.text)) or tag.text
         if tag.role is Role.METRIC and (factor := _SCALE_FACTOR.search(text)) and factor.start():
             subject.settings.append(("scale_factor", factor[0].strip("()[] ")))
             text = text[: factor.start()]
@@ -85,19 +89,24 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
         elif tag.role is Role.BENCHMARK:
             _take_benchmark(subject, label, metrics, wrapped)
         elif tag.role is Role.METRIC:
-            _take_metric(subject, label, metrics, judge)
+            _take_metric(subject, label, metrics, judge, tag.has_parts)
         elif tag.role in (Role.SUBSET, Role.SPLIT, Role.CONDITION):
             _take_part(subject, tag, label, metrics)
         wrapped = tag.role is Role.BENCHMARK and tag.goes_on
     _join_metrics(subject, list(dict.fromkeys(metrics)), judge)
-    subject.benchmark = subject.benchmark and _in_full(subject.benchmark, judge, _is_known)
+    subject.benchmark = subject.benchmark and _in_full(subject.benchmark, Role.BENCHMARK, judge.cast)
     return subject
 
 
-def _in_full(name: str, judge: LabelJudge, is_known: Callable[[str], bool]) -> str:
-    """What the document says that its own abbreviation stands for, if only that is known."""
-    full = judge.cast.abbreviations.get(name)
-    return full if full and is_known(full) and not is_known(name) else name
+def _in_full(name: str, role: Role, cast: Cast) -> str:
+    """What the document's own abbreviation stands for, if only that is known: "C: CIDEr", or "Cham." for Chameleon."""
+    if _is_known(name) if role is Role.BENCHMARK else is_metric(name) and not read_label(name).is_doubtful:
+        return name
+    fulls = {cast.abbreviations.get(name, "")}
+    if name.endswith(".") and len(name) > 3:
+        fulls = {each.text for each in cast.mentions if each.role is role and each.text.startswith(name[:-1])}
+    full = fulls.pop() if len(fulls) == 1 else ""
+    return full if full and (_is_known(full) if role is Role.BENCHMARK else is_metric(full)) else name
 
 
 def _holds_metric(label: Label) -> bool:
@@ -163,23 +172,26 @@ def _without_remarks(subject: Subject, name: str, metrics: list[str]) -> str:
     return outer
 
 
-def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: LabelJudge) -> None:
+def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: LabelJudge, has_parts: bool) -> None:
     if is_summary(label.core) and not label.metric:
         subject.subsets.append(label.core)
     elif label.metric and label.benchmark:
         subject.benchmark = subject.benchmark or label.benchmark
         metrics.append(label.metric)
-    elif label.metric and label.rest and _holds_metric(label) and (role := _role_beside_metric(label, judge)):
+    elif (
+        label.metric and label.rest and _holds_metric(label) and (role := _role_beside_metric(label, judge, has_parts))
+    ):
         metrics.append(label.metric)
         if role is Role.BENCHMARK and not subject.benchmark:
             subject.benchmark = label.rest
         else:
             subject.subsets.append(label.rest)
+            subject.may_be |= {Role.BENCHMARK: (label.rest, 0.0)} if has_parts else {}
     else:
         metrics.append(label.metric if label.metric and not label.rest else label.core)
 
 
-def _role_beside_metric(label: Label, judge: LabelJudge) -> Role | None:
+def _role_beside_metric(label: Label, judge: LabelJudge, has_parts: bool) -> Role | None:
     """ "Car AP" is the AP of a subset. "Citation recall" is a metric, since the prose speaks of it."""
     rest = label.rest or ""
     if known_role(usage_key(label.core)) is Role.METRIC:
@@ -190,11 +202,8 @@ def _role_beside_metric(label: Label, judge: LabelJudge) -> Role | None:
     if chances[Role.BENCHMARK] > 0.6:
         return Role.BENCHMARK
     is_term = label.core.lower() in judge.cast.prose or label.core in judge.cast.prose
-    return (
-        Role.SUBSET
-        if 1 - chances[Role.METRIC] - chances[Role.NOTHING] - chances[Role.METHOD] > 0.6 and not is_term
-        else None
-    )
+    is_part = has_parts or chances[Role.METRIC] + chances[Role.NOTHING] + chances[Role.METHOD] < 0.4
+    return Role.SUBSET if is_part and not is_term else None
 
 
 def _take_part(subject: Subject, tag: Tag, label: Label, metrics: list[str]) -> None:
@@ -225,7 +234,7 @@ def _join_metrics(subject: Subject, parts: list[str], judge: LabelJudge) -> None
     """One measure has one name, however the header spreads it: "ROUGE" over "L", or "Recall@K" over "5"."""
     if not parts:
         return
-    name = _spelt_out(parts[0]) if len(parts) == 1 else parts[0]
+    name = _spelt_out(_in_full(parts[0], Role.METRIC, judge.cast)) if len(parts) == 1 else parts[0]
     for part in parts[1:]:
         name = _joined(name, part)
     for at, (key, value) in enumerate(subject.settings):

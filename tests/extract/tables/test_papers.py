@@ -9,7 +9,8 @@ from kg.records import RunBy
 
 def table(caption, *rows, label="t"):
     body = " \\\\\n".join(row.replace("|", "&") for row in rows)
-    return rf"\begin{{table}}\caption{{{caption}}}\label{{{label}}}\begin{{tabular}}{{lcccc}}{body}\end{{tabular}}\end{{table}}"
+    tabular = rf"\begin{{tabular}}{{lcccc}}{body}\end{{tabular}}"
+    return rf"\begin{{table}}\caption{{{caption}}}\label{{{label}}}{tabular}\end{{table}}"
 
 
 def paper(*parts, title="Sorrel: Hearing Birds", abstract="We propose Sorrel, a small model that hears birds."):
@@ -96,6 +97,31 @@ CASES = {
             )
         ],
         ("1.13", "Sorrel", "enwik8", "bits per character"),
+    ),
+    "initials that the caption explains": (
+        [
+            table(
+                "Captions on Flickr30K. M: METEOR, C: CIDEr.",
+                "Model | M | C",
+                "Teasel | 21.2 | 61.3",
+                "Sorrel | 25.8 | 66.4",
+            )
+        ],
+        ("66.4", "Sorrel", "Flickr30K", "CIDEr"),
+    ),
+    "a data set that is cut short": (
+        [
+            "We use Cora and Citeseer.",
+            table("Accuracy.", "Model | Cora | Cite.", "Teasel | 81.2 | 70.3", "Sorrel | 83.8 | 72.4"),
+        ],
+        ("72.4", "Sorrel", "Citeseer", "Accuracy"),
+    ),
+    "a benchmark's own metric": (
+        [
+            "We care for accuracy.",
+            table("Ablations.", "Model | RTE | CoLA", "Teasel | 61.2 | 50.3", "Sorrel | 63.8 | 52.4"),
+        ],
+        ("52.4", "Sorrel", "CoLA", "MCC"),
     ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],

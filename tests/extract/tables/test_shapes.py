@@ -138,6 +138,18 @@ SHAPES = {
         ["Model | Acc", "Frog | 61.0", "Horse | 66.4", "Truck | 70.1"],
         ["Frog; ?; Acc; 61.0", "Horse; ?; Acc; 66.4", "Truck; ?; Acc; 70.1"],
     ),
+    "data sets before their metrics": (
+        ["Model | Marsh Accuracy | Woods AUROC", "Wren | 0.61 | 0.82"],
+        ["Wren; Marsh; Accuracy; 0.61", "Wren; Woods; AUROC; 0.82"],
+    ),
+    "games": (
+        ["Game | DQN | Wren", "Pong | 20 | -", "Boxing | 71 | -", "Seaquest | - | 5286"],
+        [
+            "DQN; Atari 2600 Pong; score; 20",
+            "DQN; Atari 2600 Boxing; score; 71",
+            "Wren; Atari 2600 Seaquest; score; 5286",
+        ],
+    ),
     "thousands": (["Model | Elo", "Wren | 1,234"], ["Wren; ?; Elo; 1234"]),
 }
 NO_RESULTS = {
