@@ -119,4 +119,5 @@ def test_the_next_write_aligns_a_store_of_format_1_for_good(saved, write_rows):
     assert is_aligned_on_disk()
     written = quads(saved)
     saved.rebuild()
-    assert quads(saved) == written
+    # Reading a source anew also records which corrections of names apply to it.
+    assert [each for each in quads(saved) if each in written or "#appliesTo" not in each] == written

@@ -36,7 +36,7 @@ _REFERENCE = re.compile(
 _DEFINED = re.compile(
     r"\b([A-Z][\w@-]{0,7})[”’\"']? ?(?::|=|denotes|stands for|means|refers to|for) (?:the )?(?=([^\n]{2,50}))"
 )
-_ABBREVIATION = re.compile(r"\( ?([^\W\d][\w+-]{1,14})(?: ¶)? ?[),;]")
+_ABBREVIATION = re.compile(r"\( ?([^\W\d_][\w+-]{1,14})(?: ¶)? ?[),;]")
 
 
 @dataclass(eq=False)

@@ -15,6 +15,11 @@ _MOST_CANDIDATES = 60
 _LEAST_CHANCE = 0.25
 _DATA = re.compile(r"(?i)data ?set|benchmark|corpus|database")
 _PAGE_WORDS = re.compile(r"(?i) (?:model zoo|model card|card|results?|ablations|report|technical report|\w+ report)$")
+_PRESENTED = re.compile(
+    r"\b(?:propose|present|introduce|call (?:it|our \w+)) ([A-Z][\w+-]*\w)(?=[,.:]| (?:for|to|which|that) )([^.]{0,50})"
+)
+_PLAINLY_PRESENTED = 0.6
+"""The least chance of the one name that follows "we propose" in the abstract."""
 _PRESENTING = ("propose", "present", "introduce", "called", "named", "dubbed", "termed", "call", "our", "coined")
 
 
@@ -131,11 +136,17 @@ def own_method(cast: Cast, listed: Sequence[Listed], models: Models) -> tuple[st
     """The name, if there is a likely one, and its chance together with that of its other forms."""
     evidence = own_method_evidence(cast, listed)
     chances = dict(zip(evidence, models["own_method"].choose(evidence.values()), strict=True))
-    best = max(filter(None, chances), key=chances.__getitem__, default=None)
+    # What a table lists beside a plain "Ours" is a rival.
+    with_ours = {each.table for each in listed if usage_key(each.name) in ("ours", "proposed")}
+    rivals = {each.name for each in listed if each.table in with_ours and not each.is_marked_ours}
+    best = max((name for name in chances if name and name not in rivals), key=chances.__getitem__, default=None)
     if best is None:
         return None, 0
     forms = [
         name for name in filter(None, chances) if best in name or name in best or cast.abbreviations.get(best) == name
     ]
     chance = sum(chances[name] for name in forms)
+    presented = {found[1] for found in _PRESENTED.finditer(cast.abstract) if not _DATA.search(found[2])} - rivals
+    if len(presented) == 1 and chance < _PLAINLY_PRESENTED and presented <= chances.keys():
+        return presented.pop(), _PLAINLY_PRESENTED
     return (best, chance) if chance >= _LEAST_CHANCE and chance > chances[None] / 2.5 else (None, 0)

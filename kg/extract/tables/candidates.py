@@ -227,18 +227,18 @@ class Candidates:
         return found
 
     def are_said_together(self, key: str, other: str, caption: str) -> bool:
-        """Whether one clause has both, as "Spearman correlation for STS-B" has."""
         sentences = (self._cast.text_of(self._cast.sentence(each.start)) for each in self._mentions.get(key, [])[:20])
-        clauses = (
-            clause
-            for text in (caption, *sentences)
-            if other in text
-            for clause in re.split(r"[;.] |, (?:and )?(?=[a-z])", text)
-        )
-        return any(
-            other in clause and key in {self.key(each.text) for each in _names_in(clause) if each.role is self.role}
-            for clause in clauses
-        )
+        return any(key in self.said_with(other, text) for text in (caption, *sentences) if other in text)
+
+    def said_with(self, other: str, text: str) -> set[str]:
+        """Those in its clause. In "WER on A and B, and BLEU on C", B has none there and takes the one before."""
+        found: set[str] = set()
+        for sentence in re.split(r"[;.] ", text):
+            last: set[str] = set()
+            for clause in re.split(r", (?:and )?| and | while ", sentence):
+                last = {self.key(each.text) for each in _names_in(clause) if each.role is self.role} or last
+                found |= last if re.search(rf"(?<!\w){re.escape(other)}(?![\w+])", clause) else set()
+        return found
 
     def _spelling(self, name: str) -> str:
         return _singular(name) if self.role is Role.METRIC else name
@@ -347,8 +347,9 @@ class Candidates:
 
 def related(keys: Sequence[str], key: str) -> list[str]:
     """The name and its longer and shorter forms, as "accuracy" is of "top-1 accuracy"."""
-    return [
-        other
-        for other in keys
-        if other and (other == key or (min(len(key), len(other)) > 2 and (key in other or other in key)))
-    ]
+
+    def holds(long: str, short: str) -> bool:
+        is_cut_number = short[-1].isdigit() and long.partition(short)[2][:1].isdigit()
+        return len(short) > 2 and short in long and not is_cut_number
+
+    return [other for other in keys if other and (other == key or holds(other, key) or holds(key, other))]

@@ -8,6 +8,7 @@ from itertools import chain
 
 from kg.extract.tables.agreement import Known, agreement, fit_of_values, presumed, usual_metrics
 from kg.extract.tables.candidates import Candidate, Candidates, related
+from kg.extract.tables.doubts import SURE
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.measures import Choice, ResultTable
 from kg.extract.tables.subjects import usual_direction
@@ -164,7 +165,9 @@ class Context:
         fuller = (candidates[key] for key in forms if ranked[0] in key and candidates[key].is_known_in_caption)
         # So does "WMT 2014" than "WMT", if it is nearly as likely.
         editions = (candidates[key] for key in forms[1:] if key.startswith(ranked[0]) and chances[key] > chance / 5)
-        best = best if best.is_known_in_caption else next(chain(fuller, editions), best)
+        best = (
+            best if best.is_known_in_caption else next(chain(fuller, editions if role is Role.BENCHMARK else ()), best)
+        )
         # What the methods were trained on is often what they were tested on, but the caption does not say so.
         chance = min(chance, 0.5) if not _TRAINED_ON.isdisjoint(best.evidence) else chance
         if role is Role.METRIC and (direction := usual_direction(best.name)):
@@ -188,7 +191,31 @@ class Context:
         known = self.known(Role.METRIC) if any(table.lacking_metrics for table in self.tables) else {}
         for table in self.tables:
             for benchmark in table.lacking_metrics:
-                table.metrics[benchmark] = self.choose(Role.METRIC, self.metric_candidates(table, benchmark, known))
+                candidates = self.metric_candidates(table, benchmark, known)
+                chosen = self.choose(Role.METRIC, candidates)
+                table.metrics[benchmark] = self._as_captioned(table, benchmark, candidates, chosen)
+
+    def _as_captioned(
+        self, table: ResultTable, benchmark: str | None, candidates: dict[str, Candidate], chosen: Choice | None
+    ) -> Choice | None:
+        """No other evidence may turn round the direction of a metric that the table's own caption gives."""
+        stated = {
+            key: each
+            for key, each in candidates.items()
+            if "known, in the caption's opening" in each.evidence and not each.evidence["a label of this table"]
+        }
+        paired = (
+            self.pool(Role.METRIC).said_with(benchmark, table.around.caption) & stated.keys() if benchmark else set()
+        )
+        if len(stated) > 1 and len(paired) == 1:
+            return Choice(stated[paired.pop()].name, "the caption", max(chosen.chance if chosen else 0, SURE))
+        directions = {usual_direction(each.name) for each in stated.values()} - {None}
+        if not directions or (chosen and usual_direction(chosen.name) in (None, *directions) and len(directions) == 1):
+            return chosen
+        if len(directions) > 1:
+            return None
+        first = next(each for each in stated.values() if usual_direction(each.name))
+        return Choice(first.name, "the caption", SURE / 2, chosen.name if chosen else None)
 
     def choose_all(self) -> None:
         """Twice, so that each table is also weighed against what was first chosen for the others."""

@@ -9,7 +9,7 @@ from kg.extract.tables.columns import Column, Content, text_of
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import read_label
 from kg.extract.tables.layout import Block, Line
-from kg.extract.tables.numbers import Series, is_bound, is_spread, must_be_scores, series_evidence
+from kg.extract.tables.numbers import Series, bounds_in, is_spread, must_be_scores, series_evidence
 from kg.extract.tables.values import has_value, is_blank, value_beside_badge
 from kg.extract.tables.words import share
 from kg.extract.weights import Features
@@ -78,7 +78,7 @@ Weigh = Callable[[Series, Axis, Features], dict[str, float]]
 def _contents(
     judge: LabelJudge, weigh: Weigh, peers: Sequence[Series], axis: Axis, leading: int
 ) -> list[tuple[Content, float]]:
-    found = []
+    found, bounds = [], bounds_in(peers) if axis is Axis.COLUMN else set()
     for at, series in enumerate(peers):
         evidence = series_evidence(judge, peers, at, axis, at < leading)
         chances = weigh(series, axis, evidence)
@@ -86,7 +86,7 @@ def _contents(
             chances = {"scores": max(chances["scores"], 0.9)}
         likeliest = max(chances, key=chances.__getitem__)
         content = Content[likeliest.upper()]
-        if is_bound(series, peers[:at]):
+        if at in bounds:
             content = Content.CHANGE
         elif content is not Content.SCORES and at and is_spread("".join(series.path[-1:])):
             content = Content.SPREAD
@@ -161,6 +161,7 @@ def _describes_columns(row: Series, scored: Sequence[Column], lines: Sequence[Li
         len(row.cells) * 2 >= len(scored)
         and (is_outside or len(set(row.texts)) > 1)
         and len(lines) < _MOST_ROWS_WEIGHED
+        and not any(text[:1] in "<>" for text in row.texts)
     )
 
 

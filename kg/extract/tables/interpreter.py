@@ -165,9 +165,13 @@ class Interpreter:
                 self.read_blocks(outcome)
         tables = [table for outcome in self.outcomes for table in outcome.blocks]
         paper, cast = self.reading.paper, self.judge.cast
-        has_own = (tables or paper) and not self._page.benchmark
-        own, chance = own_method(cast, listed_methods(tables), self.judge.models) if has_own else (None, 0)
-        Context(tables, self.judge, own).choose_all()
+        own, chance, faults = None, 0.0, []
+        try:
+            if (tables or paper) and not self._page.benchmark:
+                own, chance = own_method(cast, listed_methods(tables), self.judge.models)
+            Context(tables, self.judge, own).choose_all()
+        except Exception as error:  # Prose of a kind that nobody foresaw must not lose the numbers.
+            faults.append(Notice(f"the text could not be searched for names ({type(error).__name__}: {error})"))
         in_file_name = None if cast.title else _benchmark_in(self._stem)
         facts = DocumentFacts(
             paper, cast.is_paper, OwnMethod(own, chance >= LIKELY), self._hints, self.judge, in_file_name
@@ -175,7 +179,7 @@ class Interpreter:
         for outcome in self.outcomes:
             with outcome.guarded():
                 self._write(outcome, facts)
-        notices = [*self.reading.notices, *(notice for outcome in self.outcomes for notice in outcome.notices)]
+        notices = [*self.reading.notices, *faults, *(notice for outcome in self.outcomes for notice in outcome.notices)]
         for role in (Role.BENCHMARK, Role.METRIC):
             notices += lacking_names(
                 role,

@@ -92,12 +92,16 @@ def is_spread(heading: str) -> bool:
     return is_a("spread", heading) or (is_a("spread", last) and len(last) > 2 and not re.search("[±(]", heading))
 
 
-def is_bound(series: Series, earlier: Sequence[Series]) -> bool:
-    """It is called a bound, and lies on one side of the scores before it."""
-    if not is_a("bound", re.split("[ _]", "".join(series.path[-1:]).rstrip(")"))[-1]):
-        return False
-    pairs = [list(zip(series.values, other.values, strict=False)) for other in earlier[-2:]]
-    return any(all(a <= b for a, b in each) or all(a >= b for a, b in each) for each in pairs if each)
+def bounds_in(peers: Sequence[Series]) -> set[int]:
+    """The pairs that are called lower and upper, and closely enclose the scores just before them."""
+    words = [re.split("[ _]", "".join(each.path[-1:]).rstrip(")").replace(" bound", ""))[-1] for each in peers]
+    found = set()
+    for at in range(1, len(peers) - 1):
+        if is_a("lower bound", words[at]) and is_a("upper bound", words[at + 1]):
+            triples = list(zip(*(each.values for each in peers[at - 1 : at + 2]), strict=False))
+            if all(low <= score <= high and high - low < abs(score) / 3 for score, low, high in triples):
+                found |= {at, at + 1}
+    return found
 
 
 def must_be_scores(evidence: Features) -> bool:
@@ -106,9 +110,13 @@ def must_be_scores(evidence: Features) -> bool:
         return False
     is_called_other = "headed by a setting" in evidence or not _OTHER_THAN_SCORES.isdisjoint(evidence)
     if "a row" in evidence:
-        return evidence["row label may be method"] > 0.6 or not (is_called_other or evidence["share whole"] == 1)
+        return evidence["row label may be method"] > 0.6 or not (is_called_other or "holds years" in evidence)
     is_measured = any(f"headed by a {what}" in evidence for what in ("metric", "benchmark", "split, with decimals"))
-    return is_measured and not is_called_other and "is a leading column" not in evidence
+    is_among_scores = {"is like the one before", "decimals ≥ 1"} <= evidence.keys() and evidence[
+        "share of others that are like it"
+    ] > 0.9
+    is_subtask = is_among_scores and "is size or count" in evidence
+    return is_subtask or (is_measured and not is_called_other and "is a leading column" not in evidence)
 
 
 def series_evidence(judge: LabelJudge, peers: Sequence[Series], at: int, axis: str, is_leading: bool) -> Features:
@@ -124,6 +132,7 @@ def series_evidence(judge: LabelJudge, peers: Sequence[Series], at: int, axis: s
         "headed by a benchmark": label.benchmark,
         "headed by a split, with decimals": all(map(known_split, own.split("/")))
         and share(has_decimals, series.texts) > 0.5,
+        "is size or count": own.lower() in ("size", "count", "length", "number") and len(others) > 1,
         "headed by an arrow": label.direction,
         "headed by a setting": setting_key(bare) or mentioned_setting(bare),
         "headed by a spread": is_spread(own),

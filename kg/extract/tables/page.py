@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from kg.extract.tables.columns import Column, Content
-from kg.extract.tables.footnotes import changes_protocol
+from kg.extract.tables.footnotes import changes_protocol, take_mark
 from kg.extract.tables.grid import Grid, Level
 from kg.extract.tables.labels import is_metric, is_proper_name, read_label
 from kg.extract.tables.measures import Choice, ResultTable
 from kg.extract.tables.notes import ALL, Statements, is_score, measure_of, opening_metric, unit_in
 from kg.extract.tables.own_page import SIZES, own_benchmark, own_roles
+from kg.extract.tables.prose import direction_in
 from kg.extract.tables.subjects import Subject, Tag, is_summary, usual_direction
 from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.values import has_value
@@ -89,7 +90,11 @@ class TableNotes:
         """A defined column is a metric of its own name, and so is one such as "AccAPI" on a benchmark's page."""
         subjects = table.subjects[:_MOST_COLUMNS]
         self._directions = self._said.directions(list({tag.text: 0 for each in subjects for tag in each.tags}))
-        if any(each.direction for each in subjects):
+        marked = {tag.text: take_mark(tag.text)[1] for each in subjects for tag in each.tags}
+        notes = {text: table.around.footnotes.note(mark) for text, mark in marked.items() if mark}
+        by_mark = {text: direction for text, note in notes.items() if (direction := direction_in(note or ""))}
+        self._directions |= by_mark
+        if by_mark or any(each.direction for each in subjects):
             self._directions.pop(ALL, None)
         self._methods = {text for level in table.grid.levels if level.role is Role.METHOD for text in level.labels}
         upper = [level for level in table.grid.levels if level.kind == "header"][:-1]

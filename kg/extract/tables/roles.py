@@ -17,12 +17,14 @@ from kg.extract.tables.level_evidence import (
     level_evidence,
     mean_chances,
 )
+from kg.extract.tables.telling import MODELS
 from kg.extract.tables.values import is_amount
 from kg.extract.tables.words import (
     is_a,
     share,
 )
 from kg.extract.weights import Features, each_of, graded, log_odds
+from kg.names import setting_key
 from kg.records import Role
 
 _MOST_READINGS = 40
@@ -75,8 +77,18 @@ def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str
         if level.kind == "column" and is_a(f"{role} heading", level.heading)
     }
     is_plain = all(is_a("plain value", column.heading) for column in grid.columns[:10])
+    parts = [level for level in grid.levels if level.kind == "column" and setting_key(level.heading) in MODELS]
     found = []
     for level, own in zip(grid.levels, chances, strict=True):
+        # Beside a column "Backbone", the column "Method" has the methods.
+        if (
+            parts
+            and Role.METHOD in stated.values()
+            and len(own) > 1
+            and (level in parts or stated.get(level) is Role.METHOD)
+        ):
+            winner, loser = (Role.VARIANT, Role.METHOD) if level in parts else (Role.METHOD, Role.VARIANT)
+            own = own | {winner: own[winner] + own[loser], loser: 0.0}
         if (role := stated.get(level)) and len(own) > 1:
             rival = max((other.get(role, 0) for other in chances if other is not own), default=0)
             is_unopposed = rival < _RIVAL and not any(

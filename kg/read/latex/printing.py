@@ -59,10 +59,10 @@ def is_value(text: str) -> bool:
 
 
 def _is_mark(script: str, before: str, explained: frozenset[str]) -> bool:
-    """A dagger is one. A letter or digit is one after a value or where a note explains it, and R² is not."""
+    """A dagger is one. A letter or digit is one after a value or if a note explains it, but not in R² or δ<1.25²."""
     if _SIGNS.fullmatch(script):
         return True
-    if script == "2" and re.search(r"(?<![^\W\d])[Rrχ]$", before):
+    if (script == "2" and re.search(r"(?<![^\W\d])[Rrχ]$", before)) or re.search(r"[δ<] ?[0-9.]*[0-9]$", before):
         return False
     if script in explained:
         return True
@@ -72,7 +72,7 @@ def _is_mark(script: str, before: str, explained: frozenset[str]) -> bool:
 
 
 def _raised(script: str, before: str) -> str:
-    if not _after_number(before) or script in ("°", "st", "nd", "rd", "th", "′"):
+    if not _after_number(before) or "<" in before or script in ("°", "st", "nd", "rd", "th", "′"):
         return script.translate(_SUPERSCRIPT_DIGITS) if script.isdigit() else script
     if re.fullmatch(r"[-−]?\d+", script) and not re.search(r"\.\d+$", before):
         return script.translate(_SUPERSCRIPT_DIGITS) if script == "2" and before[-2:] != "10" else "^" + script

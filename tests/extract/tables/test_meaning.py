@@ -65,6 +65,11 @@ def test_words_on_the_direction_leave_the_rows_without_an_arrow_alone(read):
     assert [each.metric.direction for each in found.results] == [Direction.LOWER, Direction.LOWER, None, None]
 
 
+def test_a_footnote_on_the_direction_holds_for_what_has_its_mark(read):
+    found = read("Benchmark | Wren-2B", "SongQA | 71.5", "Toxa* | 3.1", below="\\* Lower is better.")
+    assert [each.metric.direction for each in found.results] == [None, Direction.LOWER]
+
+
 def test_the_user_beats_the_surroundings_but_not_the_table(cells):
     hints = {"benchmark": "Songs", "metric": "F1", "above": "Table 1: Accuracy on MNIST."}
     assert cells("Model | Score", "Wren | 1.5", **hints) == ["Wren; Songs; F1; 1.5"]

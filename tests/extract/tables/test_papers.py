@@ -123,6 +123,50 @@ CASES = {
         ],
         ("52.4", "Sorrel", "CoLA", "MCC"),
     ),
+    "a metric for each data set in the caption": (
+        [
+            table(
+                "WER on FenTalk and BLEU on MireMT.",
+                "Model | FenTalk | MireMT",
+                "Teasel | 9.2 | 30.3",
+                "Sorrel | 8.8 | 32.4",
+            )
+        ],
+        ("32.4", "Sorrel", "MireMT", "BLEU"),
+    ),
+    "the caption's errors beside another table's accuracies": (
+        [
+            table("Accuracy.", "Model | CIFAR-10 | CIFAR-100", "Teasel | 91.2 | 60.3", "Sorrel | 93.8 | 62.4"),
+            table(
+                "Test errors under noise.",
+                "Model | CIFAR-10 | CIFAR-100",
+                "Teasel | 31.2 | 61.3",
+                "Sorrel | 23.8 | 59.4",
+                label="u",
+            ),
+        ],
+        ("59.4", "Sorrel", "CIFAR-100", "error"),
+    ),
+    "methods beside their backbones": (
+        [
+            table(
+                "Results on PIQA.",
+                "Backbone | Method | Accuracy",
+                "LLaMA-7B | Prefix | 71.2",
+                "LLaMA-7B | Norra | 73.4",
+                "LLaMA-13B | Norra | 75.6",
+            )
+        ],
+        ("73.4", "Norra", "PIQA", "Accuracy"),
+    ),
+    "a blank in the prose": (
+        ["It fills in the blank (___).", table("Results on SQuAD.", *RIVALS)],
+        ("24.9", "Sorrel", "SQuAD", "MRR"),
+    ),
+    "a power in a metric": (
+        [table("Results on KITTI.", r"Model | $\delta<1.25$ | $\delta<1.25^2$", "Sorrel | 0.912 | 0.984")],
+        ("0.984", "Sorrel", "KITTI", "δ<1.25²"),
+    ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],
         ("65.8", "Sorrel", "SQuAD", "EM"),
@@ -197,6 +241,14 @@ def test_the_own_method_is_introduced_and_run_by_the_authors():
         ("Sorrel", RunBy.AUTHORS, True),
         ("Sorrel w/o gate", RunBy.AUTHORS, False),
     ]
+
+
+def test_ours_is_not_the_rival_that_the_title_names():
+    rows = "System | F1", "Teasel | 61.2", "Ours | 65.8"
+    found = paper(
+        table("Results on SQuAD.", *rows), title="Teasel: A Critique", abstract="We present Sorrel, a reader."
+    )
+    assert [each.method.name for each in found.results] == ["Teasel", "Sorrel"]
 
 
 def test_classes_are_subsets_and_have_what_the_mean_is_the_mean_of():

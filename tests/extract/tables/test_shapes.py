@@ -150,6 +150,10 @@ SHAPES = {
             "Wren; Atari 2600 Seaquest; score; 5286",
         ],
     ),
+    "subsets that are named like bounds": (
+        ["Model | Whole | Lower | Upper", "Wren | 51.5 | 31.5 | 71.5"],
+        ["Wren; ?; Whole; 51.5", "Wren; ?; Lower; 31.5", "Wren; ?; Upper; 71.5"],
+    ),
     "thousands": (["Model | Elo", "Wren | 1,234"], ["Wren; ?; Elo; 1234"]),
 }
 NO_RESULTS = {
