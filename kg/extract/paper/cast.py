@@ -33,6 +33,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bTab\.)(?<!\bFig\.)(?<!\bal\.)(?<!\b
 _REFERENCE = re.compile(
     r"\b(?:[Tt]ables?|[Tt]abs?\.?|TABLES?) ?((?:(?:[A-Z]\.?)?[0-9]{1,3}|[IVX]{1,5}\b)(?:(?:,| and| &) [0-9]{1,2}\b)*)"
 )
+_INITIAL = re.compile(r"\b(?=([A-Z]))(\w[\w-]+) \((\1)[↑↓]?\)")
 _DEFINED = re.compile(
     r"\b([A-Z][\w@-]{0,7})[”’\"']? ?(?::|=|denotes|stands for|means|refers to|for) (?:the )?(?=([^\n]{2,50}))"
 )
@@ -210,6 +211,9 @@ class Cast:
         for each in _ABBREVIATION.finditer(text):
             if not each[1].islower() and (full := _spelt_out(each[1], text[max(each.start() - 120, 0) : each.start()])):
                 found.setdefault(each[1], full)
+        for each in _INITIAL.finditer(self.captions):
+            if known_role(usage_key(each[2])):
+                found.setdefault(each[1], each[2])
         for each in _DEFINED.finditer(self.captions):
             named = next(names_in(each[2]), None)
             if named and named.role and named.start == 0 and named.text[0].lower() == each[1][0].lower():

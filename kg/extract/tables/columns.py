@@ -15,6 +15,7 @@ from kg.names import setting_key
 from kg.read.table import Cell
 
 _SAMPLED_ROWS = 400
+_BROKEN_WORD = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
 FILE_SIZE = re.compile(r"[0-9.,]+ ?[KMG]i?B?")
 
 
@@ -61,7 +62,10 @@ class Column:
 
 
 def text_of(cell: Cell | None) -> str:
-    return " ".join(cell.text.split()) or " ".join(cell.citations) if cell else ""
+    if cell is None:
+        return ""
+    text = _BROKEN_WORD.sub("", cell.text) if "-\n" in cell.text else cell.text
+    return " ".join(text.split()) or " ".join(cell.citations)
 
 
 def read_columns(block: Block) -> list[Column]:

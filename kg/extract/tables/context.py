@@ -10,6 +10,7 @@ from kg.extract.tables.agreement import Known, agreement, fit_of_values, presume
 from kg.extract.tables.candidates import Candidate, Candidates, related
 from kg.extract.tables.doubts import SURE
 from kg.extract.tables.label_evidence import LabelJudge
+from kg.extract.tables.labels import is_metric
 from kg.extract.tables.measures import Choice, ResultTable
 from kg.extract.tables.subjects import usual_direction
 from kg.extract.tables.words import is_a, mentions
@@ -209,6 +210,17 @@ class Context:
         )
         if len(stated) > 1 and len(paired) == 1:
             return Choice(stated[paired.pop()].name, "the caption", max(chosen.chance if chosen else 0, SURE))
+        only = next(iter(stated)) if len(stated) == 1 else None
+        if (
+            only
+            and chosen
+            and chosen.place != "the caption"
+            and not related([self.pool(Role.METRIC).key(chosen.name)], only)
+            and is_metric(stated[only].name)
+            and not is_a("everyday metric", stated[only].name)
+            and not is_a("cost metric", stated[only].name)
+        ):
+            return Choice(stated[only].name, "the caption", SURE / 2, chosen.name)
         directions = {usual_direction(each.name) for each in stated.values()} - {None}
         if not directions or (chosen and usual_direction(chosen.name) in (None, *directions) and len(directions) == 1):
             return chosen

@@ -135,7 +135,11 @@ def _texts(level: Level, cells: Sequence[Cell | None]) -> list[str]:
 
 def _has_parts(level: Level) -> bool:
     labels = list(map(read_label, level.labels[:50])) if level.role is Role.METRIC else []
-    rests = [each.rest for each in labels if each.rest and each.metric and not known_role(usage_key(each.core))]
+    rests = [
+        rest
+        for each in labels
+        if (rest := each.rest or each.benchmark) and each.metric and not known_role(usage_key(each.core))
+    ]
     return len(set(rests)) > 1 and len(rests) * 2 > len(labels)
 
 

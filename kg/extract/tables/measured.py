@@ -13,7 +13,7 @@ from kg.extract.tables.measures import Choice, ResultTable
 from kg.extract.tables.methods import OwnMethod
 from kg.extract.tables.subjects import Subject, is_summary, usual_direction
 from kg.extract.tables.words import is_a, mentions
-from kg.names import benchmark_name, metric_name
+from kg.names import benchmark_name, metric_name, unit_named
 from kg.names.usage import usage_key
 from kg.records import (
     BenchmarkRecord,
@@ -27,6 +27,7 @@ from kg.records import (
 UNNAMED_METRIC = "score"
 IN_TABLE, BY_USER, FILE_NAME, NOWHERE = "the table", "the user's option", "the file's name", "nowhere"
 _FAIR_CHANCE = 0.35
+_BY_CLASS = re.compile(r"(?i)per[- ](?:class|category)|(?:class|category)[- ]?wise|each (?:class|category)")
 _MOST_AVERAGED = 12
 
 
@@ -71,7 +72,7 @@ class Completer:
         if subject.benchmark or hint:
             return Choice(subject.benchmark or hint or "", IN_TABLE if subject.benchmark else BY_USER, 1)
         parts = sorted({each.benchmark for each in self._table.subjects[:200] if each.benchmark})
-        if chosen and not (parts and (chosen.name in parts or chosen.chance < SURE)):
+        if chosen and not (parts and (chosen.name in parts or (chosen.chance < SURE and not subject.splits))):
             return chosen
         if subject.is_average_of_benchmarks and 1 < len(parts) <= _MOST_AVERAGED:
             return Choice(f"Average of {', '.join(parts)}", IN_TABLE, 1)
@@ -104,20 +105,24 @@ class Completer:
         metric, subset = self._metric_and_subset(subject, source, chosen.name, " ".join(subsets))
         if subject.is_average_of_benchmarks and benchmark.place == IN_TABLE and is_summary(subset):
             subset = ""
+        unit, settings = subject.unit, [*subject.settings, *[("subset", subset)] * bool(subset)]
+        if unit and not _is_unit_of(metric, unit):
+            settings.append(("table_label", unit))
+            unit = None
         over = [tag.text for tag in subject.tags if tag.role is Role.NOTHING and tag.is_header]
         has_split = benchmark_name(benchmark.name).split is not None or self._document.hints.split
         sources = {Role.BENCHMARK: benchmark, Role.METRIC: source}
         return Measured(
             BenchmarkRecord(benchmark.name),
             replace(
-                with_unit(metric, subject.unit),
+                with_unit(metric, unit),
                 direction=subject.direction or self._stated_direction(subject, metric),
                 group=" ".join(text for text in over if not is_a("plain value", text)) or None,
                 is_initials=_is_initials(metric.name),
                 is_against_usage=self._is_against_usage(subject, metric),
             ),
             " ".join(dict.fromkeys(subject.splits)) or (None if has_split else around.split),
-            nearest_wins(around.settings, (*subject.settings, *[("subset", subset)] * bool(subset))),
+            nearest_wins(around.settings, tuple(settings)),
             *self._as_written(subject, benchmark, source),
             sources,
             tuple(filter(None, (_doubt_on(role, choice) for role, choice in sources.items()))),
@@ -126,8 +131,12 @@ class Completer:
     def _settled(self, role: Role, choice: Choice, subject: Subject, subsets: list[str]) -> Choice:
         """A label that may be a subset is the name where the text gives none. In a close call the name holds both."""
         label, chance = subject.may_be.get(role, ("", 0))
-        if not label or label not in subsets or (choice.place in (IN_TABLE, BY_USER) and choice.chance == 1):
+        if not label or label not in subsets or choice.place == BY_USER:
             return choice
+        if choice.place == IN_TABLE and choice.chance == 1:
+            # Under a heading that is no known metric, such as "Text quality", the label may be the measure.
+            is_group = role is Role.METRIC and not usual_direction(choice.name) and not is_metric(choice.name)
+            return replace(choice, name=f"{choice.name} {subsets.pop(subsets.index(label))}") if is_group else choice
         key = usage_key(choice.name)
         is_peer = any(key in other or (len(other) > 3 and other in key) for other in self._peers[role])
         is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
@@ -147,7 +156,8 @@ class Completer:
         if can_be_name and (source.place == NOWHERE or is_loose):
             return MetricRecord(subset, measured_as=None if source.place == NOWHERE else source.name), ""
         # The mean over classes is in a column of its own, so the classes' columns hold what it is the mean of.
-        is_averaged = not subject.metric and not is_summary(subset) and source.name in self._labelled_metrics
+        is_by_class = source.name in self._labelled_metrics or _BY_CLASS.search(self._around.caption)
+        is_averaged = not subject.metric and not is_summary(subset) and is_by_class
         if is_averaged and subset and source.name[:1] == "m" and is_metric(source.name[1:]):
             return MetricRecord(source.name[1:]), subset
         is_qualified = source.name.endswith(f" {chosen}")
@@ -183,6 +193,12 @@ class Completer:
             return stated if (lean > 0) == (stated is Direction.HIGHER) else None
         is_alone = len({each.metric for each in table.subjects[:200]}) == 1
         return stated if is_alone and usual_direction(metric.name) is None else None
+
+
+def _is_unit_of(metric: MetricRecord, symbol: str) -> bool:
+    """Under mIoU, "MS" is multi-scale."""
+    facts, unit = metric_name(metric.name).facts, unit_named(symbol)
+    return not (facts and unit and facts.dimension not in (None, unit.dimension) and symbol.isalpha())
 
 
 def _is_initials(metric: str) -> bool:

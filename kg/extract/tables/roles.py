@@ -158,7 +158,9 @@ def close_call(level: Level) -> tuple[Role, float] | None:
     """What strange labels are if they are no subsets of what the text names, and the chance of that."""
     for role in (Role.BENCHMARK, Role.METRIC):
         chance, as_part = level.chances[role], level.chances[Role.SUBSET] + level.chances[Role.CONDITION]
-        is_close = (level.role is role and as_part >= _CLOSE) or (level.role is Role.SUBSET and chance >= _CLOSE)
+        is_close = (level.role is role and as_part >= _CLOSE) or (
+            level.role in (Role.SUBSET, Role.CONDITION) and chance >= _CLOSE and not share(is_amount, level.labels[:20])
+        )
         if is_close and level.kind == "column" and is_a(f"{role} heading", level.heading) and level.role is role:
             return None
         if is_close and known_shares(level)[role] < 0.3:

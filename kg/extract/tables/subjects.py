@@ -199,7 +199,7 @@ def _role_beside_metric(label: Label, judge: LabelJudge, has_parts: bool) -> Rol
     if is_summary(rest):
         return Role.SUBSET if BRACKETS.search(label.core) else None
     chances = judge.chances(rest)
-    if chances[Role.BENCHMARK] > 0.6:
+    if chances[Role.BENCHMARK] > (0.25 if has_parts else 0.6):
         return Role.BENCHMARK
     is_term = label.core.lower() in judge.cast.prose or label.core in judge.cast.prose
     is_part = has_parts or chances[Role.METRIC] + chances[Role.NOTHING] + chances[Role.METHOD] < 0.4

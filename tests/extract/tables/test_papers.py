@@ -264,6 +264,12 @@ def test_classes_are_subsets_and_have_what_the_mean_is_the_mean_of():
     ]
 
 
+def test_letters_that_spell_a_unit_of_something_else_are_a_label():
+    rows = "Method | mIoU | mIoU", " | (SS) | (MS)", "Sorrel | 46.5 | 47.5"
+    second = paper(table("Results on ADE20K.", *rows)).results[1]
+    assert (second.metric.unit, [value for _, value in second.settings]) == (None, ["MS"])
+
+
 def test_a_scale_factor_is_a_setting():
     (result,) = paper(table("Results on ShapeNet.", r"Method | CD ($\times 10^3$)", "Sorrel | 6.51")).results
     assert (result.metric.name, result.settings) == ("CD", (("scale_factor", "×10^3"),))
