@@ -32,6 +32,8 @@ _OF_THIS_TABLE = (
     "in a sentence on it",
     "said with the benchmark",
 )
+_SOURCE = ("close, before →", "before →", "close, before to")
+_TARGET = ("close, after →", "after →", "close, after to")
 _ALONE = ("the only proper name in the caption's opening", "the only one that is known or called data")
 _LEAST_CHANCE = 0.2
 _LEAST_CHANCE_OF_DIRECTION = 0.6
@@ -155,6 +157,11 @@ class Context:
         ranked = sorted(filter(None, chances), key=lambda key: -chances[key])
         if not ranked:
             return None
+        # In "GTA5 → Cityscapes" the scores are measured on the second.
+        targets = [key for key in ranked if any(candidates[key].evidence.get(sign) for sign in _TARGET)]
+        if role is Role.BENCHMARK and targets and any(candidates[ranked[0]].evidence.get(sign) for sign in _SOURCE):
+            chances[targets[0]] += chances[ranked[0]] * (targets[0] != ranked[0])
+            ranked = sorted(ranked, key=lambda key: key != targets[0])
         # What the text says of the paper's metrics at large does not outweigh what a benchmark is always scored by.
         is_loose = not any(candidates[ranked[0]].evidence.get(sign) for sign in _OF_THIS_TABLE)
         usual = next((key for key in ranked if candidates[key].evidence.get("the registry's for the benchmark")), None)

@@ -167,6 +167,13 @@ CASES = {
         [table("Results on KITTI.", r"Model | $\delta<1.25$ | $\delta<1.25^2$", "Sorrel | 0.912 | 0.984")],
         ("0.984", "Sorrel", "KITTI", "δ<1.25²"),
     ),
+    "the target of a transfer": (
+        [
+            "We adapt from GTA5, as GTA5 is large.",
+            table("Results on GTA5 → Cityscapes.", "Model | mIoU", "Teasel | 41.2", "Sorrel | 45.8"),
+        ],
+        ("45.8", "Sorrel", "Cityscapes", "mIoU"),
+    ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],
         ("65.8", "Sorrel", "SQuAD", "EM"),
