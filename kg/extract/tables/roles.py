@@ -32,7 +32,7 @@ _LEAST_CHANCE = 0.01
 _STRANGE_BESIDE_NAMED = 0.02
 """How much less likely unknown labels are to be benchmarks where the user has named the benchmark."""
 _RIVAL = 0.4
-_CLOSE = 0.02
+_CLOSE = 0.08
 _MOST_LABELS_WEIGHED = 200
 
 Reading = tuple[Role, ...]
