@@ -7,7 +7,7 @@ from functools import cached_property
 
 from kg.extract.tables.columns import Column, Content, text_of
 from kg.extract.tables.label_evidence import LabelJudge
-from kg.extract.tables.labels import read_label
+from kg.extract.tables.labels import is_metric, read_label
 from kg.extract.tables.layout import Block, Line
 from kg.extract.tables.numbers import Series, bounds_in, is_spread, must_be_scores, series_evidence
 from kg.extract.tables.values import has_value, is_blank, value_beside_badge
@@ -115,11 +115,14 @@ def grid_of(block: Block, columns: Sequence[Column], judge: LabelJudge, weigh: W
         for row in rows
     ]
     weighed = [at for at, content in enumerate(contents) if content is Content.SCORES]
+    # Where each column has a metric of its own, no row has more to say of them: "Alpha" is a method there.
+    is_headed = len({column.path for column in scored if is_metric(column.heading)}) == len(scored)
     if 1 < len(weighed) <= _MOST_ROWS_WEIGHED:
         for at, (content, _) in zip(
             weighed, _contents(judge, weigh, [rows[at] for at in weighed], Axis.ROW, 0), strict=True
         ):
-            contents[at] = Content.CHANGE if content is Content.SPREAD else content
+            if not (is_headed and content is Content.LABELS):
+                contents[at] = Content.CHANGE if content is Content.SPREAD else content
     lines = [line for line, content in zip(block.lines, contents, strict=True) if content is Content.SCORES]
     left_out: list[tuple[str, Content]] = [
         (" ".join(row.path), content)

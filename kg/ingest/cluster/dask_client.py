@@ -160,6 +160,15 @@ class _Dispatcher:
         except distributed.KilledWorker:
             return None
 
+    async def _run_suspects(self, requests: list[bytes]) -> list[bytes | None]:
+        responses: list[bytes | None] = []
+        for request in requests:
+            response = await self._run_suspect(request)
+            # Dask may hand it to workers that the one before has just killed.
+            is_in_wake = response is None and responses[-1:] == [None]
+            responses.append(await self._run_suspect(request) if is_in_wake else response)
+        return responses
+
     async def answer(self, batch: Batch) -> None:
         try:
             async with self._limit.shared():
@@ -167,7 +176,7 @@ class _Dispatcher:
         except distributed.KilledWorker:
             # Dask has tried other workers already, but it blames all that waited on one that died.
             async with self._limit.alone():
-                self._send(Responses(batch.number, [await self._run_suspect(request) for request in batch.requests]))
+                self._send(Responses(batch.number, await self._run_suspects(batch.requests)))
 
 
 async def _connect(cluster: Cluster) -> Any:

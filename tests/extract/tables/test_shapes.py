@@ -200,3 +200,10 @@ def test_a_row_that_lacks_only_its_link_is_read(cells):
         cells("Model | Acc | Code", "Wren | 1.5 | [code](https://example.org)", "Finch | 3.5")[1]
         == "Finch; ?; Acc; 3.5"
     )
+
+
+def test_a_method_named_like_a_hyperparameter_keeps_its_row(cells):
+    assert cells("Method | Accuracy", "Alpha | 1.5", "Beta | 41.0", above="## Results on PondQA") == [
+        "Alpha; PondQA; Accuracy; 1.5",
+        "Beta; PondQA; Accuracy; 41.0",
+    ]
