@@ -48,6 +48,16 @@ def test_every_spelling_of_a_benchmark_finds_its_own_line() -> None:
     assert [pair for pair in spellings("benchmarks", "name") if benchmark_name(pair[0]).name.preferred != pair[1]] == []
 
 
+def test_the_metric_of_a_benchmark_is_registered() -> None:
+    metrics = {row["metric"] for row in rows("benchmarks") if row["metric"]}
+    assert [name for name in metrics if metric_name(name).name.preferred != name] == []
+
+
+@pytest.mark.parametrize("text", ["Clips", "of 1", "B4", "Mar", "Test (100)"])
+def test_an_ordinary_label_spells_no_registered_name(text: str) -> None:
+    assert (metric_name(text).facts, benchmark_name(text).is_registered) == (None, False)
+
+
 def test_required_settings_are_registered_keys() -> None:
     required = [key for row in rows("benchmarks") for key in items(row["required_settings"])]
     assert [setting_key(key) for key in required] == required
