@@ -10,6 +10,7 @@ from kg.read.pdf.header import Frame
 from kg.read.pdf.prose import PART_LABEL
 
 _MAX_LABEL_LINES = 4
+_OPEN_WORDS = (" with", " without", " using", " and", " of", " for", " from", " on", " w/o")
 _DASHES = frozenset("-–—")
 _TICKS = frozenset("✓✔√✗✘✕")
 _DEVIATION = re.compile(r"\(?±.{1,12}|\([+\-↑↓]?[\d.]{1,9}%?\)")
@@ -148,7 +149,7 @@ def _goes_on(above: str, text: str) -> bool:
     """A line in small letters may also be a group's label, so it goes on only with a long cell."""
     if PART_LABEL.match(text):
         return False
-    is_open = len(above) > 1 and above.endswith(("-", ",", "+", "/", "&"))
+    is_open = len(above) > 1 and above.endswith(("-", ",", "+", "/", "&", *_OPEN_WORDS))
     return is_open or text.startswith(("(", "[")) or (text[:1].islower() and len(above) > max(len(text), 20))
 
 
@@ -205,6 +206,9 @@ def _spread(column: int, floating: Sequence[CellContent], block: Sequence[BodyRo
     labels = sorted([*level, *floating], key=lambda label: label.box.y)
     for option in (labels, _stacked(labels, frame)):
         is_wrapped_label = all(len(label.phrases) <= _MAX_LABEL_LINES for label in option)
+        if len(option) == 1 < len(level) == len(block) - 1:
+            # All rows but one have a name of their own, which is no label that is centred on them.
+            return False
         if is_wrapped_label and (owners := _tiled(option, block, frame)):
             for row, owner in zip(block, owners, strict=True):
                 row.slots[column] = owner

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 
 from kg.read.pdf.layout import Box, Phrase, Phrases, Word, around
 
@@ -14,6 +14,10 @@ _BARE_NUMBER = re.compile(r"[+\-]?\d{0,9}\.?\d{1,9}%?|[-–—]")
 _DECIMAL = re.compile(r"\W?\d{0,9}\.\d")
 _SECTION = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2}){0,3}\.?")
 _AMOUNT = re.compile(r"\d{1,9}\.?\d{0,9}[KMBGT]")
+_SIGNS = "*†‡↑↓▲▼△▽"
+_TINY_SPACES = (0.41, 0.47)
+"""Those of Computer Modern at 6 and 5 points."""
+_OPEN = re.compile(r"\([^()]{1,30}$")
 _REMARK = re.compile(r"[(\[][±+\-–↑↓]?\.?\d|[↑↓▲▼]|[*†‡%]{1,3}$")
 
 
@@ -28,6 +32,7 @@ def is_value(text: str) -> bool:
 
 
 def _are_two_values(left: str, right: str) -> bool:
+    left, right = left.rstrip(_SIGNS), right.rstrip(_SIGNS)
     if left.isdigit() and right.isdigit() and len(right) == 3 and len(left) < 3:
         # Thousands, set apart by a space.
         return False
@@ -73,7 +78,8 @@ def usual_space(words: Sequence[Word]) -> float:
         for last, word in pairwise(words)
         if last.text[-1:].isalpha() and abs(last.size - word.size) < 0.1
     )
-    return min((gap for gap in gaps if 0.2 < gap < 0.39), key=lambda gap: (-gaps[gap], gap), default=0.3)
+    spaces = (gap for gap in gaps if 0.2 < gap < 0.39 or (gap in _TINY_SPACES and gaps[gap] > 2))
+    return min(spaces, key=lambda gap: (-gaps[gap], gap), default=0.3)
 
 
 def text_lines(words: Iterable[Word], verticals: Sequence[Box], space: float = 0.38) -> list[TextLine]:
@@ -89,14 +95,24 @@ def _line(words: Sequence[Word], verticals: Sequence[Box], space: float) -> Text
     height = words[0].box.y
     walls = [rule.x for rule in verticals if rule.top < height < rule.bottom]
     phrases = [[words[0]]]
-    for word in words[1:]:
+    for word, after in zip_longest(words[1:], words[2:]):
         last = phrases[-1][-1]
         is_walled_off = any(last.box.right - 1 < x < word.box.left + 1 for x in walls)
-        if _belong_together(last, word, space) and not is_walled_off:
+        if not is_walled_off and (_belong_together(last, word, space) or _goes_on(phrases[-1], word, after)):
             phrases[-1].append(word)
         else:
             phrases.append([word])
     return TextLine(tuple(Phrase(tuple(phrase)) for phrase in phrases))
+
+
+def _goes_on(phrase: Sequence[Word], word: Word, after: Word | None) -> bool:
+    """In an open bracket, or with a dash inside a name, as in "Net 2 - dropout"."""
+    gap = (word.box.left - phrase[-1].box.right) / word.size
+    if gap > 0.75:
+        return False
+    if word.text in ("-", "–") and after and after.text[:1].isalpha() and phrase[0].text[:1].isalpha():
+        return gap < 0.45 and after.box.left - word.box.right < 0.45 * word.size
+    return bool(_OPEN.search(" ".join(each.text for each in phrase[-4:])))
 
 
 def _belong_together(last: Word, word: Word, space: float) -> bool:
@@ -106,7 +122,8 @@ def _belong_together(last: Word, word: Word, space: float) -> bool:
     if "/" in (last.text, word.text) or (_REMARK.match(word.text) and is_number(last.text)):
         return gap < 0.8
     if _are_two_values(last.text, word.text):
-        return gap < 0.2
+        # A minus may stand a space before its number.
+        return gap < (0.3 if last.text == "-" and "." in word.text else 0.2)
     if last.is_fixed_width or word.is_fixed_width:
         return gap < 0.7
     # TeX widens the space after a full stop, and around a formula's operators and scripts, and in bold.

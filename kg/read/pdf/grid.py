@@ -20,6 +20,7 @@ from kg.read.pdf.columns import (
     text_lines,
     usual_space,
 )
+from kg.read.pdf.crowded import uncrowded
 from kg.read.pdf.header import Frame, header_rows
 from kg.read.pdf.layout import Box, PageView, Phrase, Word, around
 from kg.read.pdf.order import TallCell, tall_cells
@@ -91,7 +92,9 @@ def _rows(region: _Region, page: PageView) -> Rows:
     size = median(line.size for line in lines)
     count, is_clear = header_lines(lines, turned, region.full_rules)
     start = lines[count].box.top
-    columns = _columns(lines[:count], lines[count:], [label for label in turned if label.box.y > start], size)
+    sideways = _wrapped([label for label in turned if label.box.y > start])
+    turned = [label for label in turned if label.box.y <= start] + sideways
+    columns = _columns(lines[:count], lines[count:], sideways, size)
     PDF_COLUMNS.check(len(columns), page.locator)
     if len(columns) < 2:
         raise DocumentError("it does not fall into columns", page.locator)
@@ -99,7 +102,10 @@ def _rows(region: _Region, page: PageView) -> Rows:
     labels = [CellContent((label,), span_of(label.box, columns)) for label in turned]
     wrapped = tall_cells(lines[:count], region.words, horizontals, size)
     boxes = [phrase.box for line in lines[:count] for phrase in line.phrases]
-    upper = [cell_contents(line, columns, [box for box in boxes if box.top > line.y]) for line in lines[:count]]
+    upper, space = [], usual_space(region.words)
+    for line in lines[:count]:
+        under = [box for box in boxes if box.top > line.y]
+        upper.append(cell_contents(uncrowded(line, columns, under, space), columns, under))
     top, tall = _apart(upper, [cell for cell in wrapped if len(cell.phrases) > 1], columns)
     top += [list(tall), [label for label in labels if label.box.y <= start]]
     head = header_rows([cell for line in top for cell in line], frame)
@@ -115,6 +121,18 @@ def _rows(region: _Region, page: PageView) -> Rows:
         is_ruled = any(above < rule.y < y and rule.width > box.width / 2 for rule in horizontals)
         rows.append(Row(_cells(row.slots, made, page.locator, False), page.locator, rule_above=is_ruled))
     return tuple(rows)
+
+
+def _wrapped(labels: Sequence[Phrase]) -> list[Phrase]:
+    """With the lines of each turned label joined."""
+    whole = list(labels[:1])
+    for label in labels[1:]:
+        last = whole[-1]
+        if last.box.distance_down(label.box) < 0 and -0.45 * label.size < last.box.shared_width(label.box) < 1:
+            whole[-1] = Phrase(last.words + label.words)
+        else:
+            whole.append(label)
+    return whole
 
 
 def _apart(
@@ -220,4 +238,4 @@ def _cell(content: CellContent, locator: str, is_header: bool) -> Cell:
     text = re.sub(r"(?<=\d)± ", " ± ", text)
     is_bold = words[0].is_bold if is_number(text) else Phrase(words).is_bold
     marks = tuple(mark for word in words for mark in word.marks)
-    return Cell(text, locator, " ".join(word.written for word in words), is_bold, marks)
+    return Cell(text, locator, Phrase(words).written, is_bold, marks)

@@ -1,12 +1,14 @@
 """The rows of a table's header: which columns each label spans, and which lines are one wrapped label."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from kg.read.pdf.columns import CellContent, Slots
 from kg.read.pdf.layout import Box, around
+
+_Near = Mapping[CellContent, Sequence[CellContent]]
 
 
 @dataclass(frozen=True)
@@ -78,15 +80,28 @@ def _spanned(cells: Sequence[CellContent], frame: Frame) -> list[CellContent]:
         ruled = _over_rule(cell, under[cell], frame) or _between_walls(cell, under[cell], frame)
         if ruled and cell.meets(ruled) and not any(other.meets(ruled) for other in level[cell]):
             spans[cell] = ruled
+        elif _is_title(cell, cells, frame):
+            spans[cell] = range(len(frame.columns))
         elif _is_over_all_values(cell, cells, frame):
             spans[cell] = range(cell.span.start * 2 + 1 - len(frame.columns), len(frame.columns))
         elif under[cell]:
+            loose.append(cell)
+        elif len(cell.span) > 1 or _is_under_run(cell, level[cell], cells, frame):
+            # A label under several others spans them as one over them does.
+            under[cell] = _above(cell, cells)
             loose.append(cell)
     for cell in list(loose):
         if span := _over_repeats(cell, level[cell], under[cell], frame):
             spans[cell] = span
             loose.remove(cell)
-    # Labels grow in turn, so that none takes the columns of its neighbour.
+    _grow(loose, spans, level, under, frame)
+    return [CellContent(cell.phrases, spans[cell]) for cell in cells]
+
+
+def _grow(
+    loose: Sequence[CellContent], spans: dict[CellContent, range], level: _Near, under: _Near, frame: Frame
+) -> None:
+    """Labels grow in turn, so that none takes the columns of its neighbour."""
     for _ in frame.columns:
         before = dict(spans)
         for cell in loose:
@@ -97,7 +112,18 @@ def _spanned(cells: Sequence[CellContent], frame: Frame) -> list[CellContent]:
                 spans[cell] = _centred(cell, spans[cell], free - {0}, under[cell], frame)
         if spans == before:
             break
-    return [CellContent(cell.phrases, spans[cell]) for cell in cells]
+
+
+def _above(cell: CellContent, cells: Sequence[CellContent]) -> list[CellContent]:
+    return [other for other in cells if other.box.bottom < cell.box.y and len(other.span) == 1]
+
+
+def _is_under_run(cell: CellContent, level: Sequence[CellContent], cells: Sequence[CellContent], frame: Frame) -> bool:
+    """Under the middle one of three or five labels that repeat, where its neighbours name the other runs."""
+    run = _over_repeats(cell, level, _above(cell, cells), frame)
+    return bool(run and run[len(run) // 2] == cell.span.start and len(run) % 2) and all(
+        other.text != cell.text for other in level
+    )
 
 
 def _is_level(cell: CellContent, other: CellContent) -> bool:
@@ -120,7 +146,21 @@ def _between_walls(cell: CellContent, under: Sequence[CellContent], frame: Frame
     left, right = frame.compartment(cell.box)
     span = frame.between(left, right)
     is_over_labels = abs((left + right) / 2 - cell.box.x) < frame.size and any(other.meets(span) for other in under)
-    return span if frame.verticals and (is_over_labels or frame.is_walled(span)) else None
+    # The header may lack a rule that the rows have.
+    own = frame.columns[cell.span.start]
+    is_own = len(cell.span) == 1 and span[:1] == range(1) and cell.span.start > 0 and _is_in_line(cell.box, own)
+    return span if frame.verticals and (is_over_labels or (frame.is_walled(span) and not is_own)) else None
+
+
+def _is_in_line(a: Box, b: Box) -> bool:
+    return min(abs(a.x - b.x), abs(a.left - b.left), abs(a.right - b.right)) < 1
+
+
+def _is_title(cell: CellContent, cells: Sequence[CellContent], frame: Frame) -> bool:
+    """Alone at the top, in the middle of the table and not of its own column."""
+    is_alone = len(cells) > 2 and all(other is cell or other.box.top > cell.box.y for other in cells)
+    is_own = abs(cell.box.x - frame.columns[cell.span.start].x) < 1
+    return is_alone and abs(cell.box.x - frame.box.x) < 1 and not is_own
 
 
 def _is_over_all_values(cell: CellContent, cells: Sequence[CellContent], frame: Frame) -> bool:
@@ -158,9 +198,7 @@ def _may_be_wrapped(cell: CellContent, under: Sequence[CellContent], frame: Fram
     below = next((other for other in under if other.span == cell.span), None)
     if below is None or frame.is_ruled(cell.box.y, below.box.y, cell.box.x):
         return False
-    a, b = cell.box, below.box
-    is_aligned = min(abs(a.x - b.x), abs(a.left - b.left), abs(a.right - b.right)) < 1
-    return is_aligned and Counter(other.text for other in under)[below.text] == 1
+    return _is_in_line(cell.box, below.box) and Counter(other.text for other in under)[below.text] == 1
 
 
 def _centred(cell: CellContent, span: range, free: set[int], under: Sequence[CellContent], frame: Frame) -> range:

@@ -69,6 +69,11 @@ class Word:
     """Superscripts that are footnote marks."""
     leads_with_mark: bool = False
     is_turned: bool = False
+    is_small_capitals: bool = False
+    is_joined: bool = False
+    """It touches the word before it, as the "P" of O₂P does, and no space is written between them."""
+    letters: tuple[tuple[float, float], ...] = ()
+    """The left and right of each, if it has a capital inside and so may be two words that touch."""
 
     @property
     def baseline(self) -> float:
@@ -95,7 +100,17 @@ class Phrase:
 
     @cached_property
     def text(self) -> str:
-        return " ".join(word.text for word in self.words if word.text)
+        return "".join(word.text if word.is_joined else f" {word.text}" for word in self.words if word.text).lstrip()
+
+    @property
+    def written(self) -> str:
+        """With its marks."""
+        return "".join(word.written if word.is_joined else f" {word.written}" for word in self.words).lstrip()
+
+    @property
+    def is_capitals(self) -> bool:
+        """Large or small."""
+        return "".join(word.text.upper() if word.is_small_capitals else word.text for word in self.words).isupper()
 
     @cached_property
     def size(self) -> float:

@@ -32,7 +32,7 @@ class TextBlock:
     @cached_property
     def text(self) -> str:
         """With BREAK where a hyphen ends a line."""
-        return joined(" ".join(word.written for word in line.words) for line in self.lines)
+        return joined(line.written for line in self.lines)
 
     @property
     def size(self) -> float:
@@ -185,6 +185,7 @@ def heading_of(paragraph: TextBlock, body_size: float) -> tuple[int, str] | None
         name, depth = text[number.end() :], number[1].count(".") + 1
         # Journals set their subsections in plain italics.
         is_plain = depth > 1 and len(paragraph.lines) == 1 and name[0].isalpha() and not text.startswith("0")
-        if is_bold or is_large or text.isupper() or (is_plain and len(name) < 60 and paragraph.size > 0.97 * body_size):
+        is_capitals = all(line.is_capitals for line in paragraph.lines)
+        if is_bold or is_large or is_capitals or (is_plain and len(name) < 60 and paragraph.size > 0.97 * body_size):
             return depth, name
     return (1, text) if is_bold and is_large and text[0].isupper() else None

@@ -9,6 +9,7 @@ from kg.read.pdf.layout import Box, Phrase
 
 _MAX_HEADER_LINES = 8
 _MAX_LEVELS = 4
+_COUNTED = re.compile(r"\d{1,6}[kK%]? [A-Za-z]{4,20}")
 _WORD = re.compile(r"[^\W\d_]")
 
 
@@ -24,6 +25,7 @@ def header_lines(lines: Sequence[TextLine], turned: Sequence[Phrase], rules: Seq
             if below > _MAX_LEVELS or not _is_lower_level(lines, above, below):
                 break
             count = below
+        count += _is_label_line(lines, count)
         return count, values != 0 or len(lines) > 2
     count = values if values is not None and values <= _MAX_HEADER_LINES else min(1, len(lines) - 1)
     while count > 1 and len(lines[count - 1].phrases) == 1:
@@ -32,7 +34,21 @@ def header_lines(lines: Sequence[TextLine], turned: Sequence[Phrase], rules: Seq
 
 
 def holds_values(line: TextLine) -> bool:
-    return (line.decimals > 0 and line.numbers > 0) or line.numbers * 2 >= len(line.phrases) > 1
+    """Labels such as "40 labels" are none."""
+    bare = sum(is_number(phrase.text) and not _COUNTED.fullmatch(phrase.text) for phrase in line.phrases)
+    return (line.decimals > 0 and line.numbers > 0) or bare * 2 >= len(line.phrases) > 1
+
+
+def _is_label_line(lines: Sequence[TextLine], index: int) -> bool:
+    """Words over the values and none over their names: the header goes on under its rule."""
+    if index + 1 >= len(lines) or len(lines[index].phrases) < 2 or lines[index].numbers:
+        return False
+    line, row = lines[index], lines[index + 1]
+    if not row.decimals or not all(_WORD.search(phrase.text) for phrase in line.phrases):
+        return False
+    first = next(place for place, phrase in enumerate(row.phrases) if place and "." in phrase.text)
+    names = [phrase for phrase in row.phrases[:first] if not is_number(phrase.text) and _WORD.search(phrase.text)]
+    return bool(names) and line.box.left > names[-1].box.right and line.box.distance_down(row.box) > 0
 
 
 def _widest(lines: Sequence[TextLine]) -> int:

@@ -30,8 +30,10 @@ def _captions_of(regions: Sequence[Box], paragraphs: Sequence[TextBlock]) -> dic
         for region, caption in pairs
         if region not in owners and caption not in owners.values() and _are_neighbours(region, caption.box, regions)
     ]
+    titled = {region: _part_title(region, regions, paragraphs) for region, _ in pairs}
+    extents = {region: around((region, title.box)) if title else region for region, title in titled.items()}
     while pairs:
-        region, caption = min(pairs, key=lambda pair: _rank(pair, pairs))
+        region, caption = min(pairs, key=lambda pair: _rank(extents[pair[0]], pair[1], pairs))
         owners[region] = caption
         pairs = [pair for pair in pairs if pair[0] != region and pair[1] is not caption]
     _share_with_parts(regions, captions, owners)
@@ -39,8 +41,9 @@ def _captions_of(regions: Sequence[Box], paragraphs: Sequence[TextBlock]) -> dic
 
 
 def _is_at_side(caption: Box, region: Box, regions: Sequence[Box]) -> bool:
-    """It starts level with the table, and has no table of its own above or below."""
-    if not (-caption.width / 3 < caption.shared_width(region) <= 0 and abs(caption.top - region.top) < 10):
+    """It stands level with the table, and has no table of its own above or below."""
+    is_level = min(abs(caption.top - region.top), abs(caption.y - region.y), abs(caption.bottom - region.bottom)) < 10
+    if not (-caption.width / 3 < caption.shared_width(region) <= 0 and is_level):
         return False
     is_stacked = any(
         other.shared_width(caption) > caption.width / 3 and other.distance_down(caption) < _REACH for other in regions
@@ -48,9 +51,8 @@ def _is_at_side(caption: Box, region: Box, regions: Sequence[Box]) -> bool:
     return not is_stacked and caption.height > region.height / 2
 
 
-def _rank(pair: tuple[Box, TextBlock], pairs: Sequence[tuple[Box, TextBlock]]) -> tuple[bool, float]:
+def _rank(region: Box, caption: TextBlock, pairs: Sequence[tuple[Box, TextBlock]]) -> tuple[bool, float]:
     """In a stack, the caption at one end has only one table to go to, and that settles the others."""
-    region, caption = pair
     return sum(other is caption for _, other in pairs) > 1, region.distance_down(caption.box)
 
 

@@ -7,24 +7,28 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
 
 from kg.read.pdf.layout import ASCENT, DESCENT, Box, Word, around
+from kg.read.pdf.letters import Font, Glyph, with_accents, with_small_letters
+from kg.read.spans import is_word
 
 # In ems. Kerning stays below this, and the tightest justified line above it.
 _SPACE = 0.14
-_MARKS = re.compile(r"[*†‡§¶‖⋆★☆♯♮♭#◦⋄◇♢♦♠♣♡♥△▽•+]{1,3}|[a-z]|\d{1,2}")
+_MARKS = re.compile(r"[*†‡§¶‖⋆★☆♯♮♭#◦⋄◇♢♦♠♣♡♥△▽▲▼•+]{1,3}|[a-zℓ]|\d{1,2}")
+_VALUE = re.compile(r"-?\d{0,9}\.\d{1,9}%?")
+_MARK_ON_VALUE = re.compile(r"[A-Za-z]{1,4}|[^\w%°′±+↑↓(),-]{1,3}")
+_AVERAGE = re.compile(r"\bm?A[PR]$")
 _DEVIATION = re.compile(r"[±+\-−↑↓] ?\.?\d")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _PLAIN = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "∗": "*", "−": "-", "‐": "-", "\xad": "-"}
 )
-_ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "˘": "\u0306"}
-_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
+_FEWEST_NUMBERED_LINES = 15
 UNKNOWN = "\ufffd"
 _BOLD = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|cmmib|cmbsy|ssbx|sfbx|sfsx|(?:libertine|biolinum)[to]b", re.I
@@ -35,9 +39,9 @@ _SYMBOLS = re.compile(r"dingbat|msam|wingding|bbding|matha(?=\d)|cmmi|cmsy", re.
 _SYMBOL_CODES = {
     "dingbat": dict(zip("345678", "✓✔✕✖✗✘", strict=True)),
     "matha": dict(zip("˘ÒÓˆ´`pq", "±↑↓×-+()", strict=True)),
-    "cmmi": {"`": "ℓ", "?": "⋆", "\x0f": "ε"},
-    "cmsy": dict(zip("\x00\x03\x06\x0c\x1c\x1d⇤⇥", "-*±⊙≪≫*×", strict=True)),
-    "msam": {"X": "✓"},
+    "cmmi": {"`": "ℓ", "?": "⋆", "\x0f": "ε", "[": "♭", "]": "♯", "\\": "♮"},
+    "cmsy": dict(zip('\x00\x03\x06\x0c\x1c\x1d⇤⇥!"#012xyz', "-*±⊙≪≫*×→↑↓′∞∈§†‡", strict=True)),
+    "msam": dict(zip("XFHMNO", "✓★▼△▲▽", strict=True)),
     "wingding": {"\uf0fc": "✓", "\uf0fb": "✗", "ü": "✓", "û": "✗"},
     "bbding": {"!": "✓", '"': "✓", "#": "✗", "$": "✗", "%": "✗"},
 }
@@ -45,25 +49,59 @@ _SYMBOL_CODES = {
 _HYPHENS = (0x2, 0xFFFE)
 
 
-class Font(NamedTuple):
-    size: float
-    is_bold: bool
-    is_fixed_width: bool
+def words_of(glyphs: Sequence[Glyph]) -> list[Word]:
+    words: list[Word] = []
+    for run in _runs(with_small_letters(with_accents(glyphs))):
+        word = _word(run)
+        last = words[-1] if words else word
+        gap = (word.box.left - last.box.right) / last.size if last.size else 1
+        if word.size < 0.8 * last.size and -0.1 < gap < 0.4 and _is_mark_on(last, word):
+            words[-1] = replace(last, marks=(*last.marks, word.text))
+        elif -0.1 < gap < 0.07 and last is not word and _is_rest_of(last, word):
+            words.append(replace(word, is_joined=True))
+        else:
+            words.append(word)
+    return _with_powers(_without_line_numbers(words))
 
 
-class Glyph(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float
-    font: Font
-    follows_space: bool = False
-    """In PDFium's view, which knows that an "f" leans over the space after it."""
+def _is_mark_on(last: Word, word: Word) -> bool:
+    """Raised too high or set too far off to be a part of the word."""
+    return 0.25 * last.size < last.baseline - word.baseline < last.size and bool(_MARKS.fullmatch(word.text))
 
 
-def words_of(glyphs: Iterable[Glyph]) -> list[Word]:
-    """PDFium may give an accent only after its line, where it belongs to no word."""
-    return [_word(run) for run in _runs(glyphs) if len(run) > 1 or run[0].text not in _ACCENTS]
+def _is_rest_of(last: Word, word: Word) -> bool:
+    return abs(last.baseline - word.baseline) < 0.1 and word.text[:1].isupper() and last.text[-1:].isalnum()
+
+
+def _with_powers(words: list[Word]) -> list[Word]:
+    """A raised digit is no footnote mark in "δ < 1.25²", nor in NLVR² on a page that has no such footnote."""
+    for place, word in enumerate(words):
+        if word.marks not in (("2",), ("3",)) or word.leads_with_mark:
+            continue
+        is_bound = "<" in word.text or (place > 0 and words[place - 1].text.endswith("<"))
+        is_name = word.marks == ("2",) and word.text[-2:].isalpha() and word.text[-2:].isupper()
+        if is_bound or (is_name and not any(other.leads_with_mark and other.marks == word.marks for other in words)):
+            words[place] = replace(word, text=word.text + word.marks[0].translate(_RAISED), marks=())
+    return words
+
+
+def _without_line_numbers(words: list[Word]) -> list[Word]:
+    """A paper under review counts its lines in the margins."""
+    stacks: dict[int, list[Word]] = defaultdict(list)
+    for word in words:
+        if 2 < len(word.text) < 5 and word.text.isdecimal():
+            stacks[round(word.box.left)].append(word)
+    numbers = {
+        word
+        for stack in stacks.values()
+        if sum(int(below.text) - int(above.text) == 1 for above, below in pairwise(stack)) >= _FEWEST_NUMBERED_LINES
+        for word in stack
+    }
+    rest = [word for word in words if word not in numbers]
+    if not numbers or not rest:
+        return words
+    text = around(word.box for word in rest)
+    return [word for word in words if word not in numbers or word.box.shared_width(text) > 0]
 
 
 def with_underscores(words: Sequence[Word], rules: Sequence[Box]) -> list[Word]:
@@ -132,20 +170,37 @@ def _word(run: Sequence[Glyph]) -> Word:
         part = "".join(glyph.text for glyph in group).translate(_PLAIN)
         if height > 0 and _is_exponent(text, part):
             text += part.translate(_RAISED)
-        elif height > 0 and (found := _marks(part)):
+        elif height > 0 and len(part) == 2 and part.isdigit() and _AVERAGE.search(text):
+            text += part
+        elif height > 0 and (found := _marks(part, text)):
             marks += found
+        elif height < 0 and text[-1:].isalnum() and is_word(part) and any(map(str.isalpha, text)):
+            text += f" {part}"
         else:
             text += _script(text, part) if height else part
     if not text.isascii():
         text = text.encode(errors="replace").decode()
-        text = unicodedata.normalize("NFC", _ACCENTED.sub(lambda found: found[2] + _ACCENTS[found[1]], text))
+        text = unicodedata.normalize("NFC", text)
     box = Box(run[0].left, main.baseline - ASCENT * size, max(g.right for g in run), main.baseline + DESCENT * size)
     font = next((glyph.font for glyph in run if glyph.text.isalnum() and not level(glyph)), main.font)
-    return Word(text, box, size, font.is_bold, font.is_fixed_width, tuple(marks), bool(marks) and level(run[0]) > 0)
+    is_plain = len(text) == len(run) and not text[1:].islower() and text[:1].isalpha()
+    return Word(
+        text,
+        box,
+        size,
+        font.is_bold,
+        font.is_fixed_width,
+        tuple(marks),
+        leads_with_mark=bool(marks) and level(run[0]) > 0,
+        is_small_capitals=not text.isupper() and any(glyph.font.is_small_capitals for glyph in run[:3]),
+        letters=tuple((glyph.left, glyph.right) for glyph in run) if is_plain else (),
+    )
 
 
-def _marks(raised: str) -> list[str]:
-    """Nothing if it is a word, as in AP with a raised "box"."""
+def _marks(raised: str, base: str) -> list[str]:
+    """Nothing if it is a word, as in AP with a raised "box". On a value, any few letters or signs are marks."""
+    if _VALUE.fullmatch(base) and _MARK_ON_VALUE.fullmatch(raised) and not _MARKS.fullmatch(raised):
+        return [raised]
     parts = re.findall(r"\w+|[^\w,]+", raised)
     return parts if all(map(_MARKS.fullmatch, parts)) and not re.match(r"\+\d", raised) else []
 

@@ -184,3 +184,83 @@ def test_a_label_in_the_middle_spans_its_block_whichever_row_it_comes_with(pdf):
     pdf.text(100, 151, "Wren")
     pdf.rows(XS, 144, "|M|2.5", "|L|3.5", "|XL|4.5")
     assert [row.split("|")[0] for row in pdf.grids()[0][1:]] == ["Wren"] * 4
+
+
+def test_crowded_headers_that_are_a_little_off_their_columns_are_parted(pdf):
+    pdf.table((100, 201.5, 228.5, 254), 100, "Model", "Ant|11.5|22.5|33.5", "Bee|33.5|44.5|55.5")
+    pdf.text(198, 112, "Pond Lake River")
+    assert pdf.grids()[0][0] == "Model|Pond|Lake|River"
+
+
+def test_headers_that_touch_are_parted_where_their_letters_do_not_follow_on(pdf):
+    pdf.table((100, 200, 228.3), 100, "Model|Recall|Size", "Ant|11.5|22.5", "Bee|33.5|44.5")
+    assert pdf.grids()[0][0] == "Model|Recall|Size"
+
+
+def test_a_name_with_a_capital_inside_is_not_cut_over_two_columns(pdf):
+    pdf.table((100, 200, 224), 100, "Model|PondNet", "Ant|1.5|2.5", "Bee|3.5|4.5")
+    assert pdf.grids()[0][0] == "Model|PondNet|PondNet"
+
+
+def test_the_header_goes_on_under_its_rule(pdf):
+    pdf.table((100, 200, 230, 300, 330), 100, "Model", "|EM|F1|EM|F1", "Ant|1.5|2.5|3.5|4.5", "Bee|5.5|6.5|7.5|8.5")
+    pdf.rows((213, 313), 112, "Dev|Test")
+    assert pdf.grids()[0][:2] == ["Model|Dev|Dev|Test|Test", "Model|EM|F1|EM|F1"]
+
+
+def test_labels_that_count_something_are_a_level_of_the_header(pdf):
+    pdf.text(100, 90, "Table 1: Scores.")
+    pdf.rows((235, 355), 112, "Pond|Lake")
+    rows = "Model|10 labels|50 labels|10 labels|50 labels", "Ant|1.5|2.5|3.5|4.5", "Bee|5.5|6.5|7.5|8.5"
+    pdf.rows((100, 200, 255, 320, 375), 126, *rows)
+    pdf.rules(95, 420, 100, 160)
+    assert pdf.grids()[0][0] == "Model|Pond|Pond|Lake|Lake"
+
+
+def test_a_label_under_labels_that_repeat_spans_them(pdf):
+    columns = (100, 200, 240, 280, 340, 380, 420)
+    pdf.table(columns, 100, "Model|P|R|F1|P|R|F1", "||Dev|||Test", "Ant|1.5|2.5|3.5|4.5|5.5|6.5")
+    assert pdf.grids()[0][:2] == ["Model|P|R|F1|P|R|F1", "Model|Dev|Dev|Dev|Test|Test|Test"]
+
+
+def test_a_title_in_the_middle_spans_the_table(pdf):
+    pdf.text(228, 112, "Parsing")
+    pdf.rows((100, 180, 240, 360), 126, "Model|Web|Wiki|Law", "Ant|11.5|12.5|13.5", pitch=18)
+    pdf.rules(95, 395, 100, 131, 150)
+    assert pdf.grids()[0][:2] == ["Parsing|Parsing|Parsing|Parsing", "Model|Web|Wiki|Law"]
+
+
+def test_a_header_keeps_to_its_column_where_only_the_rows_have_a_rule_before_it(pdf):
+    pdf.table(XS, 100, "|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5")
+    pdf.line(190, 117, 190, 150)
+    pdf.line(290, 100, 290, 150)
+    assert pdf.grids()[0][0] == "|EM|F1"
+
+
+@pytest.mark.parametrize("label", ["Net 2 - dropout", "Net (2  or  3)"])
+def test_a_name_goes_on_past_a_dash_and_inside_brackets(pdf, label):
+    pdf.table(XS, 100, "Model|EM|F1", f"{label}|1.5|2.5", f"{label}|3.5|4.5")
+    assert pdf.grids()[0][1] == " ".join(label.split()) + "|1.5|2.5"
+
+
+def test_a_minus_a_space_before_its_number_is_no_cell(pdf):
+    pdf.table(XS, 100, "Model|EM|F1", "Ant|1.5|2.5", "Gain||4.5")
+    pdf.text(193.9, 144, "- 3.5")
+    assert pdf.grids()[0][2] == "Gain|- 3.5|4.5"
+
+
+def test_a_label_that_ends_in_a_preposition_goes_on(pdf):
+    pdf.table(XS, 100, "Model|EM|F1", "Ant with|1.5|2.5", "Dropout", "Bee|3.5|4.5")
+    assert pdf.grids()[0][1:] == ["Ant with Dropout|1.5|2.5", "Bee|3.5|4.5"]
+
+
+def test_names_stay_apart_over_a_row_that_has_none(pdf):
+    pdf.table(XS, 100, "Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5", "Cat|5.5|6.5", "|7.5|8.5")
+    assert [row.split("|")[0] for row in pdf.grids()[0][1:]] == ["Ant", "Bee", "Cat", ""]
+
+
+def test_the_lines_of_a_turned_label_are_one_cell(pdf):
+    pdf.text(105, 165, "Small", degrees=90)
+    pdf.text(116, 168, "models", degrees=90)
+    pdf.table((100, 140, 200), 100, "|Model|F1", "|Ant|1.5", "|Bee|2.5", "|Cat|3.5", "|Doe|4.5")
+    assert pdf.grids()[0][1] == "Small models|Ant|1.5"

@@ -167,3 +167,18 @@ def test_text_that_a_cropped_figure_cuts_off_is_not_read_into_a_table(pdf):
     pdf.figure = "BT /F0 10 Tf 180 662 Td (0.25) Tj 0 -300 Td (The rest is shown.) Tj ET"
     pdf.draw("q 0 0 612 500 re W n /Figure Do Q")
     assert (pdf.grids(), pdf.read().text) == ([ROWS], "The rest is shown.")
+
+
+def test_a_caption_may_be_centred_beside_its_table(pdf):
+    pdf.table((100, 150, 200), 100, "Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5")
+    pdf.rows((270,), 90, "Table 1: Scores of the", *["models on the test set"] * 6, pitch=12)
+    assert pdf.read().tables[0].caption.startswith("Table 1: Scores of the models")
+
+
+def test_the_titles_of_parts_do_not_part_them_from_their_caption(pdf):
+    for top, number in ((100, 1), (195, 2)):
+        for left, part in ((60, "a"), (320, "b")):
+            pdf.table((left, left + 80, left + 160), top, "Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5")
+            pdf.text(left + 60, top + 64, f"({part}) Part")
+        pdf.text(60, top + 82, f"Table {number}: The scores " + "of all the models that we have trained so far, " * 2)
+    assert [table.caption[:7] for table in pdf.read().tables] == ["Table 1", "Table 1", "Table 2", "Table 2"]

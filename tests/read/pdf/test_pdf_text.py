@@ -83,3 +83,29 @@ def test_a_row_with_only_a_citation_is_named_from_the_references(pdf, entry, nam
     pdf.text(100, 300, "**References", size=12)
     pdf.text(100, 320, entry)
     assert pdf.grids() == [["Model|From|F1", f"{name}|-|2.5", "Bee [1]|[1]|4.5"]]
+
+
+def test_a_title_of_one_word_is_found(pdf):
+    pdf.text(100, 80, "Wren-Parser", size=16)
+    pdf.text(100, 110, "Ann Lee")
+    pdf.text(100, 200, PROSE)
+    assert pdf.read().title == "Wren-Parser"
+
+
+@pytest.mark.parametrize(("heading", "is_paper"), [("**1 Introduction", True), ("**Prices", False)])
+def test_an_abstract_needs_no_heading_before_an_introduction(pdf, heading, is_paper):
+    pdf.text(100, 80, "Small parsers", size=16)
+    pdf.rows((100,), 140, *[PROSE] * 4, pitch=12)
+    pdf.text(100, 230, heading, size=12)
+    paper = pdf.read().paper
+    assert (paper and paper.abstract) == (" ".join([PROSE] * 4) if is_paper else None)
+
+
+def test_an_abstract_goes_on_in_the_next_column(pdf):
+    pdf.text(60, 80, "Small parsers", size=16)
+    pdf.text(60, 140, "**Abstract", size=12)
+    pdf.text(60, 160, f"Here {PROSE}")
+    pdf.text(60, 700, "Code is on the web.", size=8)
+    pdf.text(320, 140, "and then it is put to the test.")
+    pdf.text(320, 400, "This is no part of it.")
+    assert pdf.read().paper.abstract == f"Here {PROSE} and then it is put to the test."
