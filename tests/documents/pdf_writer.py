@@ -8,7 +8,7 @@ from kg.read.pdf import read
 from kg.read.table import Reading
 
 HEIGHT = 792
-_FONTS = ("Helvetica", "Helvetica-Bold", "ZapfDingbats", "MSAM10")
+_FONTS = ("Helvetica", "Helvetica-Bold", "ZapfDingbats", "MSAM10", "LINE10")
 
 
 class Pdf:

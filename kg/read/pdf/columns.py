@@ -108,7 +108,7 @@ def _line(words: Sequence[Word], verticals: Sequence[Box], space: float) -> Text
 def _goes_on(phrase: Sequence[Word], word: Word, after: Word | None) -> bool:
     """In an open bracket, or with a dash inside a name, as in "Net 2 - dropout"."""
     gap = (word.box.left - phrase[-1].box.right) / word.size
-    if gap > 0.75:
+    if gap > (1.5 if phrase[-1].text == "(" else 0.75):
         return False
     if word.text in ("-", "–") and after and after.text[:1].isalpha() and phrase[0].text[:1].isalpha():
         return gap < 0.45 and after.box.left - word.box.right < 0.45 * word.size

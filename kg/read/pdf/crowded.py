@@ -26,7 +26,7 @@ def _labels(phrase: Phrase, columns: Sequence[Box], under: Sequence[Box], space:
     for place_of in _ALIGNMENTS if len(pieces) <= _MOST_PIECES else ():
         parts = _lined_up(pieces, own, place_of, (0.3 if is_lowest else 0.07) * phrase.size)
         gaps = [(right[0].box.left - left[-1].box.right) / phrase.size for left, right in pairwise(parts)]
-        if len(gaps) > 1 or (gaps and not max(space - 0.04, 0.2) < gaps[0] < space + 0.04):
+        if len(gaps) > 1 or (gaps and not max(space - 0.04, 0.21) < gaps[0] < space + 0.04):
             return [Phrase(tuple(part)) for part in parts]
     return [phrase]
 

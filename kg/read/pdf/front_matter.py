@@ -39,6 +39,10 @@ def front_matter(page: PageView, body_size: float) -> tuple[str | None, PaperRec
     return title, PaperRecord(title, arxiv_id, doi, authors=_authors(byline), abstract=abstract)
 
 
+def has_abstract(page: PageView) -> bool:
+    return any(_ABSTRACT.match(line.text) for line in lines_of(page.words))
+
+
 def _unheaded_abstract(paragraphs: Sequence[TextBlock], is_stamped: bool) -> TextBlock | None:
     """Technical reports and journals often set it with no heading, as the first prose on the page."""
     end = next((place for place, each in enumerate(paragraphs) if _AFTER_ABSTRACT.match(each.text)), None)

@@ -176,11 +176,25 @@ def _columns(head: Sequence[TextLine], body: Sequence[TextLine], turned: Sequenc
 def _rejoined(columns: Sequence[Box], head: Sequence[TextLine], body: Sequence[TextLine], size: float) -> list[Box]:
     joined = list(columns[:1])
     for column in columns[1:]:
-        if column.left - joined[-1].right < 0.6 * size and _are_one_name(joined[-1], column, head, body):
+        is_close = column.left - joined[-1].right < 0.6 * size
+        if (is_close and _are_one_name(joined[-1], column, head, body)) or _are_dashes(joined[-1], column, head, body):
             joined[-1] = around((joined[-1], column))
         else:
             joined.append(column)
     return joined
+
+
+def _are_dashes(left: Box, right: Box, head: Sequence[TextLine], body: Sequence[TextLine]) -> bool:
+    """The dashes for missing values may be aligned otherwise than the values, under the same label."""
+    if min(left.width, right.width) > head[-1].size * 1.2:
+        return False
+    if not any(min(phrase.box.shared_width(left), phrase.box.shared_width(right)) > 0 for phrase in head[-1].phrases):
+        return False
+    narrow, both = min(left, right, key=lambda column: column.width), around((left, right))
+    rows = [[phrase for phrase in line.phrases if both.left <= phrase.box.x <= both.right] for line in body]
+    return all(len(row) < 2 for row in rows) and all(
+        phrase.text in ("-", "–", "—") for row in rows for phrase in row if phrase.box.shared_width(narrow) > 0
+    )
 
 
 def _are_one_name(left: Box, right: Box, head: Sequence[TextLine], body: Sequence[TextLine]) -> bool:

@@ -146,6 +146,7 @@ def _between_walls(cell: CellContent, under: Sequence[CellContent], frame: Frame
     left, right = frame.compartment(cell.box)
     span = frame.between(left, right)
     is_over_labels = abs((left + right) / 2 - cell.box.x) < frame.size and any(other.meets(span) for other in under)
+    is_over_labels = is_over_labels or abs((left + right) / 2 - cell.box.x) < 0.5 < len(span) < len(frame.columns)
     # The header may lack a rule that the rows have.
     own = frame.columns[cell.span.start]
     is_own = len(cell.span) == 1 and span[:1] == range(1) and cell.span.start > 0 and _is_in_line(cell.box, own)

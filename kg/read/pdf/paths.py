@@ -154,12 +154,21 @@ def joined_horizontals(rules: Sequence[Box]) -> list[Box]:
             levels.append([])
         levels[-1].append(rule)
     joined: list[Box] = []
+    verticals = [rule for rule in rules if rule.height > rule.width][:_MAX_RULE_SEGMENTS]
     for level in levels:
         first, *others = sorted(level, key=lambda rule: rule.left)
         joined.append(first)
         for rule in others:
-            if rule.left - joined[-1].right < 1.2:
+            if rule.left - joined[-1].right < 1.2 or _is_at_border(joined[-1], rule, verticals):
                 joined[-1] = around((joined[-1], rule))
             else:
                 joined.append(rule)
     return joined
+
+
+def _is_at_border(left: Box, right: Box, verticals: Sequence[Box]) -> bool:
+    """Word processors break a rule where a thick or double one crosses it."""
+    gap = right.left - left.right
+    if gap > _THICKEST_RULE + 1 or min(left.width, right.width) < 10:
+        return False
+    return any(left.right < rule.x < right.left and rule.distance_down(left) < _THICKEST_RULE for rule in verticals)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from kg.read.pdf.layout import Box, Phrase, Word, around
 
@@ -106,8 +106,10 @@ def is_prose(line: Phrase) -> bool:
 
 def paragraphs_of(words: Iterable[Word], rules: Sequence[Box]) -> list[TextBlock]:
     paragraphs: list[list[Phrase]] = []
-    for line in lines_of(word for word in words if not word.is_turned):
-        if paragraphs and _continues(paragraphs[-1], line) and not _is_ruled_off(paragraphs[-1][-1], line, rules):
+    lines = lines_of(word for word in words if not word.is_turned)
+    for line, after in zip_longest(lines, lines[1:]):
+        goes_on = paragraphs and _continues(paragraphs[-1], line) and not _starts_header(paragraphs[-1], line, after)
+        if goes_on and not _is_ruled_off(paragraphs[-1][-1], line, rules):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
@@ -144,6 +146,14 @@ def _continues(lines: Sequence[Phrase], line: Phrase) -> bool:
     if is_heading and not _SECTION_NUMBER.match(line.text):
         return abs(last.size - line.size) < 0.3 and last.box.width > max(line.box.width - size, 12 * size)
     return _is_aligned(lines, line, size)
+
+
+def _starts_header(lines: Sequence[Phrase], line: Phrase, after: Phrase | None) -> bool:
+    """The first cell of a table that has no rule between it and its caption."""
+    if not after or len(line.words) > 3 or abs(after.box.y - line.box.y) > 0.2 * line.size:
+        return False
+    is_row = line.box.right < after.box.left < lines[0].box.right and line.box.distance_down(lines[-1].box) > 0
+    return is_row and not line.text.endswith(".") and bool(_LABEL.match(lines[0].text)) and not _LABEL.match(after.text)
 
 
 def _has_gutters(line: Phrase) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from kg.errors import DocumentError
-from kg.read.pdf.front_matter import front_matter
+from kg.read.pdf.front_matter import front_matter, has_abstract
 from kg.read.pdf.layout import PageView
 from kg.read.pdf.pages import PdfPage, is_cut_off, pages_of
 from kg.read.pdf.prose import TextBlock
@@ -88,6 +88,10 @@ class _Reader:
         self.body_size = self.sizes.most_common(1)[0][0]
         if pdf_page.number == 1:
             self.title, self.paper = front_matter(main, self.body_size)
+        elif pdf_page.number == 2 and not self.paper and has_abstract(main):
+            # A library or a website has put its own cover before the paper.
+            title, self.paper = front_matter(main, self.body_size)
+            self.title = title or self.title
         self.text.start_page(main)
         first = len(self.tables)
         for page in pdf_page.views:

@@ -132,7 +132,8 @@ class RegionFinder:
 
     def _is_spanning_header(self, line: TextLine, box: Box) -> bool:
         is_short = line.box.width < 0.6 * box.width and not PART_LABEL.match(line.phrases[0].text)
-        return is_short and line.box.x > box.x + 5 and line.box.distance_down(box) < 0.6 * line.size and box.height > 5
+        is_placed = line.box.x > box.x + 5 or abs(line.box.x - box.x) < 1.5
+        return is_short and is_placed and line.box.distance_down(box) < 0.6 * line.size and box.height > 5
 
     def _ends_table(self, line: TextLine, following: TextLine | None, box: Box) -> bool:
         if line.box.left < box.left - 4 or line.box.right > box.right + 4 or self._is_taken(line.box):

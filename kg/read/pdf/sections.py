@@ -65,11 +65,16 @@ def _is_row(lines: Sequence[TextLine], index: int) -> bool:
 
 def _is_lower_level(lines: Sequence[TextLine], start: int, stop: int) -> bool:
     level = lines[start:stop]
+    if start == len(level) == _widest(lines[:start]) == 1:
+        # A title alone labels no column.
+        is_centred = abs(lines[0].box.x - level[0].box.x) < lines[0].size
+        return is_centred and _widest(level) > 2 and stop + 1 < len(lines)
     if not start or any(line.decimals for line in level) or _widest(level) <= _widest(lines[:start]):
         return False
     after = lines[stop : stop + 2]
     if any(map(holds_values, level)):
-        return len(level) == 1 and _widest(level) > _widest(lines[:start]) + 1 and any(line.decimals for line in after)
+        is_labels = len(level) == 1 or not holds_values(level[0])
+        return is_labels and _widest(level) > _widest(lines[:start]) + 1 and any(line.decimals for line in after)
     return any(map(holds_values, after))
 
 

@@ -22,6 +22,7 @@ _SPACE = 0.14
 _MARKS = re.compile(r"[*†‡§¶‖⋆★☆♯♮♭#◦⋄◇♢♦♠♣♡♥△▽▲▼•+]{1,3}|[a-zℓ]|\d{1,2}")
 _VALUE = re.compile(r"-?\d{0,9}\.\d{1,9}%?")
 _MARK_ON_VALUE = re.compile(r"[A-Za-z]{1,4}|[^\w%°′±+↑↓(),-]{1,3}")
+_MANTISSA = re.compile(r"\de$")
 _AVERAGE = re.compile(r"\bm?A[PR]$")
 _DEVIATION = re.compile(r"[±+\-−↑↓] ?\.?\d")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
@@ -34,9 +35,14 @@ _BOLD = re.compile(
     r"bold|black|heavy|demi|-medi(?!um)|cmbx|cmb\d|cmmib|cmbsy|ssbx|sfbx|sfsx|(?:libertine|biolinum)[to]b", re.I
 )
 _FIXED_WIDTH = re.compile(r"mono|courier|cmtt|sftt|txtt|consol|nimbusmon|menlo", re.I)
-_SYMBOLS = re.compile(r"dingbat|msam|wingding|bbding|matha(?=\d)|cmmi|cmsy", re.I)
+# LaTeX draws the slash of a header's corner with these.
+_LINE_PIECES = re.compile(r"\b(?:line|lcircle)w?10\b", re.I)
+_SYMBOLS = re.compile(r"dingbat|msam|wingding|bbding|matha(?=\d)|cmmi|cmsy|cmr(?=\d)|cmbx", re.I)
 # Symbol fonts often lack a map to Unicode, and give their own codes.
+_ROMAN_CODES = {"\x01": "Δ", "\x0b": "ff", "\x0c": "fi", "\x0d": "fl", "\x0e": "ffi", "\x0f": "ffl"}
 _SYMBOL_CODES = {
+    "cmr": _ROMAN_CODES,
+    "cmbx": _ROMAN_CODES,
     "dingbat": dict(zip("345678", "✓✔✕✖✗✘", strict=True)),
     "matha": dict(zip("˘ÒÓˆ´`pq", "±↑↓×-+()", strict=True)),
     "cmmi": {"`": "ℓ", "?": "⋆", "\x0f": "ε", "[": "♭", "]": "♯", "\\": "♮"},
@@ -157,6 +163,9 @@ def _continues(first: Glyph, last: Glyph, right: float, glyph: Glyph) -> bool:
 
 
 def _word(run: Sequence[Glyph]) -> Word:
+    first = run[0]
+    if all(glyph.font == first.font for glyph in run):
+        return _placed("".join([glyph.text for glyph in run]).translate(_PLAIN), run, first, first.font)
     main = max(run, key=lambda glyph: glyph.font.size)
     size = main.font.size
 
@@ -170,7 +179,7 @@ def _word(run: Sequence[Glyph]) -> Word:
         part = "".join(glyph.text for glyph in group).translate(_PLAIN)
         if height > 0 and _is_exponent(text, part):
             text += part.translate(_RAISED)
-        elif height > 0 and len(part) == 2 and part.isdigit() and _AVERAGE.search(text):
+        elif height > 0 and _is_written_on(text, part):
             text += part
         elif height > 0 and (found := _marks(part, text)):
             marks += found
@@ -178,22 +187,25 @@ def _word(run: Sequence[Glyph]) -> Word:
             text += f" {part}"
         else:
             text += _script(text, part) if height else part
-    if not text.isascii():
-        text = text.encode(errors="replace").decode()
-        text = unicodedata.normalize("NFC", text)
-    box = Box(run[0].left, main.baseline - ASCENT * size, max(g.right for g in run), main.baseline + DESCENT * size)
     font = next((glyph.font for glyph in run if glyph.text.isalnum() and not level(glyph)), main.font)
-    is_plain = len(text) == len(run) and not text[1:].islower() and text[:1].isalpha()
+    word = _placed(text, run, main, font)
+    return replace(word, marks=tuple(marks), leads_with_mark=level(first) > 0) if marks else word
+
+
+def _placed(text: str, run: Sequence[Glyph], main: Glyph, font: Font) -> Word:
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+    size = main.font.size
+    box = Box(run[0].left, main.baseline - ASCENT * size, max([g.right for g in run]), main.baseline + DESCENT * size)
+    has_capital = len(text) == len(run) > 1 and not text[1:].islower() and text[0].isalpha()
     return Word(
         text,
         box,
         size,
         font.is_bold,
         font.is_fixed_width,
-        tuple(marks),
-        leads_with_mark=bool(marks) and level(run[0]) > 0,
-        is_small_capitals=not text.isupper() and any(glyph.font.is_small_capitals for glyph in run[:3]),
-        letters=tuple((glyph.left, glyph.right) for glyph in run) if is_plain else (),
+        is_small_capitals=any(g.font.is_small_capitals for g in run[:3]) and not text.isupper(),
+        letters=tuple((glyph.left, glyph.right) for glyph in run) if has_capital else (),
     )
 
 
@@ -203,6 +215,15 @@ def _marks(raised: str, base: str) -> list[str]:
         return [raised]
     parts = re.findall(r"\w+|[^\w,]+", raised)
     return parts if all(map(_MARKS.fullmatch, parts)) and not re.match(r"\+\d", raised) else []
+
+
+def _is_written_on(base: str, raised: str) -> bool:
+    """As in 1e-4, AP50 and Net+."""
+    if _MANTISSA.search(base):
+        return raised.lstrip("-").isdigit()
+    if raised in ("+", "++"):
+        return base[-1:].isalpha()
+    return len(raised) == 2 and raised.isdigit() and bool(_AVERAGE.search(base))
 
 
 def _is_exponent(base: str, raised: str) -> bool:
@@ -228,6 +249,7 @@ class _Style(NamedTuple):
     degrees: float
     font: Font
     symbols: dict[str, str]
+    is_drawing: bool
 
 
 def glyphs_of(text_page: Any, hidden: Container[bytes]) -> dict[int, list[Glyph]]:
@@ -246,9 +268,14 @@ def glyphs_of(text_page: Any, hidden: Container[bytes]) -> dict[int, list[Glyph]
             continue
         if owner not in styles:
             styles[owner] = _style(text_page, index)
-        degrees, font, symbols = styles[owner]
+        degrees, font, symbols, is_drawing = styles[owner]
+        if is_drawing:
+            continue
         raw.FPDFText_GetLooseCharBox(text_page, index, box)
         raw.FPDFText_GetCharOrigin(text_page, index, x, y)
+        if not math.isfinite(x.value + y.value + box.left + box.right + box.top + box.bottom + degrees + font.size):
+            # A broken matrix puts text nowhere.
+            continue
         quarters = 1 if 20 < degrees < 80 else round(degrees / 90) % 4
         place = _upright(quarters, x.value, y.value, box)
         if 20 < degrees < 80:
@@ -311,4 +338,5 @@ def _style(text_page: Any, index: int) -> _Style:
         math.degrees(math.atan2(matrix.b, matrix.a)),
         Font(size, bool(_BOLD.search(name)), bool(_FIXED_WIDTH.search(name))),
         _SYMBOL_CODES[symbols[0].lower()] if symbols else {},
+        bool(_LINE_PIECES.search(name)),
     )

@@ -83,3 +83,10 @@ def test_too_many_pages_are_refused_with_the_limit(pdf):
     pdf.pages = [[]] * (PDF_PAGES.most + 1)
     with pytest.raises(DocumentError, match="the limit of 2,000 pages"):
         pdf.read()
+
+
+def test_text_that_has_no_finite_place_is_left_out(pdf):
+    pdf.table((100, 200, 300), 100, "Model|EM|F1", "Ant|1.5|2.5")
+    huge = "2000000000 0 0 2000000000 0 0 cm " * 5
+    pdf.draw(f"q {huge} BT /F0 10 Tf 1 1 Td (a b) Tj ET Q")
+    assert pdf.grids() == [["Model|EM|F1", "Ant|1.5|2.5"]]

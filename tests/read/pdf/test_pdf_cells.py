@@ -264,3 +264,30 @@ def test_the_lines_of_a_turned_label_are_one_cell(pdf):
     pdf.text(116, 168, "models", degrees=90)
     pdf.table((100, 140, 200), 100, "|Model|F1", "|Ant|1.5", "|Bee|2.5", "|Cat|3.5", "|Doe|4.5")
     assert pdf.grids()[0][1] == "Small models|Ant|1.5"
+
+
+def test_dashes_that_stand_beside_the_values_are_in_their_column(pdf):
+    pdf.table(XS, 100, "Model|Exact match|F1", "Ant|1.5|2.5", "Bee||4.5", "Cat||6.5")
+    pdf.rows((250,), 144, "-", "-")
+    assert pdf.grids() == [["Model|Exact match|F1", "Ant|1.5|2.5", "Bee|-|4.5", "Cat|-|6.5"]]
+
+
+def test_a_title_over_the_first_rule_is_the_top_of_the_header(pdf):
+    pdf.text(195.8, 97, "Pond")
+    pdf.rows((100, 170, 300), 112, "Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5", pitch=18)
+    pdf.rules(95, 320, 100, 118, 154)
+    assert pdf.grids()[0][:2] == ["Pond|Pond|Pond", "Model|EM|F1"]
+
+
+def test_rules_that_break_at_a_thick_border_are_one(pdf):
+    pdf.rows(XS, 112, "Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5", pitch=18)
+    pdf.rules(95, 189, 100, 118, 154)
+    pdf.rules(191, 350, 100, 118, 154)
+    pdf.line(190, 100, 190, 154, width=2)
+    assert pdf.grids() == [["Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5"]]
+
+
+def test_a_row_under_a_lone_header_is_no_header(pdf):
+    pdf.rows((100, 200), 112, "|Score", "Ant|1.5", "Bee|2.5", "Cat|3.5", pitch=18)
+    pdf.rules(95, 250, 100, 118, 136, 172)
+    assert pdf.grids() == [["|Score", "Ant|1.5", "Bee|2.5", "Cat|3.5"]]

@@ -182,3 +182,11 @@ def test_the_titles_of_parts_do_not_part_them_from_their_caption(pdf):
             pdf.text(left + 60, top + 64, f"({part}) Part")
         pdf.text(60, top + 82, f"Table {number}: The scores " + "of all the models that we have trained so far, " * 2)
     assert [table.caption[:7] for table in pdf.read().tables] == ["Table 1", "Table 1", "Table 2", "Table 2"]
+
+
+def test_a_header_right_under_its_caption_is_no_part_of_it(pdf):
+    pdf.text(100, 100, "Table 1: The scores of all the models that we have trained.")
+    pdf.rows((100, 200, 300), 112, "Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5", pitch=16)
+    pdf.rules(95, 350, 117, 150)
+    assert pdf.grids() == [["Model|EM|F1", "Ant|1.5|2.5", "Bee|3.5|4.5"]]
+    assert pdf.read().tables[0].caption.endswith("trained.")

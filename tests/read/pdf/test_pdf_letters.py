@@ -34,6 +34,8 @@ def test_small_capitals_are_small_letters_and_still_make_a_heading(pdf):
     [
         ("Wren_large", "Wren large", ()),
         ("W2_11B", "W2 11B", ()),
+        ("Wren^+", "Wren+", ()),
+        ("1e^-4", "1e-4", ()),
         ("AP^50", "AP50", ()),
         ("PONDQA^2", "PONDQA²", ()),
         ("d < 1.25^3", "d < 1.25³", ()),
@@ -77,7 +79,12 @@ def test_the_triangles_of_a_symbol_font_are_not_letters(pdf):
 
 
 def test_the_line_numbers_of_a_draft_are_left_out(pdf):
-    pdf.rows((40,), 100, *(f"{number:03}" for number in range(1, 21)))
+    line = "the model is trained on all of the data"
+    pdf.rows((75, 100), 100, *(f"{number:03}|{line}" for number in range(1, 21)), pitch=12)
+    assert pdf.read().text == " ".join([line] * 20)
+
+
+def test_the_pieces_of_a_slash_are_no_letters(pdf):
     pdf.table(XS, 100, "Model|EM|F1", "Ant|1.5|2.5")
-    assert pdf.read().text == ""
-    assert pdf.grids() == [["Model|EM|F1", "Ant|1.5|2.5"]]
+    pdf.text(130, 112, "XXX", font=4)
+    assert pdf.grids()[0][0] == "Model|EM|F1"

@@ -109,3 +109,14 @@ def test_an_abstract_goes_on_in_the_next_column(pdf):
     pdf.text(320, 140, "and then it is put to the test.")
     pdf.text(320, 400, "This is no part of it.")
     assert pdf.read().paper.abstract == f"Here {PROSE} and then it is put to the test."
+
+
+def test_the_paper_is_found_behind_a_cover(pdf):
+    pdf.text(100, 80, "Library of Birds", size=20)
+    pdf.text(100, 200, PROSE)
+    pdf.new_page()
+    pdf.text(100, 80, "Small parsers", size=16)
+    pdf.text(100, 140, "**Abstract", size=12)
+    pdf.text(100, 160, PROSE)
+    paper = pdf.read().paper
+    assert (paper.title, paper.abstract) == ("Small parsers", PROSE)
