@@ -1,15 +1,20 @@
-"""Barer copies of a labelled document, so that the weights also hold for a fragment and for names that nobody knows."""
+"""Altered copies of a labelled document, so that the weights also hold for a fragment and for unknown names."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from documents import Labelled, TableLabels
 
+from kg.extract.paper.cast import Cast
 from kg.extract.tables.hints import places_in
 from kg.extract.tables.values import has_value
 from kg.extract.tables.words import is_a
+from kg.names import benchmark_name
 from kg.read.table import Cell, Reading, Row, Table
+from kg.records import Role
 
 _ENDINGS = {"M": ("", "", "", "-7B", " 2", "Net", "-L"), "B": ("", "", "QA", "-10", "Set", "-Bench")}
 _TELLING = re.compile(r"(?i)\W|.*\b(?:ours?|baseline)\b|w/")
@@ -38,6 +43,15 @@ def fragment(document: Labelled, reading: Reading, random: Random) -> tuple[Labe
 def _made_up(letter: str, random: Random) -> str:
     syllables = (random.choice("bdfghklmnprstvw") + random.choice("aeiou") for _ in range(random.randint(1, 3)))
     return ("".join(syllables) + random.choice("klnrstw")).title() + random.choice(_ENDINGS[letter])
+
+
+def _renamer(names: dict[str, str]) -> Callable[[str], str]:
+    pattern = re.compile("|".join(rf"\b{re.escape(name)}\b" for name in sorted(names, key=len, reverse=True)) or "(?!)")
+    return partial(pattern.sub, lambda found: names[found[0]])
+
+
+def _with_names(labels: TableLabels, rename: Callable[[str], str]) -> TableLabels:
+    return TableLabels(labels.letters, {key: list(map(rename, spellings)) for key, spellings in labels.names.items()})
 
 
 def renamed(document: Labelled, reading: Reading, random: Random) -> tuple[Labelled, Reading] | None:
@@ -98,11 +112,7 @@ def outline(document: Labelled, reading: Reading, random: Random) -> tuple[Label
     names: dict[str, str] = {}
     for spellings in (each.names.get("b", []) for each in labels.values()):
         names = dict.fromkeys(spellings, _made_up("B", random)) | names
-    pattern = re.compile("|".join(rf"\b{re.escape(name)}\b" for name in sorted(names, key=len, reverse=True)) or "(?!)")
-
-    def rename(text: str) -> str:
-        return pattern.sub(lambda found: names[found[0]], text)
-
+    rename = _renamer(names)
     sentences = re.split(r"(?<=[a-z]\.) (?=[A-Z])|\n\n", reading.typeset or reading.text)
     wanted = sorted({name for each in labels.values() for spellings in each.names.values() for name in spellings[:1]})
     kept = {random.choice(found) for name in wanted if (found := [text for text in sentences if name in text])}
@@ -117,10 +127,7 @@ def outline(document: Labelled, reading: Reading, random: Random) -> tuple[Label
         )
         for table in tables
     ]
-    own = {
-        place: TableLabels(each.letters, {key: list(map(rename, spellings)) for key, spellings in each.names.items()})
-        for place, each in labels.items()
-    }
+    own = {place: _with_names(each, rename) for place, each in labels.items()}
     abstract = (
         reading.paper
         and " ".join(each for each in (reading.paper.abstract or "").split(". ") if " we " in f" {each.lower()}")[:300]
@@ -129,3 +136,45 @@ def outline(document: Labelled, reading: Reading, random: Random) -> tuple[Label
     return Labelled(document.source, document.own, own), Reading(
         reading.format, tuple(short), reading.title, paper, text
     )
+
+
+def unfamiliar(document: Labelled, reading: Reading, random: Random) -> tuple[Labelled, Reading] | None:
+    """The whole paper with made-up names for its benchmarks, as next year's papers will have them."""
+    if random.random() < 0.6 or not any(each.letters for each in document.tables.values()):
+        return None
+    named = [each.names.get("b", []) for each in document.tables.values()]
+    mentioned = dict.fromkeys(each.text for each in Cast(reading).mentions if each.role is Role.BENCHMARK)
+    by_key: dict[str, str] = {}
+    names = {}
+    for spellings in (*named, *([text] for text in mentioned)):
+        keys = [benchmark_name(text).name.key for text in spellings]
+        new = next((by_key[key] for key in keys if key in by_key), None) or _made_up("B", random)
+        new = new.upper() if keys and keys[0] not in by_key and random.random() < 0.4 else new
+        for key, text in zip(keys, spellings, strict=True):
+            names[text] = by_key.setdefault(key, new)
+    rename = _renamer({old: new for old, new in names.items() if len(old) > 2 and not old.islower()})
+    cells: dict[Cell, Cell] = {}
+
+    def renamed_row(row: Row) -> Row:
+        return replace(
+            row, cells=tuple(cells.setdefault(one, replace(one, text=rename(one.text))) for one in row.cells)
+        )
+
+    tables = tuple(
+        replace(
+            table,
+            rows=tuple(map(renamed_row, table.rows)),
+            caption=table.caption and rename(table.caption),
+            **{part: tuple(map(rename, getattr(table, part))) for part in ("headings", "above", "below", "before")},
+        )
+        for table in reading.tables
+    )
+    paper = reading.paper and replace(
+        reading.paper, title=rename(reading.paper.title or ""), abstract=rename(reading.paper.abstract or "")
+    )
+    texts = {part: text and rename(text) for part in ("title", "text", "typeset") for text in [getattr(reading, part)]}
+    labels = {place: _with_names(each, rename) for place, each in document.tables.items()}
+    return Labelled(document.source, document.own, labels), replace(reading, tables=tables, paper=paper, **texts)
+
+
+DISGUISES = (fragment, renamed, outline, unfamiliar)

@@ -4,7 +4,9 @@ import pickle
 import re
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from os.path import normpath
 from pathlib import Path, PurePath
 
 from kg.extract.paper import with_front_matter
@@ -38,12 +40,24 @@ class Source:
 
     def content(self, mirror: Path) -> bytes:
         folder = mirror / self.repository.replace("/", "+") / "repo"
-        return subprocess.check_output(["git", f"--git-dir={folder}", "show", f"{self.commit}:{self.path}"])
+        command = ["git", f"--git-dir={folder}", "show", f"{self.commit}:{self.path}"]
+        return subprocess.run(command, check=True, capture_output=True).stdout
+
+    def beside(self, mirror: Path, name: str) -> bytes | None:
+        """A part of a LaTeX paper. The SOTA? papers have none."""
+        if self.repository == FIELD[0]:
+            return None
+        try:
+            return replace(self, path=normpath(PurePath(self.path).parent / name)).content(mirror)
+        except subprocess.CalledProcessError:
+            return None
 
     def read(self, mirror: Path, cache: Path) -> Reading | None:
         kept = cache / re.sub(r"[^\w.-]", "_", f"{self.repository}_{self.path}")
         if not kept.exists():
-            reading = formats.read(Document(PurePath(self.path).name, self.content(mirror)))
+            beside = partial(self.beside, mirror)
+            name = PurePath(self.path).name
+            reading = formats.read(Document(name, self.content(mirror), include=beside, consult=beside))
             cache.mkdir(parents=True, exist_ok=True)
             kept.write_bytes(pickle.dumps(reading and with_front_matter(reading)))
         found: Reading | None = pickle.loads(kept.read_bytes())

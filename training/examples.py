@@ -17,6 +17,7 @@ from kg.extract.tables.kinds import table_evidence
 from kg.extract.tables.level_evidence import caption_evidence, level_evidence
 from kg.extract.tables.measures import ResultTable
 from kg.extract.tables.numbers import Series
+from kg.extract.tables.prose import without_filler
 from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.words import sample
 from kg.extract.weights import Features, Models
@@ -78,6 +79,8 @@ class Lesson:
         self._interpreter = Interpreter(reading, Document(document.source.path.rpartition("/")[2], b""), models)
         self._judge = self._interpreter.judge
         self._grids: list[LabelledGrid] = []
+        self._context: Context
+        self._names: dict[ResultTable, dict[str, list[str]]] = {}
 
     def _lay_out(self, by_labels: bool) -> list[LabelledGrid]:
         found = []
@@ -197,7 +200,24 @@ class Lesson:
                     candidates = context.metric_candidates(table, benchmark, known)
                     cases[Role.METRIC].append(_choice(candidates, names[table]["e"], key, 0.5 / min(len(lacking), 2)))
             context.choose_metrics()
+        self._context, self._names = context, names
         return cases
+
+    def extent(self) -> Iterator[Case]:
+        """For each name that the last `context` chose, if it is right or part of what is right."""
+        for table, names in self._names.items():
+            chosen = {
+                "b": (Role.BENCHMARK, table.benchmark),
+                "e": (Role.METRIC, next(iter(table.metrics.values()), None)),
+            }
+            for letter, (role, choice) in chosen.items():
+                if choice and names.get(letter):
+                    key = self._context.pool(role).key
+                    forms = self._context.extents.forms(role, choice.name, table.around.caption)
+                    wanted = {key(name) for spelling in names[letter] for name in (spelling, without_filler(spelling))}
+                    right = next((form for form in forms if key(form) in wanted), None)
+                    if right and len(forms) > 1:
+                        yield list(forms.values()), [form == right for form in forms], 1
 
 
 def _choice(

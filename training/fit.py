@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
-from disguises import fragment, outline, renamed
+from disguises import DISGUISES
 from documents import labelled
 from regression import FOLDS, Example, Regression
 
@@ -28,6 +28,7 @@ MODELS = {
     "own_method": (ONE, 3),
     "benchmark": (ONE, 3),
     "metric": (ONE, 3),
+    "extent": (ONE, 1.5),
 }
 _CREDIT = "# Fitted by training/fit.py. docs/reference/tables.md names the sources."
 
@@ -43,7 +44,7 @@ def lessons_in(mirror: Path, cache: Path, folds: Sequence[Models]) -> list[Lesso
     for number, document in enumerate(labelled()):
         if reading := document.source.read(mirror, cache):
             random, models = Random(number), folds[number % FOLDS]
-            copies = filter(None, (disguise(document, reading, random) for disguise in (fragment, renamed, outline)))
+            copies = filter(None, (disguise(document, reading, random) for disguise in DISGUISES))
             lessons += [
                 Lesson(number, document, reading, models),
                 *(Lesson(number, *copy, models, True) for copy in copies),
@@ -72,13 +73,14 @@ def main() -> None:
     gc.disable()  # Millions of small records stay alive to the end.
     folds = [Models({name: Model(outcomes, {}) for name, (outcomes, _) in MODELS.items()}) for _ in range(FOLDS)]
     lessons = lessons_in(given.mirror, given.cache, folds)
-    for name in list(MODELS)[:-2]:
+    for name in list(MODELS)[:-3]:
         fit(name, ((lesson, getattr(lesson, name)()) for lesson in lessons), folds)
     # The second time, the tables can agree with what the first models chose.
     for _ in range(2):
         cases = {lesson: lesson.context() for lesson in lessons}
         for role in (Role.BENCHMARK, Role.METRIC):
             fit(role.value, ((lesson, own[role]) for lesson, own in cases.items()), folds)
+    fit("extent", ((lesson, lesson.extent()) for lesson in lessons), folds)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from kg.extract.paper.prose import is_heading
 from kg.extract.weights import Features, graded
+from kg.names import benchmark_name
 from kg.names.registry import words_of
 from kg.names.spelling import CACHE_SIZE
 from kg.names.usage import known_role, starts_a_name, usage_key, usage_of
@@ -21,6 +22,8 @@ _LONGEST_PROSE = 300_000
 _LONGEST_NAME = 5
 _MENTIONS_WEIGHED = 30
 _OPENING = 1500
+_MOST_PARTS = 12
+_RUN_IN = re.compile(r"(?:[\w&-]+ ){0,3}[\w-]+[.:] ")
 _WORD = re.compile(r"\w(?:[\w+@²'’&]|[-–.](?=\w)|/(?=[0-9]))*")
 _CITATION = re.compile(
     r"\[[0-9][0-9, –-]{0,40}\]|[(\[](?:[^\W\d][^()\[\]]{0,120}?[ ,])?(?:19|20)[0-9]{2}[a-z]?(?:[;,][^()]{0,200})?[)\]]"
@@ -103,7 +106,13 @@ class _Words:
         for last in range(at, at + _LONGEST_NAME if self.words[at].may_start_known else at):
             key += self.words[last].key
             own = known_role(key, self.found[last][0].islower() and last == at)
-            if own is Role.METRIC or (own and any(word.is_name for word in self.words[at : last + 1])):
+            if last > at and not own and key.endswith("s") and known_role(key[:-1]) is Role.METRIC:
+                own = Role.METRIC
+            text = self.found[at][0]
+            is_coined = own and last == at and "-" in text and benchmark_name(text).name.preferred == text
+            # "C is" and "A P" only happen to spell a name.
+            own = None if last > at and key.isalpha() and len(key) < 4 else own
+            if own is Role.METRIC or (own and (is_coined or any(word.is_name for word in self.words[at : last + 1]))):
                 end, role = last + 1, own
             if not starts_a_name(key) or self._gap(last + 1) not in (" ", "/", " @ ", " & "):
                 break
@@ -172,6 +181,17 @@ class Cast:
     def section(self, at: int) -> range:
         return self._around(self._sections, at)
 
+    def parts_headed(self, heading: re.Pattern[str]) -> list[range]:
+        """The sections under such a heading, and the paragraphs that have it run in."""
+        found = []
+        for start, end in pairwise(self._paragraphs):
+            text = self.prose[start : min(end - 2, start + 100)]
+            if is_heading(text):
+                found += [self.section(start)] if heading.search(text) else []
+            elif (run_in := _RUN_IN.match(text)) and heading.search(run_in[0]):
+                found.append(range(start, end))
+        return found[:_MOST_PARTS]
+
     def text_of(self, span: range) -> str:
         return self.prose[span.start : span.stop]
 
@@ -219,6 +239,20 @@ class Cast:
             if named and named.role and named.start == 0 and named.text[0].lower() == each[1][0].lower():
                 found.setdefault(each[1], named.text)
         return found
+
+    @cached_property
+    def by_initials(self) -> dict[str, set[str]]:
+        """The known benchmarks of several words in the prose."""
+        found = defaultdict(set)
+        for text in {usage_key(each.text): each.text for each in self.mentions if each.role is Role.BENCHMARK}.values():
+            if len(initials := re.findall(r"(?<![A-Za-z])[A-Za-z]|(?<=[a-z])[A-Z]", text)) > 1:
+                found["".join(initials).upper()].add(text)
+        return dict(found)
+
+    @cached_property
+    def stems_of_cut_offs(self) -> set[str]:
+        """Such as "pass" of "pass@1"."""
+        return {stem.lower() for stem in re.findall(r"\b([A-Za-z]{3,12})@", f"{self.captions}\n{self.prose}")}
 
     def uses_of(self, name: str) -> list[Mention]:
         """Where the prose or a caption has just this spelling."""

@@ -8,16 +8,19 @@ from dataclasses import dataclass
 
 from kg.extract.paper.cast import CITED, Cast, names_in
 from kg.extract.weights import Features, Models, each_of, graded
+from kg.names.registry import words_of
 from kg.names.usage import usage_key, usage_of
 from kg.records import Role
 
 _MOST_CANDIDATES = 60
 _LEAST_CHANCE = 0.25
+_BEYOND_RIVALRY = 0.9
 _DATA = re.compile(r"(?i)data ?set|benchmark|corpus|database")
 _PAGE_WORDS = re.compile(r"(?i) (?:model zoo|model card|card|results?|ablations|report|technical report|\w+ report)$")
 _PRESENTED = re.compile(
     r"\b(?:propose|present|introduce|call (?:it|our \w+)) ([A-Z][\w+-]*\w)(?=[,.:]| (?:for|to|which|that) )([^.]{0,50})"
 )
+_TITLE_PARTS = re.compile(r"(?i)^(?:an?|the) |: (?:an? )?| (?:for|via|with|by|using|in|through|from|to|on) (?:an? )?")
 _PLAINLY_PRESENTED = 0.6
 """The least chance of the one name that follows "we propose" in the abstract."""
 _PRESENTING = ("propose", "present", "introduce", "called", "named", "dubbed", "termed", "call", "our", "coined")
@@ -41,6 +44,12 @@ def _stems(name: str) -> list[str]:
     return list(dict.fromkeys(filter(None, [whole, re.split(r"[ _]|-(?=[^-]{1,5}$)", whole)[0]])))
 
 
+def _echoes(name: str, title: str) -> bool:
+    """Whether most of its words stand in the title."""
+    words = re.findall(r"\w{3,}", name.lower())
+    return len(words) > 1 and sum(word.removesuffix("s") in title.lower() for word in words) > 0.6 * len(words)
+
+
 def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
     head, colon, _ = cast.title.partition(":")
     is_name = len(head.split()) <= 5 if colon else len(head.split()) <= 3 and not re.search(r",| [a-z]{2,}\b", head)
@@ -49,15 +58,21 @@ def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
     ]
     presented = Counter(each.text for each in cast.mentions if each.before[0] in _PRESENTING and not each.role)
     in_tables = Counter(stem for each in listed if each.is_marked_ours or each.is_last for stem in _stems(each.name))
+    uncited = dict.fromkeys(stem for each in listed if not each.is_cited for stem in _stems(each.name))
+    counts = Counter(each.text for each in cast.mentions if each.text in uncited)
     names = [
         *([re.sub(_PAGE_WORDS, "", head).strip()] if is_name else []),
         *(name for name, _ in in_tables.most_common(10)),
         *(name for name, _ in presented.most_common(10)),
-        *(short for short in cast.abbreviations if short in cast.abstract),
+        *(name for name, _ in counts.most_common(4)),
+        *(short for short, full in cast.abbreviations.items() if short in cast.abstract or _echoes(full, cast.title)),
+        *(part for part in _TITLE_PARTS.split(cast.title) if 1 < len(part.split()) <= 5),
         *opening,
         *(word for name in opening for word in name.split() if not word[1:].islower()),
     ]
     names = [name for name in names if not (name.islower() and name.isalpha()) or name in cast.title.split()]
+    common = words_of("no benchmark", "table_words")
+    names = [name for name in names if usage_key(name) not in common or name == head]
     by_key = {usage_key(name): name for name in reversed(names)}
     return [
         by_key[key]
@@ -69,11 +84,14 @@ def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
 def _evidence(name: str, cast: Cast, listed: Sequence[Listed], most: int) -> Features:
     key, full = usage_key(name), cast.abbreviations.get(name)
     pattern = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![a-z])")
-    rows = [each for each in listed if pattern.search(each.name) or usage_key(each.name) == key]
+    rows = [
+        each for each in listed if pattern.search(each.name) or usage_key(each.name) in (key, key.removesuffix("s"))
+    ]
     usage, count = usage_of(key), cast.prose.count(name)
     sentences = [each for each in re.split(r"(?<=\.) ", cast.abstract) if pattern.search(each)]
     uses = cast.uses_of(name)
     opens_title = usage_key(cast.title.partition(":")[0]) == key
+    is_phrase = " " in name and name in _TITLE_PARTS.split(cast.title)
     facts = {
         "opens the title": opens_title,
         "opens a title on data": opens_title and _DATA.search(cast.title),
@@ -81,7 +99,21 @@ def _evidence(name: str, cast: Cast, listed: Sequence[Listed], most: int) -> Fea
         "opens the title, and is seldom used": opens_title and count < 4,
         "in the title": pattern.search(cast.title),
         "spelt out in the title": full and usage_key(full)[:-1] in usage_key(cast.title),
+        "spelt out much as in the title": full and _echoes(full, cast.title),
+        "a phrase of the title": is_phrase,
+        "a phrase of the title, and a label": is_phrase and rows,
+        "a phrase of the title, after for": is_phrase and f" for {name}" in cast.title,
+        "a phrase of the title, after via": is_phrase
+        and re.search(rf"(?i)(?:via|with|by|using) {re.escape(name)}", cast.title),
+        "a phrase of the title, and proposed": is_phrase
+        and re.search(
+            rf"(?i)\b(?:propos|present|introduc|our\b)[^.]{{0,40}}{re.escape(name.removesuffix('s'))}", cast.prose
+        ),
         "an abbreviation": full,
+        "spelt out, and not cited": full and not re.search(rf"\({re.escape(name)}\)? ?{CITED}", cast.prose),
+        "well known, though not cited": usage is not None
+        and uses
+        and all(CITED not in each.after[:2] for each in uses),
         "has an abbreviation": name in cast.abbreviations.values(),
         "in the abstract": sentences,
         "first in a sentence that proposes": sentences
@@ -107,6 +139,7 @@ def _evidence(name: str, cast: Cast, listed: Sequence[Listed], most: int) -> Fea
         "a name": 1,
         **{fact: 1 for fact, holds in facts.items() if holds},
         **cast.company(name),
+        **each_of("ends in", (full or name).lower().split()[1:][-1:]),
         **each_of("once after", {each.before[0] for each in uses} & {*_PRESENTING, "proposed"}),
         **({f"field papers as {role}": math.log1p(n) / 3 for role, n in usage.papers.items()} if usage else {}),
         **graded("in the abstract", len(sentences), 2, 3),
@@ -139,6 +172,7 @@ def own_method(cast: Cast, listed: Sequence[Listed], models: Models) -> tuple[st
     # What a table lists beside a plain "Ours" is a rival.
     with_ours = {each.table for each in listed if usage_key(each.name) in ("ours", "proposed")}
     rivals = {each.name for each in listed if each.table in with_ours and not each.is_marked_ours}
+    rivals = {name for name in rivals if chances.get(name, 0) < _BEYOND_RIVALRY}
     best = max((name for name in chances if name and name not in rivals), key=chances.__getitem__, default=None)
     if best is None:
         return None, 0
@@ -149,4 +183,10 @@ def own_method(cast: Cast, listed: Sequence[Listed], models: Models) -> tuple[st
     presented = {found[1] for found in _PRESENTED.finditer(cast.abstract) if not _DATA.search(found[2])} - rivals
     if len(presented) == 1 and chance < _PLAINLY_PRESENTED and presented <= chances.keys():
         return presented.pop(), _PLAINLY_PRESENTED
+    head = cast.title.partition(":")[0]
+    is_titular = " " not in head != cast.title and "opens a title on no data" in evidence.get(head, ())
+    is_data = any(f"before {word}" in cast.company(head) for word in ("dataset", "benchmark"))
+    is_coined = not head[1:].islower() or any(each.before[0] not in "^.:" for each in cast.uses_of(head))
+    if is_titular and is_coined and not is_data and cast.is_paper and listed and chance < 2 * _LEAST_CHANCE:
+        return head, chance
     return (best, chance) if chance >= _LEAST_CHANCE and chance > chances[None] / 2.5 else (None, 0)

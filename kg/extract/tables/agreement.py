@@ -1,6 +1,7 @@
 """How well a benchmark or a metric suits a table's numbers, the other tables, and what is usual in the field."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from statistics import median
 from kg.extract.tables.measures import Measure, ResultTable
 from kg.extract.tables.subjects import usual_direction
 from kg.extract.tables.words import sample, share
-from kg.extract.weights import Features
+from kg.extract.weights import Features, graded
 from kg.names import benchmark_name, metric_name
 from kg.names.benchmarks import usual_metric
 from kg.names.spelling import CACHE_SIZE
@@ -45,6 +46,25 @@ def _usual_counts(benchmark: str) -> dict[str, int]:
 def usual_metrics(benchmark: str) -> dict[str, float]:
     counts = _usual_counts(benchmark)
     return {metric_name(name).name.key: count / (max(counts.values()) + 1) for name, count in reversed(counts.items())}
+
+
+@lru_cache(CACHE_SIZE)
+def _family(metric: str) -> frozenset[str]:
+    """The words that a metric shares with its kin, as "mAP", "AP50" and "box AP" do."""
+    name = metric_name(metric).name
+    words = re.findall(r"IoU|[A-Z]{2,}|[A-Za-z][a-z]*", name.preferred or name.spelling)
+    return frozenset(word.lower() for word in words) - {"m", "mean", "score", "average", "rate", "per"}
+
+
+def kinship(benchmark: str, metrics: Iterable[str]) -> Features:
+    """Whether the field scores the benchmark by anything like these. That counts for more the better it is known."""
+    counts = _usual_counts(benchmark)
+    families = [family for each in metrics if (family := _family(each)) and usual_direction(each)]
+    if not counts or not families:
+        return {}
+    total = sum(counts.values())
+    fit = max(sum(n for name, n in counts.items() if family & _family(name)) for family in families) / total
+    return {"kin is usual": math.sqrt(fit), **({} if fit else graded("no kin is usual, papers", total, 1, 10, 40, 150))}
 
 
 def presumed(benchmark: str) -> list[str]:

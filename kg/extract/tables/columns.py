@@ -80,6 +80,10 @@ def read_columns(block: Block) -> list[Column]:
         is_repeat = index > 0 and all(line.row.cells[index] is line.row.cells[index - 1] for line in lines)
         column.content = Content.EMPTY if is_repeat else _content(column, cells)
         columns.append(column)
+    # Ids such as "C01" are the rows' names where nothing else is.
+    first = columns[0] if columns and all(each.content is not Content.LABELS for each in columns) else None
+    if first and first.content is Content.RANK and share(lambda text: text[:1].isalpha(), first.texts) > 0.5:
+        first.content = Content.LABELS
     return columns
 
 
@@ -94,11 +98,13 @@ def _headings(block: Block) -> list[tuple[Cell | None, ...]]:
             for at in range(2, block.width):
                 if level[at] is None and below[at] and below[at - 1]:
                     level[at] = level[at - 1]
+    if len(levels) > 1 and not any(text_of(cell).islower() or "(" in text_of(cell) for cell in levels[-1]):
+        _spread_over_repeats(levels[-1], levels[-2])
     return [tuple(level[at] for level in levels) for at in range(block.width)]
 
 
 def _spread_over_repeats(level: list[Cell | None], below: Sequence[Cell | None]) -> bool:
-    """Where the lower headings start over, each run has one heading, be it set to the left or in the middle."""
+    """Where the other row's headings start over, each run has one heading, be it set to the left or in the middle."""
     texts = list(map(text_of, below))
     first = next((text for at, text in enumerate(texts) if at and text and text in texts[at + 1 :]), None)
     starts = [at for at, text in enumerate(texts) if text == first]

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from kg.extract.tables.agreement import Known, agreement, fit_of_values, presumed, usual_metrics
+from kg.extract.tables.agreement import Known, agreement, fit_of_values, kinship, presumed, usual_metrics
 from kg.extract.tables.candidates import Candidate, Candidates, related
 from kg.extract.tables.doubts import SURE
+from kg.extract.tables.extents import Extents
 from kg.extract.tables.label_evidence import LabelJudge
-from kg.extract.tables.labels import is_metric
+from kg.extract.tables.labels import is_metric, looks_like_method, read_label
 from kg.extract.tables.measures import Choice, ResultTable
+from kg.extract.tables.pool import Pool
 from kg.extract.tables.subjects import usual_direction
 from kg.extract.tables.words import is_a, mentions
 from kg.extract.weights import graded
@@ -37,6 +39,17 @@ _TARGET = ("close, after →", "after →", "close, after to")
 _ALONE = ("the only proper name in the caption's opening", "the only one that is known or called data")
 _LEAST_CHANCE = 0.2
 _LEAST_CHANCE_OF_DIRECTION = 0.6
+_SURE_AMONG_OPPOSITES = 0.9
+
+
+def _without_its_object(metric: str) -> str | None:
+    """A task, a benchmark or a model before a known metric makes no other metric of it."""
+    label = read_label(metric)
+    if is_metric(metric) or not label.metric or not is_metric(label.metric) or not metric.endswith(label.metric):
+        return None
+    is_object = label.benchmark or any(mentions(role, label.rest or "") for role in ("task name", "model family"))
+    is_same = usual_direction(metric) == usual_direction(label.metric)
+    return label.metric if is_object and is_same and "human" not in metric.lower() else None
 
 
 class Context:
@@ -55,30 +68,33 @@ class Context:
         )
         labels = {text for level in levels for text in level.labels[:100]}
         self._methods = {usage_key(name) for text in labels for name in (text, re.split(r"[ (-]", text)[0])}
-        self._pools: dict[Role, Candidates] = {}
+        self.extents = Extents(judge.cast)
+        self._pools: dict[Role, Pool] = {}
         self._candidates: dict[tuple[ResultTable, Role], dict[str, Candidate]] = {}
 
-    def pool(self, role: Role) -> Candidates:
+    def pool(self, role: Role) -> Pool:
         if role not in self._pools:
-            self._pools[role] = Candidates(role, self._judge, self._labelled[role], self._own)
+            self._pools[role] = Pool(role, self._judge, self._labelled[role], self._own)
         return self._pools[role]
 
     def _of_table(self, table: ResultTable, role: Role) -> dict[str, Candidate]:
         if (table, role) not in self._candidates:
-            found = self.pool(role).for_table(table.table, table.around, table.other_labels(), table.words())
+            found = Candidates(self.pool(role), table.table, table.around, table.other_labels(), table.words()).found
             self._candidates[table, role] = {
                 key: each
                 for key, each in found.items()
-                if not self._is_method(each)
+                if not self._is_method(role, each)
+                and not (role is Role.BENCHMARK and mentions("hardware", each.name))
                 and not (role is Role.BENCHMARK and known_role(usage_key(each.name)) is Role.METRIC)
             }
         return self._candidates[table, role]
 
-    def _is_method(self, candidate: Candidate) -> bool:
+    def _is_method(self, role: Role, candidate: Candidate) -> bool:
         """A name that heads rows of methods is no benchmark or metric, unless it is known or said to be one."""
         is_said = any(f"before {word}" in candidate.evidence for word in ("dataset", "benchmark", "test", "validation"))
         key = usage_key(candidate.name)
-        return key in self._methods and not is_said and not known_role(key)
+        is_model = key in self._methods or (role is Role.BENCHMARK and looks_like_method(candidate.name))
+        return is_model and not is_said and not known_role(key) and "called data" not in candidate.evidence
 
     def known(self, role: Role) -> dict[str, list[Known]]:
         other_role = Role.METRIC if role is Role.BENCHMARK else Role.BENCHMARK
@@ -104,7 +120,7 @@ class Context:
                 (usual[one] for name in metrics for one in related(list(usual), metric_name(name).name.key)), default=0
             )
             evidence = agreement(table, measures, known.get(key, ()), Role.METRIC)
-            evidence |= {
+            evidence |= kinship(each.name, metrics) | {
                 "usual metric": fit,
                 "unusual metric": bool(usual and metrics and not fit),
                 "a label of this table": key in own,
@@ -135,6 +151,7 @@ class Context:
             if (fit := fit_of_values(each.name, measures)) is not None:
                 evidence = fit | agreement(table, measures, known.get(key, ()), Role.BENCHMARK)
                 own = usual.get(metric_name(each.name).name.key, 0)
+                evidence |= kinship(name, [each.name]) if name else {}
                 evidence |= {
                     "usual for the benchmark": own,
                     "the registry's for the benchmark": registered == key,
@@ -163,7 +180,8 @@ class Context:
             chances[targets[0]] += chances[ranked[0]] * (targets[0] != ranked[0])
             ranked = sorted(ranked, key=lambda key: key != targets[0])
         # What the text says of the paper's metrics at large does not outweigh what a benchmark is always scored by.
-        is_loose = not any(candidates[ranked[0]].evidence.get(sign) for sign in _OF_THIS_TABLE)
+        first = candidates[ranked[0]]
+        is_loose = "an unknown plain word" in first.evidence or not any(map(first.evidence.get, _OF_THIS_TABLE))
         usual = next((key for key in ranked if candidates[key].evidence.get("the registry's for the benchmark")), None)
         if usual and is_loose and ranked[0] not in related(ranked, usual):
             return Choice(candidates[usual].name, USUAL, max(chances[usual], 0.5), candidates[ranked[0]].name)
@@ -212,11 +230,10 @@ class Context:
             for key, each in candidates.items()
             if "known, in the caption's opening" in each.evidence and not each.evidence["a label of this table"]
         }
-        paired = (
-            self.pool(Role.METRIC).said_with(benchmark, table.around.caption) & stated.keys() if benchmark else set()
-        )
-        if len(stated) > 1 and len(paired) == 1:
-            return Choice(stated[paired.pop()].name, "the caption", max(chosen.chance if chosen else 0, SURE))
+        named = {key for key, each in candidates.items() if each.is_known_in_caption}
+        paired = self.pool(Role.METRIC).said_with(benchmark, table.around.caption) & named if benchmark else set()
+        if len(named) > 1 and len(paired) == 1:
+            return Choice(candidates[paired.pop()].name, "the caption", max(chosen.chance if chosen else 0, SURE))
         only = next(iter(stated)) if len(stated) == 1 else None
         if (
             only
@@ -232,7 +249,7 @@ class Context:
         if not directions or (chosen and usual_direction(chosen.name) in (None, *directions) and len(directions) == 1):
             return chosen
         if len(directions) > 1:
-            return None
+            return chosen if chosen and chosen.chance >= _SURE_AMONG_OPPOSITES else None
         first = next(each for each in stated.values() if usual_direction(each.name))
         return Choice(first.name, "the caption", SURE / 2, chosen.name if chosen else None)
 
@@ -241,3 +258,17 @@ class Context:
         for _ in range(1 + (len(self.tables) > 1)):
             self.choose_benchmarks()
             self.choose_metrics()
+        for table in self.tables:
+            table.benchmark = self._in_full(Role.BENCHMARK, table.benchmark, table)
+            table.metrics = {key: self._in_full(Role.METRIC, each, table) for key, each in table.metrics.items()}
+
+    def _in_full(self, role: Role, choice: Choice | None, table: ResultTable) -> Choice | None:
+        if choice is None or choice.place == USUAL:
+            return choice
+        forms = self.extents.forms(role, choice.name, table.around.caption)
+        chances = self._judge.models["extent"].choose(forms.values())
+        name = list(forms)[chances.index(max(chances))]
+        if role is Role.METRIC and (plain := _without_its_object(name)):
+            return replace(choice, name=plain)
+        is_turned = role is Role.METRIC and usual_direction(choice.name) not in (None, usual_direction(name))
+        return choice if name == choice.name or is_turned else replace(choice, name=name, core=choice.name)

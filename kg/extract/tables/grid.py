@@ -151,7 +151,7 @@ def grid_of(block: Block, columns: Sequence[Column], judge: LabelJudge, weigh: W
 
 def _row_series(line: Line, naming: Sequence[Column], scored: Sequence[Column]) -> Series:
     cells = line.row.cells
-    labels = [text for column in naming if (text := text_of(cells[column.index]))]
+    labels = [text for column in naming if not is_blank(text := text_of(cells[column.index]))]
     worded = [text for text in labels if not has_value(text) and len(text) > 1] or labels
     filled = [cell for column in scored if not is_blank((cell := cells[column.index]).text.strip())]
     return Series(tuple(dict.fromkeys(worded[:2])), filled)

@@ -1,13 +1,17 @@
 """Which rows make a table's header, whether or not the format marks them."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
-from kg.extract.tables.labels import read_label
+from kg.extract.tables.labels import may_be_method, read_label
 from kg.extract.tables.values import has_decimals, is_amount, is_blank
-from kg.extract.tables.words import is_a, mentioned_setting
+from kg.extract.tables.words import is_a, mentioned_setting, mentions
 from kg.names import setting_key
 from kg.read.table import Cell, Row
 
+_STEP = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,4})?[%×]?")
 MOST_HEADER_ROWS = 5
 _HEADINGS = ("method heading", "benchmark heading", "metric heading", "task heading", "rank heading")
 
@@ -41,15 +45,41 @@ def is_property_row(row: Row, above: Row | None) -> bool:
     return is_full and not measures and bool(setting_key(first.text) or mentioned_setting(first.text))
 
 
+def _is_sweep(row: Row, above: Row, below: Sequence[Row]) -> bool:
+    """Under spanning headings, round numbers that rise, fall or start over, and are printed unlike the scores."""
+    spans = Counter(cell for cell in above.cells if cell.text.strip())
+    under = [cell for cell, head in zip(row.cells[1:], above.cells[1:], strict=False) if spans[head] > 1]
+    texts = [text for cell in under if _STEP.fullmatch(text := cell.text.strip())]
+    scored = next((each for each in below if has_numbers(each) and not is_group(each)), None)
+    first = row.cells[0]
+    is_method = first.citations or may_be_method(first.text) or mentions("method of chance", first.text)
+    if len(texts) < 3 or len(texts) * 2 < len(filled_cells(row)) or not scored:
+        return False
+    if is_method or any(cell.is_bold for cell in under):
+        return False
+    values = [float(text.rstrip("%×")) for text in texts]
+    steps = [value for value, _ in groupby(values)]
+    run = steps[: steps.index(steps[0], 1)] if steps[0] in steps[1:] else steps
+    is_ordered = len(run) > 1 + (run == steps) and run in (sorted(run), sorted(run, reverse=True))
+    printed = {len(found[1]) for cell in scored.cells[1:] if (found := re.match(r"[0-9]*\.([0-9]+)", cell.text))}
+    own = {len(text.rstrip("%×").partition(".")[2]) for text in texts}
+    is_round = all(len(text.strip("0.%×").replace(".", "")) < 3 for text in texts)
+    return is_ordered and is_round and (steps[: 2 * len(run)] == run * 2 or (bool(printed) and own != printed))
+
+
 def _has_numeric_headings(row: Row, header: Sequence[Row], below: Sequence[Row]) -> bool:
     """Such as "Method | 1 | 5 | 10" under a spanning "Shots"."""
     numbers = [cell.text for cell in row.cells[1:] if is_amount(cell.text.strip())]
     first = row.cells[0]
     if not below:
         return False
+    if header and _repeats_no_heading(header) and _is_sweep(row, header[-1], below):
+        return True
     if not header:
         is_named = names_column(first.text) or not first.text.strip()
         return is_named or not any(map(has_decimals, numbers)) or len(numbers) * 2 < len(row.cells) - 1
+    if names_column(first.text) and not any(map(has_decimals, numbers)) and _repeats_no_heading(header):
+        return True
     above = header[-1].cells
     is_under_span = len(set(above[1:])) < len(above) - 1 or not all(cell.text for cell in above[1:])
     is_unnamed = first is above[0] or names_column(first.text) or not any(cell.text.strip() for cell in row.cells[:1])
@@ -82,7 +112,7 @@ def header_at(rows: Sequence[Row], start: int) -> list[Row]:
             break
         if has_numbers(row):
             is_marked = row.is_header and (not header or not any(has_decimals(cell.text) for cell in row.cells))
-            if not is_marked and not _has_numeric_headings(row, header, rows[at + 1 : at + 2]):
+            if not is_marked and not _has_numeric_headings(row, header, rows[at + 1 : at + 4]):
                 break
         elif header and not row.is_header and _is_data_without_numbers(row, header):
             break

@@ -5,8 +5,15 @@ import re
 from functools import lru_cache
 
 from kg.extract.paper.cast import Cast
-from kg.extract.tables.labels import is_metric, is_proper_name, looks_like_method, may_be_method, read_label
-from kg.extract.tables.methods import clean_name
+from kg.extract.tables.labels import (
+    is_assignment,
+    is_metric,
+    is_proper_name,
+    looks_like_method,
+    may_be_method,
+    read_label,
+)
+from kg.extract.tables.methods import CHANGE, clean_name
 from kg.extract.tables.values import is_amount
 from kg.extract.tables.words import is_a, lists_with, unbracketed, words_in
 from kg.extract.weights import Features, Models, each_of, graded
@@ -56,6 +63,9 @@ def spelling_evidence(text: str) -> Features:
         "spelt like a method": may_be_method(text),
         "a proper name": is_proper_name(name),
         "a number": is_amount(text),
+        "an assignment": is_assignment(text),
+        "starts as a change does": CHANGE.match(text),
+        "ends as a metric does": label.metric and label.rest and name.endswith(label.metric),
         "a tick": text[:1] in TICKS | CROSSES and len(text) < 3,
         "in lower case": name.islower(),
         "in capitals": name.isupper(),
@@ -107,6 +117,13 @@ class LabelJudge:
         """Whether it starts with the name that the title starts with."""
         first, lead = (re.split(r"[ _/(+:-]", each)[0] for each in (text, self.cast.title))
         return len(first) > 2 and first == lead and not is_a("opens a sentence", first)
+
+    def is_proposed(self, text: str) -> bool:
+        """Whether the prose calls it its own."""
+        company = self.cast.company(name) if any(map(str.isalpha, name := _bare(text[:_LONGEST]))) else {}
+        return any(
+            f"after {word}" in company for word in ("propose", "proposed", "named", "called", "dubbed", "termed")
+        )
 
     def forget(self) -> None:
         """After the model has changed."""

@@ -14,6 +14,8 @@ from kg.records import Direction
 LONGEST_LABEL = 120
 _BOUNDARY = re.compile(r"[\s_/:,-]+")
 _GLUED_SPLIT = re.compile(r"(?<=AP)\^?(val|test)_?")
+_SPLIT_AS_SUBSCRIPT = re.compile(r"(.+?\w)(val|test|dev|testmini)")
+GLUED_METRIC = re.compile(r"[A-Z][A-Za-z]*[a-z](?=Acc(?:uracy)?$|F1$|Err(?:or)?$)")
 _SHORT = 3
 
 
@@ -58,6 +60,10 @@ def is_metric(text: str) -> bool:
     return metric_name(text).facts is not None
 
 
+def is_assignment(text: str) -> bool:
+    return re.fullmatch(r"\w{1,8} ?= ?[0-9.]+\w?%?", text) is not None
+
+
 def is_proper_name(text: str) -> bool:
     """Spelt as no ordinary word is: "ASQA", "WebNLG", "Set14"."""
     words = [word for word in re.split(r"[\s/()]+", text) if len(word) > _SHORT and not mentions("no benchmark", word)]
@@ -88,6 +94,8 @@ def read_label(written: str) -> Label:
     text, direction = take_direction(written.replace("（", " (").replace("）", ")"))
     if BRACKETS.fullmatch(text):
         text = text[1:-1]
+    if (glued := _SPLIT_AS_SUBSCRIPT.fullmatch(text)) and is_benchmark(glued[1]) and not is_benchmark(text):
+        text = f"{glued[1]} {glued[2]}"
     text, settings = take_settings(_GLUED_SPLIT.sub(r" \1 ", text).rstrip("*†‡§¶ "))
     label = Label(written, settings=settings, direction=direction)
     if text and not is_benchmark(text) and not is_metric(text):
@@ -130,7 +138,7 @@ def _divide(text: str) -> tuple[str | None, str | None, str | None]:
     """The benchmark, the metric and the rest."""
     if is_benchmark(text) and not (is_metric(text) and metric_name(text).name.preferred == text):
         return text, None, None
-    if is_metric(text):
+    if is_metric(text) or GLUED_METRIC.match(text):
         return None, text, None
     if (inner := BRACKETS.search(text)) and not is_benchmark(inner[1]):
         outer = unbracketed(text)

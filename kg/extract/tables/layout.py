@@ -97,8 +97,28 @@ def _under_earlier(header: list[Row], earlier: Sequence[Block]) -> list[Row]:
     """A header in mid-table that only renames the columns' groups keeps the level below it."""
     if not earlier or len(header) != 1 or len(earlier[-1].header) < 2:
         return header
+    if (like := _row_like(header[0], earlier[-1].header)) and like is not earlier[-1].header[0]:
+        return [header[0] if row is like else row for row in earlier[-1].header]
     has_spans = len(set(header[0].cells)) < len(header[0].cells)
     return [*header, earlier[-1].header[-1]] if has_spans else header
+
+
+def _row_like(row: Row, header: Sequence[Row]) -> Row | None:
+    """The row of the header that has its words over the same groups of columns."""
+
+    def starts(row: Row) -> list[int]:
+        return [at for at, cell in enumerate(row.cells) if at and cell.text.strip() and cell is not row.cells[at - 1]]
+
+    own = starts(row)
+    texts = [row.cells[at].text.strip() for at in own]
+    is_named = row.cells[0].text.strip() and not names_column(row.cells[0].text)
+    if (
+        is_named
+        or not 1 < len(set(texts)) <= len(row.cells) // 2
+        or any(is_amount(text) or is_blank(text) for text in texts)
+    ):
+        return None
+    return next((each for each in header if starts(each) == own and len(each.cells) == len(row.cells)), None)
 
 
 def _fill(block: Block, rows: Sequence[Row], start: int) -> int:
@@ -125,6 +145,8 @@ def _starts_header(row: Row, block: Block) -> bool:
     if any(has_decimals(cell.text) for cell in row.cells) or not block.header:
         return False
     if [cell.text for cell in row.cells[1:]] == [cell.text for cell in block.header[0].cells[1:]]:
+        return True
+    if len(block.header) > 1 and _row_like(row, block.header):
         return True
     last = block.lines[-1].row.cells
     over_numbers = [cell.text for cell, above in zip(row.cells, last, strict=False) if is_amount(above.text.strip())]

@@ -46,6 +46,9 @@ SHARED_FACTS = (
     "new to the field",
     "listed as summary",
     "has a direction",
+    "an assignment",
+    "starts as a change does",
+    "ends as a metric does",
 )
 
 
@@ -155,6 +158,7 @@ def _of_labels(level: Level, judge: LabelJudge, mean: Mapping[str, float], capti
         "share linked": share(lambda cell: cell.links, cells),
         "share in the caption": share(lambda text: len(text) > 2 and text in caption, labels),
         "share blank": 1 - share(text_of, sample(level.cells, 100)),
+        "one is proposed": any(judge.is_proposed(text) for text in [*labels, level.labels[-1]]),
         "one is ours": any("word ours" in one or "marked as ours" in one for one in spellings),
         **graded("labels", len(level.labels), 2, 3, 5, 10),
         **graded("lines to a label", len(level.cells) / len(level.labels), 1.3, 2, 4),

@@ -14,7 +14,7 @@ from kg.extract.tables.methods import OwnMethod
 from kg.extract.tables.subjects import Subject, is_summary, usual_direction
 from kg.extract.tables.words import is_a, mentions
 from kg.names import benchmark_name, metric_name, unit_named
-from kg.names.usage import usage_key
+from kg.names.usage import known_role, usage_key
 from kg.records import (
     BenchmarkRecord,
     Direction,
@@ -28,6 +28,7 @@ UNNAMED_METRIC = "score"
 IN_TABLE, BY_USER, FILE_NAME, NOWHERE = "the table", "the user's option", "the file's name", "nowhere"
 _FAIR_CHANCE = 0.35
 _BY_CLASS = re.compile(r"(?i)per[- ](?:class|category)|(?:class|category)[- ]?wise|each (?:class|category)")
+_ATTACK = re.compile(r"(?i)(?<!\bwe )(?<!\bto )\b(?:attack|jailbreak)")
 _MOST_AVERAGED = 12
 
 
@@ -131,16 +132,19 @@ class Completer:
     def _settled(self, role: Role, choice: Choice, subject: Subject, subsets: list[str]) -> Choice:
         """A label that may be a subset is the name where the text gives none. In a close call the name holds both."""
         label, chance = subject.may_be.get(role, ("", 0))
+        if role is Role.METRIC and not label and subsets and _is_group_of_metrics(choice):
+            label = subsets[-1]
         if not label or label not in subsets or choice.place == BY_USER:
             return choice
         if choice.place == IN_TABLE and choice.chance == 1:
             # Under a heading that is no known metric, such as "Text quality", the label may be the measure.
-            is_group = role is Role.METRIC and not usual_direction(choice.name) and not is_metric(choice.name)
+            is_vague = not usual_direction(choice.name) or mentions("kind of metrics", choice.name)
+            is_group = role is Role.METRIC and is_vague and not is_metric(choice.name)
             return replace(choice, name=f"{choice.name} {subsets.pop(subsets.index(label))}") if is_group else choice
         key = usage_key(choice.name)
         is_peer = any(key in other or (len(other) > 3 and other in key) for other in self._peers[role])
         is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
-        if is_named and chance < (_FAIR_CHANCE / 2 if role is Role.BENCHMARK else _FAIR_CHANCE):
+        if is_named and chance < 0.5:
             return choice
         subsets.remove(label)
         if not is_named or (chance > 0.5 and choice.place != "the caption" and choice.chance < 0.9):
@@ -161,7 +165,9 @@ class Completer:
         if is_averaged and subset and source.name[:1] == "m" and is_metric(source.name[1:]):
             return MetricRecord(source.name[1:]), subset
         is_qualified = source.name.endswith(f" {chosen}")
-        return MetricRecord(source.name, measured_as=chosen if is_qualified else subject.measured_as), subset
+        core = source.core if source.core and is_metric(source.core) and not is_metric(chosen) else None
+        measured_as = core or (chosen if is_qualified else subject.measured_as)
+        return MetricRecord(source.name, measured_as=measured_as), subset
 
     def _as_written(self, subject: Subject, benchmark: Choice, metric: Choice) -> tuple[str, str]:
         over = " ".join(tag.text for tag in subject.tags if tag.role is Role.BENCHMARK)
@@ -180,6 +186,8 @@ class Completer:
         leans = (
             {each.lean for each in self._table.measures if each.subject.metric == subject.metric} if likely else set()
         )
+        if leans == {0} and likely is Direction.LOWER:
+            return self._document.is_paper and _ATTACK.search(self._document.judge.cast.abstract) is not None
         return leans - {0} == {1 if likely is Direction.LOWER else -1}
 
     def _stated_direction(self, subject: Subject, metric: MetricRecord) -> Direction | None:
@@ -193,6 +201,12 @@ class Completer:
             return stated if (lean > 0) == (stated is Direction.HIGHER) else None
         is_alone = len({each.metric for each in table.subjects[:200]}) == 1
         return stated if is_alone and usual_direction(metric.name) is None else None
+
+
+def _is_group_of_metrics(choice: Choice) -> bool:
+    """Plain words over other labels, such as "Text quality", which the field knows as no metric."""
+    is_plain = all(word.isalpha() and word[1:].islower() for word in choice.name.split())
+    return choice.place == IN_TABLE and is_plain and not known_role(usage_key(choice.name))
 
 
 def _is_unit_of(metric: MetricRecord, symbol: str) -> bool:

@@ -23,6 +23,8 @@ class Choice:
     place: str
     chance: float
     rival: str | None = None
+    core: str | None = None
+    """The shorter name that it grew from."""
 
 
 @dataclass(eq=False)

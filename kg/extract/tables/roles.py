@@ -1,14 +1,16 @@
 """The one choice for a whole grid: the reading of its levels under which everything fits best."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from itertools import combinations
 
+from kg.extract.paper.cast import Cast
 from kg.extract.tables.columns import text_of
 from kg.extract.tables.grid import Grid, Level
 from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
-from kg.extract.tables.labels import is_metric, read_label
+from kg.extract.tables.labels import GLUED_METRIC, is_metric, looks_like_method, read_label
 from kg.extract.tables.level_evidence import (
     MOST_LEVELS,
     SHARED_FACTS,
@@ -17,6 +19,7 @@ from kg.extract.tables.level_evidence import (
     level_evidence,
     mean_chances,
 )
+from kg.extract.tables.pool import HEAD_WORD
 from kg.extract.tables.telling import MODELS
 from kg.extract.tables.values import is_amount
 from kg.extract.tables.words import (
@@ -25,6 +28,7 @@ from kg.extract.tables.words import (
 )
 from kg.extract.weights import Features, each_of, graded, log_odds
 from kg.names import setting_key
+from kg.names.usage import known_role, usage_key
 from kg.records import Role
 
 _MOST_READINGS = 40
@@ -34,6 +38,7 @@ _STRANGE_BESIDE_NAMED = 0.02
 _RIVAL = 0.4
 _CLOSE = 0.08
 _MOST_LABELS_WEIGHED = 200
+_PRETRAINED = re.compile(r"(?i)\bpre-?train")
 
 Reading = tuple[Role, ...]
 """A role for each level."""
@@ -113,7 +118,9 @@ def choose_roles(
     """
     evidence = dict(zip(grid.levels, level_evidence(grid, judge, caption), strict=True))
     chances = [
-        {given[level].value: 1.0} if level in given else _beside(named, level, judge.models["level"].chances(own))
+        {given[level].value: 1.0}
+        if level in given
+        else _beside(named, level, _of_models(level, judge.models["level"].chances(own)))
         for level, own in evidence.items()
     ]
     plausible, said = readings(_as_headed(grid, chances)), caption_evidence(caption)
@@ -136,6 +143,18 @@ def choose_roles(
         level.exceptions = _exceptions(grid, level, judge)
 
 
+def _of_models(level: Level, chances: dict[str, float]) -> dict[str, float]:
+    """Well-known models, such as those that a method is applied to, are no benchmarks. Nor is what they learnt on."""
+
+    labels = level.labels[:50]
+    is_known = any(read_label(text).names_measure or known_role(usage_key(text)) for text in labels)
+    are_models = share(looks_like_method, labels) > 0.5 and not is_known
+    if not are_models and share(lambda text: _PRETRAINED.search(text) and not read_label(text).metric, labels) <= 0.5:
+        return chances
+    taken = (Role.BENCHMARK, Role.METRIC)
+    return chances | dict.fromkeys(taken, 0.0) | {Role.VARIANT: sum(chances[role] for role in (Role.VARIANT, *taken))}
+
+
 def _beside(named: Set[Role], level: Level, chances: dict[str, float]) -> dict[str, float]:
     strange = [role for role in named if not known_shares(level)[role] and not is_a(f"{role} heading", level.heading)]
     return chances | {role: chances[role] * _STRANGE_BESIDE_NAMED for role in strange}
@@ -149,6 +168,8 @@ def _exceptions(grid: Grid, level: Level, judge: LabelJudge) -> dict[str, Role]:
         chances = judge.models["exception"].chances(evidence)
         if (likeliest := max(chances, key=chances.__getitem__)) != "none":
             found[text] = Role(likeliest)
+    if level.kind == "header" and level.role in (Role.BENCHMARK, Role.SUBSET, Role.CONDITION):
+        found |= {text: Role.METRIC for text in level.labels if _is_called_metric(text, judge.cast)}
     if level.role in (Role.BENCHMARK, Role.METRIC):
         found |= {text: role for text in level.labels if (role := _registered_role(text))}
     return found
@@ -166,6 +187,12 @@ def close_call(level: Level) -> tuple[Role, float] | None:
         if is_close and known_shares(level)[role] < 0.3:
             return role, chance / (chance + as_part)
     return None
+
+
+def _is_called_metric(text: str, cast: Cast) -> bool:
+    """Such as "ToolAcc", and "LA" where the paper spells it out as line accuracy."""
+    core = read_label(text).core
+    return bool(GLUED_METRIC.match(core) or HEAD_WORD[Role.METRIC].search(cast.abbreviations.get(core, "")))
 
 
 def _registered_role(text: str) -> Role | None:

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kg.extract.paper.cast import Cast
+from kg.extract.tables.abbreviations import in_full, is_known_data, spelt_out, with_stem
 from kg.extract.tables.label_evidence import LabelJudge
-from kg.extract.tables.labels import Label, is_benchmark, is_metric, read_label
-from kg.extract.tables.words import BRACKETS, is_a, listed, tidy, unbracketed, words_in
+from kg.extract.tables.labels import Label, is_assignment, is_benchmark, is_metric, read_label
+from kg.extract.tables.words import BRACKETS, is_a, mentions, tidy, unbracketed, words_in
 from kg.names import metric_name, setting_key
 from kg.names.usage import known_role, usage_key
 from kg.records import Direction, Role
 
 _SCALE_FACTOR = re.compile(
-    r"[(\[]? ?(?:[×x*·] ?(?:10+(?:\^?[-−⁻]?[0-9²³⁴⁵¹]{1,2})?|1e-?[0-9])|10\^?[-−⁻][0-9²³⁴⁵¹]) ?[)\]]?$"
+    r"[(\[]? ?(?:[×x*·] ?(?:10+(?:\^?[-−⁻]?[0-9²³⁴⁵¹]{1,2})?|1e-?[0-9])|10\^?[-−⁻][0-9²³⁴⁵¹]) ?[)\]]?(?=[ ↑↓]*$)"
 )
-_MAGNIFICATION = re.compile(r"[ (]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%)\)?$")
+_MAGNIFICATION = re.compile(r"[ (,]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%|\w{1,5} ?= ?[0-9.,]*[%k]?)\)?$")
 _FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
 _SPREAD = re.compile(r" ?\(?± ?[\w%. ]*\)?$")
 _CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
@@ -71,21 +71,26 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
         text = _SPREAD.sub("", _CITATION.sub("", tag.text)) or tag.text
         if tag.role is Role.METRIC and (factor := _SCALE_FACTOR.search(text)) and factor.start():
             subject.settings.append(("scale_factor", factor[0].strip("()[] ")))
-            text = text[: factor.start()]
+            text = text[: factor.start()] + text[factor.end() :]
         label = read_label(text)
         subject.direction, subject.unit = label.direction or subject.direction, label.unit or subject.unit
         subject.settings += label.settings
         subject.splits += [label.split] if label.split and tag.role not in (Role.NOTHING, Role.VARIANT) else []
         if not label.core:
             continue
-        if (
+        if is_assignment(label.core) and tag.role in (Role.BENCHMARK, Role.METRIC, Role.SUBSET) and not metrics:
+            subject.settings.append(("table_label", label.core))
+        elif (
             tag.close_call
+            and not is_assignment(label.core)
+            and in_full(label.core, tag.role, judge.cast) == label.core
             and not label.names_measure
             and not is_summary(label.core)
             and not known_role(usage_key(label.core))
         ):
-            subject.may_be[tag.close_call[0]] = label.core, tag.close_call[1]
-            subject.subsets.append(label.core)
+            name = _without_remarks(subject, label.core, metrics) if tag.role is Role.BENCHMARK else label.core
+            subject.may_be[tag.close_call[0]] = name, tag.close_call[1]
+            subject.subsets.append(name)
         elif tag.role is Role.BENCHMARK:
             _take_benchmark(subject, label, metrics, wrapped)
         elif tag.role is Role.METRIC:
@@ -94,27 +99,12 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
             _take_part(subject, tag, label, metrics)
         wrapped = tag.role is Role.BENCHMARK and tag.goes_on
     _join_metrics(subject, list(dict.fromkeys(metrics)), judge)
-    subject.benchmark = subject.benchmark and _in_full(subject.benchmark, Role.BENCHMARK, judge.cast)
+    subject.benchmark = subject.benchmark and in_full(subject.benchmark, Role.BENCHMARK, judge.cast)
     return subject
-
-
-def _in_full(name: str, role: Role, cast: Cast) -> str:
-    """What the document's own abbreviation stands for, if only that is known: "C: CIDEr", or "Cham." for Chameleon."""
-    if _is_known(name) if role is Role.BENCHMARK else is_metric(name) and not read_label(name).is_doubtful:
-        return name
-    fulls = {cast.abbreviations.get(name, "")}
-    if name.endswith(".") and len(name) > 3:
-        fulls = {each.text for each in cast.mentions if each.role is role and each.text.startswith(name[:-1])}
-    full = fulls.pop() if len(fulls) == 1 else ""
-    return full if full and (_is_known(full) if role is Role.BENCHMARK else is_metric(full)) else name
 
 
 def _holds_metric(label: Label) -> bool:
     return label.metric is not None and not label.is_doubtful and is_metric(label.metric)
-
-
-def _is_known(name: str) -> bool:
-    return is_benchmark(name) or known_role(usage_key(name)) is Role.BENCHMARK
 
 
 def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped: bool) -> None:
@@ -122,7 +112,7 @@ def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped:
     name, other = label.core, label.benchmark or label.rest
     is_apart = (
         label.benchmark
-        or _is_known(other or "")
+        or is_known_data(other or "")
         or not is_a("everyday metric", label.metric or "")
         or BRACKETS.search(name)
     )
@@ -136,13 +126,17 @@ def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped:
     name, outer = _without_remarks(subject, name, metrics), subject.benchmark
     # A suite stands over its tasks, as GLUE over CoLA. The inner name is the benchmark if it is one by itself.
     if outer and (
-        is_benchmark(f"{outer} {name}") or name.isdigit() or (wrapped and not _is_known(name) and not _is_known(outer))
+        is_benchmark(f"{outer} {name}")
+        or name.isdigit()
+        or (wrapped and not is_known_data(name) and not is_known_data(outer))
     ):
         subject.benchmark = f"{outer} {name}"
-    elif outer and _is_known(outer) and not _is_known(name):
+    elif outer and is_known_data(outer) and not is_known_data(name):
         subject.subsets.append(name)
     else:
-        subject.settings += [("table_label", outer)] if outer and not _is_known(outer) and not _is_known(name) else []
+        subject.settings += (
+            [("table_label", outer)] if outer and not is_known_data(outer) and not is_known_data(name) else []
+        )
         subject.benchmark = name
 
 
@@ -151,8 +145,9 @@ def _without_remarks(subject: Subject, name: str, metrics: list[str]) -> str:
     if is_benchmark(name):
         return name
     if (condition := _MAGNIFICATION.search(name)) and condition.start():
-        subject.settings.append(("table_label", condition[0].strip(" ()")))
+        subject.settings.append(("table_label", condition[0].strip(" (),")))
         name = name[: condition.start()]
+    name = _without_part(subject, name)
     inner = next(reversed(list(BRACKETS.finditer(name))), None)
     outer = tidy(f"{name[: inner.start()]} {name[inner.end() :]}") if inner else ""
     if not inner or not outer or re.fullmatch("(?:19|20)[0-9]{2}", inner[1]):
@@ -165,11 +160,21 @@ def _without_remarks(subject: Subject, name: str, metrics: list[str]) -> str:
         metrics.append(inner[1])
     elif len(inner[1]) < 3 and name[inner.start() - 1] != " ":
         return name
-    elif is_benchmark(inner[1]) and not _is_known(outer):
+    elif is_benchmark(inner[1]) and not is_known_data(outer):
         return inner[1]
     else:
         subject.subsets.append(inner[1])
     return outer
+
+
+def _without_part(subject: Subject, name: str) -> str:
+    """A known benchmark may be followed by a language, a task or a condition, which make no other benchmark of it."""
+    start, _, rest = name.rpartition(" ")
+    is_part = "(" not in name and any(is_a(role, rest) for role in ("language", "task name", "part of a benchmark"))
+    if not is_part or is_known_data(name) or not is_known_data(start):
+        return name
+    subject.settings.append(("subset", rest))
+    return start
 
 
 def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: LabelJudge, has_parts: bool) -> None:
@@ -224,26 +229,22 @@ def _take_part(subject: Subject, tag: Tag, label: Label, metrics: list[str]) -> 
         subject.subsets.append(text)
 
 
-def _spelt_out(initial: str) -> str:
-    """Among metrics, "P" is precision."""
-    meanings = dict(pair.split("=") for pair in listed("initials of metrics"))
-    return meanings.get(initial.casefold().rstrip("."), initial)
-
-
 def _join_metrics(subject: Subject, parts: list[str], judge: LabelJudge) -> None:
     """One measure has one name, however the header spreads it: "ROUGE" over "L", or "Recall@K" over "5"."""
     if not parts:
         return
-    name = _spelt_out(_in_full(parts[0], Role.METRIC, judge.cast)) if len(parts) == 1 else parts[0]
+    if is_metric(parts[-1]) and all(mentions("kind of metrics", each) for each in parts[:-1]):
+        parts = parts[-1:]
+    name = spelt_out(in_full(parts[0], Role.METRIC, judge.cast)) if len(parts) == 1 else parts[0]
     for part in parts[1:]:
         name = _joined(name, part)
     for at, (key, value) in enumerate(subject.settings):
         cut_off = value.rpartition(": ")[2]
-        if key == "table_label" and _FAMILY.search(name) and re.fullmatch(r"@?[0-9.]+", cut_off):
+        if key == "table_label" and _FAMILY.search(name) and re.fullmatch(r"(?i)(?:@|[kn] ?= ?)?[0-9.]+", cut_off):
             name = _joined(name, cut_off)
             del subject.settings[at]
             break
-    subject.metric = name
+    subject.metric = name = with_stem(name, judge.cast)
     if not is_metric(name):
         cores = (read_label(name).metric, *reversed(parts), judge.cast.abbreviations.get(name))
         core = next((core for core in cores if core and is_metric(core)), None)
@@ -260,6 +261,8 @@ def _joined(outer: str, inner: str) -> str:
     ways = [filled] * (filled != outer) + [f"{outer} {inner}", f"{inner} {outer}", f"{outer}@{bare}"]
     if known := next((way for way in ways if is_metric(way)), None):
         return known
+    if is_metric(outer) and re.fullmatch("(?i)top[- ]?[0-9]+", inner) and not re.search("(?i)acc|err", outer):
+        return ways[0]
     if is_metric(inner) and (is_metric(outer) or usage_key(outer) in usage_key(inner)) and len(inner) > 2:
         return inner if usual_direction(inner) == usual_direction(outer) or not is_metric(outer) else ways[0]
     return ways[0]

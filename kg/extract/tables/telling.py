@@ -36,6 +36,16 @@ def is_ticks(level: Level) -> bool:
     return share(lambda text: text[:1] in TICKS | CROSSES and len(text) < 3, level.labels[:20]) > 0.5
 
 
+def _starts_the_names(level: Level, levels: Sequence[Level]) -> bool:
+    """A header may wrap its methods' names over two rows, as in "Cosine" over "Similarity"."""
+    pair = [(each.kind, each.role) for each in levels[levels.index(level) :][:2]]
+    filled = [cell for cell in level.cells if cell]
+    is_second = level.kind == "header" and level.role is Role.METHOD
+    return (is_second or pair == [("header", Role.VARIANT), ("header", Role.METHOD)]) and len(set(filled)) == len(
+        filled
+    )
+
+
 def telling_levels(levels: Sequence[Level], texts: dict[Level, list[str]], has_methods: bool) -> set[Level]:
     """The levels of variants and asides that are needed to tell the lines apart, and any second level of methods."""
 
@@ -70,6 +80,7 @@ def telling_levels(levels: Sequence[Level], texts: dict[Level, list[str]], has_m
             is_first_name
             or (level.kind == "column" and level.role is Role.VARIANT and is_a("method heading", level.heading))
             or len(set(wider)) > len(set(keys))
+            or _starts_the_names(level, levels)
         ):
             numbers = {key: number for number, key in enumerate(wider)}
             keys = [numbers[key] for key in wider]

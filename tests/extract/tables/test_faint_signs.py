@@ -21,9 +21,9 @@ CASES = {
         ["Wren; ?; F1; 1.5", "Lark; ?; F1; 2.5"],
     ),
     "one benchmark under two headings": (
-        [" | By day | | By night | ", "Model | SVHN | MNIST | SVHN | MNIST", "Wren | 1.5 | - | 2.5 | -"],
+        [" | Low noise | | High noise | ", "Model | SVHN | MNIST | SVHN | MNIST", "Wren | 1.5 | - | 2.5 | -"],
         "## Results",
-        ["Wren; SVHN; score; 1.5; table_label=By day", "Wren; SVHN; score; 2.5; table_label=By night"],
+        ["Wren; SVHN; score; 1.5; table_label=Low noise", "Wren; SVHN; score; 2.5; table_label=High noise"],
     ),
     "a condition over all methods": (
         [" | σ = 40 | ", "Dataset | BERT | GPT-2", "SVHN | 1.5 | 2.5"],

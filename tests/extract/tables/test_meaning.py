@@ -27,7 +27,7 @@ def in_paper(*found):
     [
         ("Table 2: Zero-shot accuracy on the BirdSet test split.", "Wren; BirdSet; accuracy; 1.5; test; shots=zero"),
         ("## CIFAR-10\n\nWe report perplexities.", "Wren; CIFAR-10; perplexity; 1.5"),
-        ("## MMLU\n\nA quiz.\n\n## Results", "Wren; MMLU; score; 1.5"),
+        ("## MMLU\n\nA quiz.\n\n## Results", "Wren; MMLU; accuracy; 1.5"),
         ("Table 1: Zero-shot and fine-tuned results on MNIST.", "Wren; MNIST; score; 1.5"),
     ],
 )

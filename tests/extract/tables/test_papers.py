@@ -3,6 +3,7 @@
 import pytest
 
 from kg.extract import extract
+from kg.extract.tables.agreement import kinship
 from kg.read.document import Document
 from kg.records import RunBy
 
@@ -174,6 +175,138 @@ CASES = {
         ],
         ("45.8", "Sorrel", "Cityscapes", "mIoU"),
     ),
+    "data sets that stand before their metric in the caption": (
+        [
+            table(
+                "Cora and Citeseer use F1, and Pubmed uses AUC.",
+                "Model | Cora | Citeseer | Pubmed",
+                "Teasel | 79.2 | 71.5 | 80.3",
+                "Sorrel | 81.8 | 73.4 | 82.4",
+            )
+        ],
+        ("81.8", "Sorrel", "Cora", "F1"),
+    ),
+    "a metric of several words in the plural": (
+        [table("Mean absolute errors on QM9.", "Model | small | large", "Teasel | 3.2 | 4.3", "Sorrel | 2.8 | 3.4")],
+        ("3.4", "Sorrel", "QM9", "Mean absolute error"),
+    ),
+    "a data set whose name holds another's": (
+        [
+            "We use the Rotating MNIST dataset. Rotating MNIST is small, and each digit in Rotating MNIST is turned.",
+            table("Results on the Rotating MNIST dataset.", *RIVALS),
+        ],
+        ("24.9", "Sorrel", "Rotating MNIST", "MRR"),
+    ),
+    "hardware in the caption": (
+        ["All experiments are on the DuskCalls dataset.", table("Results on TPUs.", *RIVALS)],
+        ("24.9", "Sorrel", "DuskCalls", "MRR"),
+    ),
+    "a data set that only the section on data names": (
+        [
+            r"\subsection{Dataset} We use the dusk archive of marsh birds (DAMB). The calls in DAMB are short.",
+            r"\subsection{Results} Table~\ref{t} has the scores for DAMB.",
+            table("Main results.", *RIVALS),
+        ],
+        ("24.9", "Sorrel", "DAMB", "MRR"),
+    ),
+    "a data set in lower case": (
+        ["We use OGB.", table("Results for ogbn-arxiv.", *RIVALS)],
+        ("24.9", "Sorrel", "ogbn-arxiv", "MRR"),
+    ),
+    "models over the columns": (
+        [
+            "All experiments are on the DuskCalls dataset.",
+            table(
+                "Accuracy.", "Method | GLM | Qwen | Kimi", "Teasel | 61.2 | 50.3 | 41.0", "Sorrel | 63.8 | 52.4 | 44.9"
+            ),
+        ],
+        ("52.4", "Sorrel", "DuskCalls", "Accuracy"),
+    ),
+    "an initial before a cut-off": (
+        [
+            "We report pass@1 and pass@10.",
+            table("Results on MBPP.", "Model | P@1 | P@10", "Teasel | 31.2 | 50.3", "Sorrel | 33.8 | 52.4"),
+        ],
+        ("52.4", "Sorrel", "MBPP", "pass@10"),
+    ),
+    "initials of a data set that the text names": (
+        [
+            "We use Stanford Cars and Stanford Dogs.",
+            table("Accuracy.", "Dataset | Teasel | Sorrel", "SC | 81.2 | 83.8", "SD | 70.3 | 72.4"),
+        ],
+        ("72.4", "Sorrel", "Stanford Dogs", "Accuracy"),
+    ),
+    "precision beside a word on pass@1": (
+        [
+            "We report precision for retrieval, and pass@1 for code.",
+            table("Results on MS MARCO.", "Model | P@1 | P@10", "Teasel | 31.2 | 20.3", "Sorrel | 33.8 | 22.4"),
+        ],
+        ("22.4", "Sorrel", "MS MARCO", "P@10"),
+    ),
+    "a metric that is also a model": (
+        [table("Results on COCO.", "Model | CLIP | FID", "Teasel | 0.31 | 12.2", "Sorrel | 0.33 | 9.4")],
+        ("0.33", "Sorrel", "COCO", "CLIP"),
+    ),
+    "a row of words under spanning benchmarks": (
+        [
+            table(
+                "Main results.",
+                r"Method | \multicolumn{2}{c}{CIFAR-10} | \multicolumn{2}{c}{CIFAR-100}",
+                " | F1 | AUC | F1 | AUC",
+                "Teasel | 91.2 | 99.3 | 70.1 | 90.4",
+                r"Finch | \multicolumn{2}{c}{fails} | \multicolumn{2}{c}{stalls}",
+                "Sorrel | 93.8 | 99.5 | 72.6 | 92.7",
+            )
+        ],
+        ("72.6", "Sorrel", "CIFAR-100", "F1"),
+    ),
+    "cut-offs in a third row of the header": (
+        [
+            table(
+                "Link prediction.",
+                r" | \multicolumn{4}{c}{WN18}",
+                r" | \multicolumn{2}{c}{MRR} | \multicolumn{2}{c}{Hits@}",
+                "Model | Filter | Raw | 1 | 10",
+                "Teasel | 0.81 | 0.52 | 0.72 | 0.93",
+                "Sorrel | 0.94 | 0.58 | 0.91 | 0.95",
+            )
+        ],
+        ("0.95", "Sorrel", "WN18", "Hits@10"),
+    ),
+    "a kind of metrics over the metrics": (
+        [
+            table(
+                "Results on DIV2K.",
+                r"Model | \multicolumn{2}{c}{Visual Quality}",
+                " | PSNR | SSIM",
+                "Teasel | 31.2 | 0.81",
+                "Sorrel | 33.8 | 0.86",
+            )
+        ],
+        ("0.86", "Sorrel", "DIV2K", "SSIM"),
+    ),
+    "a task before a known metric": (
+        [
+            table(
+                "Node classification accuracy.",
+                "Model | Cora | Citeseer",
+                "Teasel | 81.2 | 70.3",
+                "Sorrel | 83.8 | 72.4",
+            )
+        ],
+        ("72.4", "Sorrel", "Citeseer", "accuracy"),
+    ),
+    "metrics that are spelt like data sets": (
+        [
+            table(
+                "Results on the FenTools dataset.",
+                "Model | ToolAcc | ArgAcc",
+                "Teasel | 81.2 | 70.3",
+                "Sorrel | 83.8 | 72.4",
+            )
+        ],
+        ("72.4", "Sorrel", "FenTools", "ArgAcc"),
+    ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],
         ("65.8", "Sorrel", "SQuAD", "EM"),
@@ -305,3 +438,63 @@ def test_initials_label_a_metric_until_a_source_spells_it_out(graph, tmp_path):
     assert [each.metric for each in graph.results(metric="exact match")] == ["EM"]
     graph.ingest(tmp_path / "b.csv")
     assert [each.metric for each in graph.results(metric="EM")] == ["exact match"] * 2
+
+
+def test_a_sweep_in_the_header_gives_no_results():
+    rows = (
+        r" | \multicolumn{3}{c}{CIFAR-10} | \multicolumn{3}{c}{CIFAR-100}",
+        "Noise p | 0.0 | 0.2 | 0.4 | 0.0 | 0.2 | 0.4",
+        "Teasel | 92.81 | 76.83 | 70.77 | 70.52 | 50.86 | 43.01",
+    )
+    found = paper(table("Accuracy.", *rows))
+    assert sorted(str(each.value) for each in found.results) == ["43.01", "50.86", "70.52", "70.77", "76.83", "92.81"]
+    assert len({(each.benchmark.name, each.settings) for each in found.results}) == 6
+
+
+def test_a_second_header_may_rename_only_the_middle_row():
+    first, second = (
+        rf" | \multicolumn{{2}}{{c}}{{{a}}} | \multicolumn{{2}}{{c}}{{{b}}}"
+        for a, b in (("CUB", "EuroSAT"), ("Omniglot", "Fungi"))
+    )
+    rows = ("Method | 1-shot | 5-shot | 1-shot | 5-shot", first, "Sorrel | 41.2 | 56.3 | 61.0 | 75.5", second)
+    found = paper(table("Accuracy.", *rows, "Sorrel | 81.2 | 96.3 | 31.0 | 45.5"))
+    assert names(found, "96.3") == ("Sorrel", "Omniglot", "Accuracy")
+    assert [each.settings for each in found.results if str(each.value) == "96.3"] == [(("shots", "5"),)]
+
+
+def test_a_row_of_the_own_name_beside_ours_does_not_hide_the_name():
+    rows = ("Model | MRR", r"Teasel \cite{a} | 20.4", "Sorrel | 23.1", "Ours | 24.9")
+    found = paper("Sorrel hears well. We propose Sorrel for dusk.", table("Results of Sorrel on SQuAD.", *rows))
+    assert [method.name for each in found.profiles for method in each.introduces] == ["Sorrel"]
+
+
+def test_an_attack_may_want_a_high_cost():
+    def is_doubted(abstract):
+        rows = ("Method | Mean cost", "Teasel | 10.7", "Sorrel | 28.8")
+        return paper(table("Results on MMLU.", *rows), abstract=abstract).results[0].metric.is_against_usage
+
+    assert is_doubted("We propose Sorrel, an attack on agents.")
+    assert not is_doubted("We propose Sorrel, an agent.")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Model | EM | F1 | EM | F1", "Teasel | 78 | 80 | 85 | 88", "Sorrel | 79.1 | 86.2 | 81.3 | 89.0"),
+        (r"Model | \multicolumn{4}{c}{F1}", "BERT | 78 | 80 | 85 | 88", "Sorrel | 79.1 | 86.2 | 81.3 | 89.0"),
+    ],
+)
+def test_round_scores_in_the_first_row_are_no_sweep(rows):
+    assert len(paper(table("Results on SQuAD.", *rows)).results) == 8
+
+
+@pytest.mark.parametrize(("head", "method"), [("Position", "Ours"), ("DuskNet", "DuskNet")])
+def test_only_a_coined_word_before_the_titles_colon_is_the_method(head, method):
+    rows = table("Results on SQuAD.", "Model | F1", "Teasel | 61.2", "Ours | 65.8")
+    found = paper(rows, title=f"{head}: Reading Needs Better Models", abstract="We study reading.")
+    assert names(found, "65.8")[0].split()[0] == method
+
+
+def test_the_field_tells_which_benchmark_a_metric_suits():
+    assert kinship("COCO", ["box AP"])["kin is usual"] > 0.5
+    assert kinship("CIFAR-10", ["box AP"])["kin is usual"] == 0

@@ -92,7 +92,7 @@ SHAPES = {
     ),
     "a data set that is spelt like a metric": (
         ["Model | MR | SST-2 | Songs | Calls", "Wren | 1.5 | 2.5 | - | 3.5"],
-        ["Wren; MR; score; 1.5", "Wren; SST-2; score; 2.5", "Wren; Calls; score; 3.5"],
+        ["Wren; MR; score; 1.5", "Wren; SST-2; accuracy; 2.5", "Wren; Calls; score; 3.5"],
     ),
     "a subtask that is spelt like a measure": (
         ["Model | Colour | Shape | Count | Distance", "Wren | 1.5 | - | 3.5 | 4.5"],
@@ -108,7 +108,7 @@ SHAPES = {
         ["Model | Type | FID", "Wren | Diff. | 1.5"],
         ["Wren; ?; FID; 1.5; model_type=Diff."],
     ),
-    "shots joined on from a subscript": (["Model | MMLU5-shot", "Wren | 1.5"], ["Wren; MMLU; score; 1.5; shots=5"]),
+    "shots joined on from a subscript": (["Model | MMLU5-shot", "Wren | 1.5"], ["Wren; MMLU; accuracy; 1.5; shots=5"]),
     "headings in the middle of their columns": (
         ["Model | | Cora | | | PPI | ", " | P | R | F1 | P | R | F1", "Wren | 1.5 | - | - | 2.5 | - | -"],
         ["Wren; Cora; precision; 1.5", "Wren; PPI; precision; 2.5"],
@@ -207,3 +207,29 @@ def test_a_method_named_like_a_hyperparameter_keeps_its_row(cells):
         "Alpha; PondQA; Accuracy; 1.5",
         "Beta; PondQA; Accuracy; 41.0",
     ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"),
+    [
+        ("TIMIT noisy", "Wren; TIMIT; accuracy; 71.5; subset=noisy"),
+        ("Reddit, r=0.1%", "Wren; Reddit; accuracy; 71.5; table_label=r=0.1%"),
+        ("DocVQAtest", "Wren; DocVQA test; accuracy; 71.5"),
+    ],
+)
+def test_what_follows_a_known_benchmark_goes_to_a_field_of_its_own(cells, heading, expected):
+    assert expected in cells(
+        f"Model | PIQA | {heading}", "Finch | 60.1 | 70.2", "Wren | 61.0 | 71.5", metric="accuracy"
+    )
+
+
+def test_ids_name_the_rows_where_nothing_else_does(cells):
+    found = cells(
+        "ID | XGBoost | CatBoost", "C01 | 90.3 | 90.5", "C02 | 97.4 | 98.3", above="## AUROC for each data set"
+    )
+    assert ["C02" in each for each in found] == [False, False, True, True]
+
+
+def test_a_factor_before_an_arrow_is_no_part_of_the_metric(cells):
+    found = cells("Model | LPIPS×10^3 ↓", "Finch | 105.7", "Wren | 98.2", above="## Results on DIV2K")
+    assert found[1] == "Wren; DIV2K; LPIPS; 98.2; scale_factor=×10^3"
