@@ -52,6 +52,10 @@ def _without_its_object(metric: str) -> str | None:
     return label.metric if is_object and is_same and "human" not in metric.lower() else None
 
 
+def _is_no_data(name: str) -> bool:
+    return mentions("hardware", name) or is_a("says nothing", name) or known_role(usage_key(name)) is Role.METRIC
+
+
 class Context:
     def __init__(self, tables: Sequence[ResultTable], judge: LabelJudge, own: str | None) -> None:
         self.tables, self._judge, self._own = tables, judge, own
@@ -83,9 +87,7 @@ class Context:
             self._candidates[table, role] = {
                 key: each
                 for key, each in found.items()
-                if not self._is_method(role, each)
-                and not (role is Role.BENCHMARK and mentions("hardware", each.name))
-                and not (role is Role.BENCHMARK and known_role(usage_key(each.name)) is Role.METRIC)
+                if not self._is_method(role, each) and not (role is Role.BENCHMARK and _is_no_data(each.name))
             }
         return self._candidates[table, role]
 

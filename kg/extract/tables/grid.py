@@ -91,6 +91,13 @@ def _contents(
         elif content is not Content.SCORES and at and is_spread("".join(series.path[-1:])):
             content = Content.SPREAD
         found.append((content, chances["scores"]))
+    # A heading that recurs under each benchmark holds scores under all of them, if it does under one.
+    scored = {
+        each.path[-1] for each, (own, _) in zip(peers, found, strict=True) if own is Content.SCORES and each.path[1:]
+    }
+    for at, series in enumerate(peers if axis is Axis.COLUMN else ()):
+        if found[at][0] is Content.LABELS and series.path[1:] and series.path[-1] in scored and series.decimals:
+            found[at] = Content.SCORES, found[at][1]
     return found
 
 

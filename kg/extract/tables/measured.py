@@ -142,12 +142,18 @@ class Completer:
             is_group = role is Role.METRIC and is_vague and not is_metric(choice.name)
             return replace(choice, name=f"{choice.name} {subsets.pop(subsets.index(label))}") if is_group else choice
         key = usage_key(choice.name)
-        is_peer = any(key in other or (len(other) > 3 and other in key) for other in self._peers[role])
+        is_peer = any(
+            key in other or (len(other) > 3 and other in key) or (len(other) == 3 and key.startswith(other))
+            for other in self._peers[role]
+        )
         is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
-        if is_named and chance < 0.5:
+        is_stated = choice.place == "the caption" and known_role(key) is role
+        if is_named and chance < (0.5 if is_stated else _FAIR_CHANCE / (2 if role is Role.BENCHMARK else 1)):
             return choice
         subsets.remove(label)
-        if not is_named or (chance > 0.5 and choice.place != "the caption" and choice.chance < 0.9):
+        # A label that may be a metric of its own must not take its direction from a guess.
+        is_guess = choice.place != "the caption" and choice.chance < 0.9
+        if not is_named or (is_guess and (chance > 0.5 or role is Role.METRIC)):
             return Choice(label, IN_TABLE, 1)
         return replace(choice, name=f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}")
 

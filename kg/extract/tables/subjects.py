@@ -18,7 +18,7 @@ _SCALE_FACTOR = re.compile(
 )
 _MAGNIFICATION = re.compile(r"[ (,]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%|\w{1,5} ?= ?[0-9.,]*[%k]?)\)?$")
 _FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
-_SPREAD = re.compile(r" ?\(?± ?[\w%. ]*\)?$")
+_SPREAD = re.compile(r"(?: ?\([Mm]ean ?| ?\(?)± ?[\w%. ]*\)?$")
 _CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
 
 

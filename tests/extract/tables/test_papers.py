@@ -307,6 +307,17 @@ CASES = {
         ],
         ("72.4", "Sorrel", "FenTools", "ArgAcc"),
     ),
+    "a spread in a heading, under a caption that names no data": (
+        [
+            table(
+                "Results (AUC) on public datasets.",
+                r"Model | Cora (mean $\pm$ std) | Pubmed (mean $\pm$ std)",
+                r"Teasel | 0.743 $\pm$ 0.001 | 0.768 $\pm$ 0.002",
+                r"Sorrel | 0.779 $\pm$ 0.002 | 0.845 $\pm$ 0.004",
+            )
+        ],
+        ("0.845", "Sorrel", "Pubmed", "AUC"),
+    ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],
         ("65.8", "Sorrel", "SQuAD", "EM"),
