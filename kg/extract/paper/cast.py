@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kg.extract.paper.prose import is_heading
 from kg.extract.weights import Features, graded
-from kg.names import benchmark_name
+from kg.names import benchmark_name, metric_name
 from kg.names.registry import words_of
 from kg.names.spelling import CACHE_SIZE
 from kg.names.usage import known_role, starts_a_name, usage_key, usage_of
@@ -73,6 +73,12 @@ class _Word(NamedTuple):
     is_method: bool
 
 
+def _has_direction(metric: str) -> bool:
+    """Unlike "frame", whose plural counts things."""
+    named = metric_name(metric)
+    return bool(named.facts or named.likely_direction)
+
+
 @lru_cache(CACHE_SIZE)
 def _word(text: str) -> _Word:
     key = usage_key(text)
@@ -83,7 +89,7 @@ def _word(text: str) -> _Word:
         key,
         not is_plain and not is_opener and any(map(str.isalpha, text)),
         (not is_opener or text.isupper()) and not key.isdigit() and starts_a_name(key),
-        len(key) > 3 and single != key and known_role(single, is_plain) is Role.METRIC,
+        len(key) > 3 and single != key and known_role(single, is_plain) is Role.METRIC and _has_direction(single),
         _VERSION.fullmatch(text) is not None,
         (usage := usage_of(key)) is not None
         and len(key) > 3
@@ -127,7 +133,8 @@ class _Words:
             not word.is_name or self.known_at(at)[1] or (role and (self.found[at][0][1:].islower() or word.is_method))
         )
         is_size = role and word.key.isdigit() and self._gap(at + 1) == " " and self.words[at + 1].key in _DATA
-        return word.is_version or bool(is_size) or not is_next
+        is_edition = not role and word.key in ("small", "large")
+        return word.is_version or bool(is_size) or is_edition or not is_next
 
 
 def names_in(text: str) -> Iterator[Mention]:

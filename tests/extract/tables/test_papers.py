@@ -318,6 +318,10 @@ CASES = {
         ],
         ("0.845", "Sorrel", "Pubmed", "AUC"),
     ),
+    "a data set in two sizes": (
+        [table("Results on the FEN small dataset.", *RIVALS)],
+        ("24.9", "Sorrel", "FEN small", "MRR"),
+    ),
     "ours": (
         [table("Results on SQuAD.", "System | EM", "Teasel | 61.2", "Ours | 65.8")],
         ("65.8", "Sorrel", "SQuAD", "EM"),
