@@ -50,13 +50,21 @@ def _names_a_part(key: str) -> bool:
     return key == SPLIT or not setting_key(key) or (named is not None and not named.fixes_protocol)
 
 
+def _side_by_side(key: str, results: Sequence[Result], said: Sequence[dict[str, str]]) -> bool:
+    """Some line of the source gives one method several values of the setting."""
+    values = {(result.method_id, result.locator, own.get(key)) for result, own in zip(results, said, strict=True)}
+    return len(values) > len({value[:2] for value in values})
+
+
 def lay_out(results: Sequence[Result]) -> ResultGrid:
     """A setting belongs to the rows or to the columns, whichever leaves fewer cells empty."""
     said = [conditions(result) for result in results]
     varying = sorted(key for key in set[str]().union(*said) if len({own.get(key) for own in said}) > 1)
     down = {key for key in varying if not _names_a_part(key)}
     keys = _keys(results, said, down)
-    for change in [*({key} for key in varying), set(varying) - down, set(down)] if varying else ():
+    # Parts that were printed as columns stay columns, though one long column would have no gaps at all.
+    free = [key for key in varying if key in down or not _side_by_side(key, results, said)]
+    for change in [*({key} for key in free), set(free) - down, set(down)] if free else ():
         if _area(other := _keys(results, said, down ^ change)) < _area(keys):
             keys, down = other, down ^ change
     rows: dict[Hashable, int] = {}

@@ -55,6 +55,13 @@ def test_what_a_table_does_with_a_gap_is_learnt(graph, write_table, gap_counts, 
     assert f"with a missing value {said}" in flag.message
 
 
+def test_rows_that_give_only_their_mean_hide_no_fault_in_the_others(graph, write_table):
+    lines = [*rows(mean), "Wren,-,-,-,61.2", "Finch,-,-,-,58.4"]
+    graph.ingest(write_table("t.md", "Model,Easy,Medium,Hard,Mean", *lines, caption="Table 1: AP on KITTI."))
+    assert {each.settings.get("subset") for each in graph.results()} >= {"Easy", "Medium", "Hard"}
+    assert found(graph) == [("bad_aggregate", 7)]
+
+
 def test_methods_may_stand_in_the_columns(graph, write_table):
     cells = list(zip(*(row.split(",") for row in rows(mean)), strict=True))
     labels = ["Benchmark", "MMLU", "GSM8K", "HellaSwag", "Average"]
