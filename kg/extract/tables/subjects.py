@@ -199,7 +199,7 @@ def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: Labe
 def _role_beside_metric(label: Label, judge: LabelJudge, has_parts: bool) -> Role | None:
     """ "Car AP" is the AP of a subset. "Citation recall" is a metric, since the prose speaks of it."""
     rest = label.rest or ""
-    if known_role(usage_key(label.core)) is Role.METRIC:
+    if known_role(usage_key(label.core)) is Role.METRIC or is_a("metric qualifier", rest):
         return None
     if is_summary(rest):
         return Role.SUBSET if BRACKETS.search(label.core) else None

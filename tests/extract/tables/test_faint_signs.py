@@ -76,3 +76,9 @@ def test_headings_and_group_rows_stay_in_what_is_written(read):
         read("Model | SVHN F1", "At night | ", "Wren | 1.5", above="## Transfer\n### Noisy labels").results[0].written
     )
     assert (written.benchmark, written.metric) == ("Transfer > Noisy labels > SVHN F1", "At night SVHN F1")
+
+
+@pytest.mark.parametrize("heading", ["Rel. Latency ↑", "Rel. Latency", "Norm. Latency ↑"])
+def test_a_word_that_only_qualifies_a_metric_stays_in_its_name(read, heading):
+    results = read(f"Model | {heading} | Indoor WER ↓ | Outdoor WER ↓", "wren-large | 1.0 | 8.4 | 9.7").results
+    assert [each.metric.name for each in results] == [heading.removesuffix(" ↑"), "WER", "WER"]
