@@ -26,11 +26,18 @@ class Archive:
     """A single gzipped file has the name ""."""
     notices: list[Notice] = field(default_factory=list)
     holds_archive: bool = False
+    _is_broken: bool = False
     _members: Tally = field(default_factory=lambda: Tally(MEMBERS))
     _size: Tally = field(default_factory=lambda: Tally(UNPACKED))
 
     def refuse(self, message: str, locator: str | None = None) -> None:
         self.notices.append(Notice(message, locator, refused=True))
+
+    def break_off(self, message: str) -> None:
+        """Only the first cause is told, since a cut-off gzip also holds a cut-off tar."""
+        if not self._is_broken:
+            self.refuse(message)
+        self._is_broken = True
 
     def count(self, name: str, size: int) -> None:
         self._members.add(1)
@@ -70,8 +77,7 @@ def unpack(content: bytes) -> Archive:
         else:
             _unzip(content, archive)
     except _DAMAGE as error:
-        if not any("archive is" in notice.message for notice in archive.notices):
-            archive.refuse(f"The archive is cut off or damaged ({error}), so only a part of it is read")
+        archive.break_off(f"The archive is cut off or damaged ({error}), so only a part of it is read")
     if archive.holds_archive and not any(path.lower().endswith(".tex") for path in archive.files):
         raise ARCHIVE_NESTING.error()
     return archive
@@ -91,9 +97,9 @@ def _gunzip(content: bytes, archive: Archive) -> bytes:
             if inflater.eof:
                 break
         else:
-            archive.refuse("The archive is cut off, so only its start is read")
+            archive.break_off("The archive is cut off, so only its start is read")
     except zlib.error as error:
-        archive.refuse(f"The archive is damaged ({error}), so only its start is read")
+        archive.break_off(f"The archive is damaged ({error}), so only its start is read")
     return unpacked.getvalue()
 
 
@@ -129,7 +135,7 @@ def _salvage_zip(content: bytes, archive: Archive) -> None:
 
 def _unzip(content: bytes, archive: Archive) -> None:
     if not zipfile.is_zipfile(io.BytesIO(content)):
-        archive.refuse("The archive is cut off, so only its start is read")
+        archive.break_off("The archive is cut off, so only its start is read")
         _salvage_zip(content, archive)
         return
     members = members_of(content, MEMBERS)
