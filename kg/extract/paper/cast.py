@@ -273,6 +273,10 @@ class Cast:
                 at = text.find(name, end)
         return found
 
+    def only_opens_sentences(self, name: str) -> bool:
+        """So that its capital is no sign of a name."""
+        return all(each.before[0] in "^.:" for each in self.uses_of(name))
+
     def company(self, name: str) -> Features:
         if name not in self._company:
             self._company[name] = company_of(self.uses_of(name))

@@ -165,6 +165,14 @@ def own_method_evidence(cast: Cast, listed: Sequence[Listed]) -> dict[str | None
     return {None: nameless} | {name: _evidence(name, cast, listed, most) for name in names}
 
 
+def _is_titular(head: str, evidence: Features, cast: Cast) -> bool:
+    """One coined word before the colon of a paper's title, which is not called data."""
+    if not cast.is_paper or " " in head or head == cast.title or "opens a title on no data" not in evidence:
+        return False
+    is_data = any(f"before {word}" in cast.company(head) for word in ("dataset", "benchmark"))
+    return not is_data and not (head[1:].islower() and cast.only_opens_sentences(head))
+
+
 def own_method(cast: Cast, listed: Sequence[Listed], models: Models) -> tuple[str | None, float]:
     """The name, if there is a likely one, and its chance together with that of its other forms."""
     evidence = own_method_evidence(cast, listed)
@@ -184,9 +192,6 @@ def own_method(cast: Cast, listed: Sequence[Listed], models: Models) -> tuple[st
     if len(presented) == 1 and chance < _PLAINLY_PRESENTED and presented <= chances.keys():
         return presented.pop(), _PLAINLY_PRESENTED
     head = cast.title.partition(":")[0]
-    is_titular = " " not in head != cast.title and "opens a title on no data" in evidence.get(head, ())
-    is_data = any(f"before {word}" in cast.company(head) for word in ("dataset", "benchmark"))
-    is_coined = not head[1:].islower() or any(each.before[0] not in "^.:" for each in cast.uses_of(head))
-    if is_titular and is_coined and not is_data and cast.is_paper and listed and chance < 2 * _LEAST_CHANCE:
+    if listed and chance < 2 * _LEAST_CHANCE and _is_titular(head, evidence.get(head, {}), cast):
         return head, chance
     return (best, chance) if chance >= _LEAST_CHANCE and chance > chances[None] / 2.5 else (None, 0)

@@ -48,11 +48,12 @@ class Candidates:
         self._pool = pool
         self.found: dict[str, Candidate] = {}
         self._add_from_passages(around, labels)
-        self._add_first_phrase(around)
+        if pool.role is Role.METRIC:
+            self._add_first_phrase(around.caption)
         self._add_from_prose(table)
         self._add_the_commonest()
-        self._relate(self.found, around)
-        self._weigh_words(self.found, words)
+        self._relate(around)
+        self._weigh_words(words)
 
     def _add(self, name: str, place: str, evidence: Features) -> None:
         self.found.setdefault(self._pool.key(name), Candidate(self._pool.spelling(name), place)).evidence |= evidence
@@ -129,17 +130,15 @@ class Candidates:
             ):
                 self._add(whole, place, {f"all of {feature}": 1})
 
-    def _add_first_phrase(self, around: Surroundings) -> None:
-        # "Mean test power on Blob" starts with its metric.
-        phrase = " ".join(first_phrase(around.caption))
-        if 0 < len(phrase.split()) <= 4 and not all(is_a("says nothing", word) for word in phrase.split()):
-            follows = "".join(around.caption[len(phrase) :].split()[:1]).lower()
-            if (
-                self._pool.role is Role.METRIC
-                and not take_settings(phrase)[1]
-                and not any(each.role for each in cached_names_in(phrase))
-            ):
-                self._add(phrase, "the caption", {"opens the caption": 1, f"opens the caption, before {follows}": 1})
+    def _add_first_phrase(self, caption: str) -> None:
+        """A caption such as "Mean test power on Blob" starts with its metric."""
+        words = first_phrase(caption)
+        if len(words) > 4 or all(is_a("says nothing", word) for word in words):
+            return
+        phrase = " ".join(words)
+        if not take_settings(phrase)[1] and not any(each.role for each in cached_names_in(phrase)):
+            follows = "".join(caption[len(phrase) :].split()[:1]).lower()
+            self._add(phrase, "the caption", {"opens the caption": 1, f"opens the caption, before {follows}": 1})
 
     def _spans(self, table: Table) -> Iterator[tuple[str, str, range]]:
         cast = self._pool.cast
@@ -176,21 +175,21 @@ class Candidates:
             self._add(pool.mentions[key][0].text, "the text", {})
         for name in pool.introduced:
             self._add(name, "the text", {})
-        for name in list(self._pool.labelled.values())[: 2 * _COMMONEST]:
+        for name in list(pool.labelled.values())[: 2 * _COMMONEST]:
             self._add(name, "another table", {})
-        for name in list(self._pool.captioned.values())[:_COMMONEST]:
+        for name in list(pool.captioned.values())[:_COMMONEST]:
             self._add(name, "another table's caption", {"in some caption": 1})
 
-    def _relate(self, found: dict[str, Candidate], around: Surroundings) -> None:
+    def _relate(self, around: Surroundings) -> None:
         """Adds what holds of a name in the whole document, and what the others in the caption mean for it."""
         opening = ("known, in the caption's opening", "new, but called data, in the caption's opening")
         close = {
             key
-            for key, each in found.items()
+            for key, each in self.found.items()
             if each.is_known_in_caption or not each.evidence.keys().isdisjoint(opening)
         }
         is_ablation = "ablat" in f"{around.caption} {' '.join(around.headings)}".lower()
-        for key, each in found.items():
+        for key, each in self.found.items():
             own = self._pool.evidence_of(key, each.name)
             each.evidence |= own
             others = close - {key}
@@ -206,10 +205,12 @@ class Candidates:
                     f"an ablation, {name}": own.get(name, 0) for name in ("share of mentions", "said of ablations")
                 }
 
-    def _weigh_words(self, found: dict[str, Candidate], words: set[str]) -> None:
+    def _weigh_words(self, words: set[str]) -> None:
         """A table on segmentation is on the data that the text names with segmentation, and with nothing else."""
         shared = {
-            key: self._pool.words[key] & words for key in found if key in self._pool.known or key in self._pool.called
+            key: self._pool.words[key] & words
+            for key in self.found
+            if key in self._pool.known or key in self._pool.called
         }
         uses = Counter(word for own in shared.values() for word in own)
         scores = {
@@ -218,7 +219,10 @@ class Candidates:
         }
         best = max(scores.values(), default=0)
         for key, score in scores.items() if best else ():
-            found[key].evidence |= {"words shared with the table": score / best, "most words shared": score == best}
+            self.found[key].evidence |= {
+                "words shared with the table": score / best,
+                "most words shared": score == best,
+            }
 
 
 def related(keys: Sequence[str], key: str) -> list[str]:

@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from kg.extract.paper.cast import Cast, with_plain_citations
 from kg.extract.paper.phrases import DATA_WORDS, words_after, words_before
 from kg.extract.tables.conditions import take_settings, take_split
-from kg.extract.tables.labels import is_benchmark, is_metric
+from kg.extract.tables.labels import is_registered
 from kg.extract.weights import Features, each_of, graded
 from kg.names.usage import known_role, usage_key
 from kg.records import Role
@@ -36,13 +37,17 @@ class Extents:
 
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
+        self._text = f"{cast.title}\n{cast.captions}\n{cast.abstract}\n{cast.prose}"
         self._uses: dict[str, list[tuple[list[str], list[str]]]] = {}
+
+    @cached_property
+    def _spelt_out(self) -> set[str]:
+        return set(map(usage_key, self._cast.abbreviations.values()))
 
     def forms(self, role: Role, name: str, caption: str) -> dict[str, Features]:
         """The name as it is, and each longer form that the document has."""
-        cast = self._cast
         if name not in self._uses:
-            self._uses[name] = list(_around(name, f"{cast.title}\n{cast.captions}\n{cast.abstract}\n{cast.prose}"))
+            self._uses[name] = list(_around(name, self._text))
         close, uses = list(_around(name, with_plain_citations(caption))), self._uses[name]
         found: dict[str, Features] = defaultdict(dict)
         spellings: dict[str, str] = {}
@@ -65,8 +70,7 @@ class Extents:
                     where = "close" if at < len(close) else "far"
                     found[form] |= {f"{fact}, {where}": 1 for fact, holds in facts.items() if holds}
                     found[form] |= self._of_words(*added)
-        is_registered = is_benchmark(name) if role is Role.BENCHMARK else is_metric(name)
-        forms = {name: {"as it is": 1.0, "as it is, and registered": is_registered, **found.pop(name, {})}}
+        forms = {name: {"as it is": 1.0, "as it is, and registered": is_registered(role, name), **found.pop(name, {})}}
         for form, evidence in found.items():
             is_plain = take_settings(form)[0] == form == take_split(form)[0]
             if is_plain and (counts[form] > 1 or "in the caption, close" in evidence):
@@ -75,7 +79,7 @@ class Extents:
                     **graded("share of uses", counts[form] / (len(uses) or 1), 0.3, 0.6, 0.9),
                     **graded("uses", counts[form], 2, 4),
                     "known": known_role(usage_key(form)) is role,
-                    "has an abbreviation": usage_key(form) in map(usage_key, cast.abbreviations.values()),
+                    "has an abbreviation": usage_key(form) in self._spelt_out,
                     "the caption has it otherwise": bool(close) and "in the caption, close" not in evidence,
                 }
         return {form: {f"{role}: {fact}": value for fact, value in each.items()} for form, each in forms.items()}

@@ -73,12 +73,12 @@ def _has_numeric_headings(row: Row, header: Sequence[Row], below: Sequence[Row])
     first = row.cells[0]
     if not below:
         return False
-    if header and _repeats_no_heading(header) and _is_sweep(row, header[-1], below):
-        return True
     if not header:
         is_named = names_column(first.text) or not first.text.strip()
         return is_named or not any(map(has_decimals, numbers)) or len(numbers) * 2 < len(row.cells) - 1
-    if names_column(first.text) and not any(map(has_decimals, numbers)) and _repeats_no_heading(header):
+    if not _repeats_no_heading(header):
+        return False
+    if _is_sweep(row, header[-1], below) or (names_column(first.text) and not any(map(has_decimals, numbers))):
         return True
     above = header[-1].cells
     is_under_span = len(set(above[1:])) < len(above) - 1 or not all(cell.text for cell in above[1:])
@@ -88,7 +88,7 @@ def _has_numeric_headings(row: Row, header: Sequence[Row], below: Sequence[Row])
         for cell in row.cells[:2]
     )
     is_mostly_words = len(numbers) * 3 < len(filled_cells(row)) and not any(map(has_decimals, numbers))
-    return is_under_span and is_unnamed and (not has_name or is_mostly_words) and _repeats_no_heading(header)
+    return is_under_span and is_unnamed and (not has_name or is_mostly_words)
 
 
 def _repeats_no_heading(header: Sequence[Row]) -> bool:

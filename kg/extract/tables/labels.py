@@ -9,7 +9,7 @@ from kg.extract.tables.words import BRACKETS, is_a, listed, mentions, tidy, unbr
 from kg.names import benchmark_name, method_name, metric_name, unit_named
 from kg.names.directions import take_direction
 from kg.names.spelling import CACHE_SIZE
-from kg.records import Direction
+from kg.records import Direction, Role
 
 LONGEST_LABEL = 120
 _BOUNDARY = re.compile(r"[\s_/:,-]+")
@@ -58,6 +58,10 @@ def is_benchmark(text: str) -> bool:
 
 def is_metric(text: str) -> bool:
     return metric_name(text).facts is not None
+
+
+def is_registered(role: Role, name: str) -> bool:
+    return is_benchmark(name) if role is Role.BENCHMARK else is_metric(name)
 
 
 def is_assignment(text: str) -> bool:

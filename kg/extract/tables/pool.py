@@ -9,7 +9,7 @@ from functools import lru_cache
 from kg.extract.paper.cast import Mention, company_of, names_in
 from kg.extract.paper.phrases import DATA_WORDS
 from kg.extract.tables.label_evidence import LabelJudge, usage_evidence
-from kg.extract.tables.labels import is_benchmark, is_metric, is_proper_name, looks_like_method
+from kg.extract.tables.labels import is_metric, is_proper_name, is_registered, looks_like_method
 from kg.extract.tables.words import is_a, lists_with, mentions, words_in
 from kg.extract.weights import Features, each_of, graded, log_odds
 from kg.names import benchmark_name, metric_name
@@ -57,17 +57,15 @@ class Pool:
         self._short = {identity(role, full): identity(role, short) for short, full in self.cast.abbreviations.items()}
         self.labelled = {self.key(name): name for name in labelled}
         self.mentions: dict[str, list[Mention]] = defaultdict(list)
-        texts = {each.text for each in self.cast.mentions if self.stands_out(each)} | set(self.labelled.values())
-        self._set_up = [
-            each for part in self.cast.parts_headed(_SET_UP[role]) for each in self.cast.mentions_in(part)[:200]
-        ]
-        self.introduced = self._introduced_names()
-        texts.update(self.introduced)
-        self.texts = texts
+        set_up = [each for part in self.cast.parts_headed(_SET_UP[role]) for each in self.cast.mentions_in(part)[:200]]
+        self.introduced = self._introduced_names(set_up)
+        self.texts = {each.text for each in self.cast.mentions if self.stands_out(each)}
+        self.texts.update(self.labelled.values(), self.introduced)
         for each in self.cast.mentions:
-            if each.text in texts:
+            if each.text in self.texts:
                 self.mentions[self.key(each.text)].append(each)
         self.keys = {each.start: key for key, own in self.mentions.items() for each in own}
+        self._in_set_up = [self.keys[each.start] for each in set_up if each.start in self.keys]
         self.known = Counter(
             {key: len(own) for key, own in self.mentions.items() if own[0].role is role or key in self.labelled}
         )
@@ -83,12 +81,12 @@ class Pool:
         self._of_name: dict[str, Features] = {}
 
     def key(self, name: str) -> str:
-        key = identity(self.role, _singular(name) if self.role is Role.METRIC else name)
+        key = identity(self.role, self.spelling(name))
         return self._short.get(key, key)
 
-    def _introduced_names(self) -> list[str]:
+    def _introduced_names(self, set_up: Iterable[Mention]) -> list[str]:
         """Those that nobody knows, but that the set-up dwells on or an abbreviation spells out as what is sought."""
-        strange = (each for each in self._set_up if not each.role and not self.is_plain_word(each))
+        strange = (each for each in set_up if not each.role and not self.is_plain_word(each))
         counts = Counter(each.text for each in strange if len(each.text) > 1 and not looks_like_method(each.text))
         spelt = [short for short, full in self.cast.abbreviations.items() if HEAD_WORD[self.role].search(full)]
         return [*spelt[:MOST_INTRODUCED], *(name for name, _ in counts.most_common(MOST_INTRODUCED))]
@@ -118,7 +116,7 @@ class Pool:
         ):
             return False
         is_called_data = mention.after[0] in ("dataset", "benchmark", "results", "$")
-        return not is_called_data and all(each.before[0] in "^.:" for each in self.cast.uses_of(mention.text))
+        return not is_called_data and self.cast.only_opens_sentences(mention.text)
 
     def are_said_together(self, key: str, other: str, caption: str) -> bool:
         sentences = (self.cast.text_of(self.cast.sentence(each.start)) for each in self.mentions.get(key, [])[:20])
@@ -148,16 +146,15 @@ class Pool:
     def evidence_of(self, key: str, name: str) -> Features:
         if key in self._of_name:
             return self._of_name[key]
-        cast, own = self.cast, self.mentions.get(key, [])
+        cast, own, in_set_up = self.cast, self.mentions.get(key, []), self._in_set_up
         sentences = [cast.text_of(cast.sentence(each.start)).lower() for each in own[:40]]
         self.words[key] = {word for text in sentences[:20] for word in _LONG_WORD.findall(text)}
-        is_registered = is_benchmark(name) if self.role is Role.BENCHMARK else is_metric(name)
+        registered = is_registered(self.role, name)
         chances = self._judge.chances(name)
-        in_set_up = [self.keys[each.start] for each in self._set_up if each.start in self.keys]
-        is_known = is_registered or key in self.known
+        is_known = registered or key in self.known
         full = cast.abbreviations.get(name, name)
         facts = {
-            "registered": is_registered,
+            "registered": registered,
             "in the set-up": key in in_set_up,
             "first in the set-up": in_set_up[:1] == [key],
             "first known in the set-up": next((each for each in in_set_up if each in self.known), None) == key,

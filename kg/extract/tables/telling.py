@@ -41,9 +41,8 @@ def _starts_the_names(level: Level, levels: Sequence[Level]) -> bool:
     pair = [(each.kind, each.role) for each in levels[levels.index(level) :][:2]]
     filled = [cell for cell in level.cells if cell]
     is_second = level.kind == "header" and level.role is Role.METHOD
-    return (is_second or pair == [("header", Role.VARIANT), ("header", Role.METHOD)]) and len(set(filled)) == len(
-        filled
-    )
+    is_first = pair == [("header", Role.VARIANT), ("header", Role.METHOD)]
+    return (is_first or is_second) and len(set(filled)) == len(filled)
 
 
 def telling_levels(levels: Sequence[Level], texts: dict[Level, list[str]], has_methods: bool) -> set[Level]:

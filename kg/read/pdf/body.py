@@ -11,7 +11,7 @@ from kg.read.pdf.prose import PART_LABEL
 
 _MAX_LABEL_LINES = 4
 _OPEN_WORDS = (" with", " without", " using", " and", " of", " for", " from", " on", " w/o")
-_DASHES = frozenset("-–—")
+DASHES = frozenset("-–—")
 _TICKS = frozenset("✓✔√✗✘✕")
 _DEVIATION = re.compile(r"\(?±.{1,12}|\([+\-↑↓]?[\d.]{1,9}%?\)")
 
@@ -111,7 +111,7 @@ def _unwrapped(lines: Sequence[BodyRow], frame: Frame) -> list[BodyRow]:
             is_same_row = is_ruled_by_row and not are_ticked and not _is_group_label(last, band, frame)
             if is_close and (is_same_row or _wraps(rows[-1], line)):
                 for cell in line.cells:
-                    if cell.text not in _DASHES or not rows[-1].slots[cell.span.start]:
+                    if cell.text not in DASHES or not rows[-1].slots[cell.span.start]:
                         rows[-1].add(cell)
             else:
                 rows.append(line)
@@ -127,7 +127,7 @@ def _is_group_label(line: BodyRow, band: Sequence[BodyRow], frame: Frame) -> boo
 def _wraps(row: BodyRow, line: BodyRow) -> bool:
     """Whether the line only goes on with cells of the row."""
     pairs = [(row.slots[cell.span.start], cell) for cell in line.cells]
-    deviations = [bool(above and _DEVIATION.fullmatch(cell.text)) for above, cell in pairs if cell.text not in _DASHES]
+    deviations = [bool(above and _DEVIATION.fullmatch(cell.text)) for above, cell in pairs if cell.text not in DASHES]
     if deviations and all(deviations):
         return True
     if (

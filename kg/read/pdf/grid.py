@@ -8,7 +8,7 @@ from statistics import median
 
 from kg.errors import DocumentError
 from kg.read.limits import PDF_COLUMNS
-from kg.read.pdf.body import body_rows
+from kg.read.pdf.body import DASHES, body_rows
 from kg.read.pdf.columns import (
     CellContent,
     Slots,
@@ -193,7 +193,7 @@ def _are_dashes(left: Box, right: Box, head: Sequence[TextLine], body: Sequence[
     narrow, both = min(left, right, key=lambda column: column.width), around((left, right))
     rows = [[phrase for phrase in line.phrases if both.left <= phrase.box.x <= both.right] for line in body]
     return all(len(row) < 2 for row in rows) and all(
-        phrase.text in ("-", "–", "—") for row in rows for phrase in row if phrase.box.shared_width(narrow) > 0
+        phrase.text in DASHES for row in rows for phrase in row if phrase.box.shared_width(narrow) > 0
     )
 
 

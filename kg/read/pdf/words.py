@@ -103,8 +103,7 @@ def _without_line_numbers(words: list[Word]) -> list[Word]:
         if sum(int(below.text) - int(above.text) == 1 for above, below in pairwise(stack)) >= _FEWEST_NUMBERED_LINES
         for word in stack
     }
-    rest = [word for word in words if word not in numbers]
-    if not numbers or not rest:
+    if not numbers or not (rest := [word for word in words if word not in numbers]):
         return words
     text = around(word.box for word in rest)
     return [word for word in words if word not in numbers or word.box.shared_width(text) > 0]
