@@ -50,6 +50,8 @@ class Table:
     """How many paragraphs of the document's text stand before it."""
     number: str | None = None
     """What the text calls it, where its caption does not say: "3" for Table 3."""
+    anchors: tuple[str, ...] = ()
+    """The names by which the source refers to it, such as "tab:coco_ablation"."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,7 +83,8 @@ def tables(
         caption = " ".join(filter(None, (prose(tokens, in_table=True) for tokens in context.captions))) or None
         surroundings = tuple(map(without_references, above)), (*grid.footnotes, *notes)
         table = Table(grid.rows, tabular.start.locator, caption, context.headings, *surroundings)
-        found.append(replace(table, paragraph=printed_before[context.paragraph], number=numbers.get(id(context))))
+        paragraph, number = printed_before[context.paragraph], numbers.get(id(context))
+        found.append(replace(table, paragraph=paragraph, number=number, anchors=tuple(context.labels)))
     if undefined:
         names = ", ".join(list(undefined)[:10]) + (", …" if len(undefined) > 10 else "")
         message = f"Tables use commands with no definition here, which are read by their name or argument: {names}"
