@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from typing import Literal
 
 
 class Direction(StrEnum):
@@ -145,6 +146,19 @@ class Written:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubt:
+    """A close call in reading a result. The message is only shown: code decides on the other fields."""
+
+    message: str
+    part: Role | Literal["column"] | None = None
+    """Giving this part settles it: the method, the benchmark, the metric, or what the result's column measures."""
+    is_unnamed: bool = False
+    """Nothing names that part, so there is not even a guess."""
+    label: str | None = None
+    """The first label of the row or column whose role is in doubt."""
+
+
+@dataclass(frozen=True, slots=True)
 class ResultRecord:
     method: MethodRecord
     benchmark: BenchmarkRecord
@@ -179,8 +193,7 @@ class ResultRecord:
     set_by_user: tuple[str, ...] = ()
     user_notes: tuple[str, ...] = ()
     """No extractor sets these two."""
-    doubts: tuple[str, ...] = ()
-    """A sentence on each close call in reading it."""
+    doubts: tuple[Doubt, ...] = ()
     named_by_model: tuple[str, ...] = ()
     """The parts that a model chose, such as the benchmark. The value is never one."""
     hints: tuple[TableHint, ...] = ()
@@ -284,6 +297,8 @@ class Notice:
     locator: str | None = None
     refused: bool = False
     """True where content was left out because it is wrong or cannot be understood."""
+    unnamed: Role | None = None
+    """Set where it says that nothing names the benchmark, or the metric."""
 
     def __str__(self) -> str:
         return f"{self.locator}: {self.message}" if self.locator else self.message
@@ -300,7 +315,7 @@ class TableAccount:
     """Short sentences: where methods, benchmarks and metrics were found, and what became of the other columns."""
     number: int = 0
     """Its place among the document's tables, from 1."""
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 import kg
 from kg.cli import run
 from kg.ingest import documents
+from kg.records import Doubt, Role
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -106,7 +107,8 @@ def doubted(graph, add, monkeypatch):
 
     def with_doubts(document):
         kind, found = read(document)
-        first = replace(found.results[0], doubts=("Nothing names the metric.", "It may be <b>'Plank'</b>."))
+        doubts = Doubt("Nothing names the metric.", Role.METRIC, is_unnamed=True), Doubt("It may be <b>'Plank'</b>.")
+        first = replace(found.results[0], doubts=doubts)
         return kind, replace(found, results=(first, *found.results[1:]))
 
     monkeypatch.setattr(documents, "run_extractor", with_doubts)

@@ -1,6 +1,5 @@
 """The notices that several extractors give, and the log that gathers those of one file."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -72,9 +71,3 @@ class CappedLog(NoticeLog):
 
     def _amount(self, count: int) -> str:
         return f"{count:,}" + ", the first here" * (count > 1)
-
-
-def part_in(sentence: str) -> str | None:
-    """What a doubt, or a line of a table's account, is about: "method", "benchmark", "metric" or "column"."""
-    found = re.match(r"(?:[Nn]othing names the|The|Its|No) (method|benchmark|metric|column)\b", sentence)
-    return found[1] if found else None

@@ -8,7 +8,7 @@ from kg.extract.fields import sequence
 from kg.extract.llm import prompts
 from kg.extract.llm.mapping import PIECE_CHARACTERS, GroundingText
 from kg.extract.llm.server import AnswerError, ChatServer, ServerError
-from kg.extract.notices import part_in, quoted
+from kg.extract.notices import quoted
 from kg.extract.tables.values import has_value
 from kg.ingest.documents import ExtractedDocument
 from kg.ingest.tables import NumberedTable, numbered_tables, read_corrected
@@ -39,7 +39,8 @@ def _question(table: NumberedTable, paragraphs: list[str]) -> prompts.Prompt:
         rf"(?i)\btab(?:le|\.) ?{re.escape(table.number.rstrip('abcdefgh'))}\b|data ?set|benchmark|metric"
     )
     around = [*own.headings, *own.above[-2:], *own.below[:1], *filter(cites.search, paragraphs)]
-    parts = {"Caption": [own.caption or ""], "Table": rows, "Doubts": table.account.doubts, "Text": around}
+    doubts = [each.message for each in table.account.doubts]
+    parts = {"Caption": [own.caption or ""], "Table": rows, "Doubts": doubts, "Text": around}
     said = (f"{name}:\n" + "\n".join(dict.fromkeys(lines))[: PIECE_CHARACTERS // 3] for name, lines in parts.items())
     return prompts.table("\n\n".join(said)[:PIECE_CHARACTERS])
 
@@ -49,19 +50,20 @@ def _choices(
 ) -> Iterator[TableCorrection | None]:
     """None for one that does not hold. Only what is in doubt may change, and one name never replaces several."""
     doubts = table.account.doubts
+    in_doubt = {quoted(each.label) for each in doubts if each.label}  # A long label is known by its start.
     for label in sequence(answer.get("labels"))[:6]:
         match label:
             case {"line": "row" | "column" as line, "number": int(at), "role": str(role)} if role in list(
                 Role
             ) and 0 < at <= len(table.lines[line]):
                 texts = table.cells[at - 1] if line == "row" else [row[at - 1] for row in table.cells if row[at - 1 :]]
-                if any(doubt.startswith(quoted(text)) for doubt in doubts for text in texts if text):
+                if any(quoted(text) in in_doubt for text in texts):
                     row, column = (at, None) if line == "row" else (None, at)
                     yield table.with_marks(TableCorrection(table.number, row, column, role))
             case _:
                 yield None
     for part in ("benchmark", "metric"):
-        if part in map(part_in, doubts) and (name := answer.get(part)):
+        if any(each.part == part for each in doubts) and (name := answer.get(part)):
             spelt = text.spelling(name) if isinstance(name, str) and len(name) <= 2 * _LONGEST_CELL else None
             is_one = len({getattr(each, part).name for each in results}) == 1
             is_name = spelt and not has_value(spelt) and spelt not in {each.written.method for each in results}

@@ -137,11 +137,11 @@ def read_corrected(
     extracted: ExtractedDocument, said: Sequence[tuple[TableCorrection, Basis]]
 ) -> tuple[Extraction, list[str | None]]:
     """With why each correction does not apply, if it does not."""
-    from kg.extract.tables.hints import with_hints_told
-
     tables = numbered_tables(extracted)
     hints = [_hint(each, tables, basis) for each, basis in said]
-    found = with_hints_told(extracted.read_with([each for each in hints if isinstance(each, TableHint)]))
+    found = extracted.read_with([each for each in hints if isinstance(each, TableHint)])
+    # The doubts say which tables still lack a name.
+    found = replace(found, notices=tuple(each for each in found.notices if not each.unnamed))
     used = {hint for result in found.results for hint in result.hints}
     return found, [each if isinstance(each, str) else None if each in used else _idle(each) for each in hints]
 

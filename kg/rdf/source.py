@@ -162,7 +162,7 @@ class SourceDescription:
             isHeadline=record.is_headline or None,
             verified=record.verified,
         )
-        triples += [(iri, kg("doubt"), literal(text)) for text in dict.fromkeys(record.doubts)]
+        triples += [(iri, kg("doubt"), literal(text)) for text in dict.fromkeys(each.message for each in record.doubts)]
         triples += [(iri, kg("namedByModel"), literal(part)) for part in record.named_by_model]
         for text in record.user_notes:
             triples += facts(iri, userNote=text)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from kg.extract.notices import part_in
 from kg.names import setting, unit_named
 from kg.names import unit as unit_for
 from kg.records import Extraction, Hints, MethodRecord, MetricRecord, Notice, ResultRecord
@@ -165,7 +164,7 @@ def _settled(record: ResultRecord, naming: Naming, iri: str) -> ResultRecord:
         doubts=tuple(
             each
             for each in record.doubts
-            if part_in(each) not in (*record.set_by_user, *(merged if each.startswith("Nothing") else ()))
+            if each.part not in record.set_by_user and not (each.is_unnamed and each.part in merged)
         ),
         named_by_model=tuple(part for part in record.named_by_model if part not in record.set_by_user),
     )

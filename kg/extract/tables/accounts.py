@@ -11,7 +11,7 @@ from kg.extract.tables.hints import places_in
 from kg.extract.tables.measured import IN_TABLE, NOWHERE
 from kg.extract.tables.measures import ResultTable
 from kg.read.table import Cell
-from kg.records import Notice, Role
+from kg.records import Notice, ResultRecord, Role
 
 _NAMES_SHOWN = 4
 _ROWS_SHOWN = 20
@@ -32,15 +32,16 @@ def _where(level: Level, places: dict[Cell, tuple[int, int]]) -> str:
 
 
 def explained(
-    table: ResultTable, sources: Sequence[tuple[Role, str, str]], own: str | None, is_collection: bool
+    table: ResultTable, sources: Sequence[tuple[Role, str, str]], own: str | None, is_collection: bool, given: set[str]
 ) -> Iterator[str]:
+    """It does not say what was read for the parts that are `given`."""
     grid, places = table.grid, places_in(table.table, 60)
     for level in sorted(grid.levels, key=lambda level: list(Role).index(level.role)):
         yield f"{_where(level, places)} {_HELD[level.role]}: {called(level)}."
-    if all(level.role is not Role.METHOD for level in grid.levels):
+    if Role.METHOD not in given and all(level.role is not Role.METHOD for level in grid.levels):
         yield f"The method is the document's own, {quoted(own)}." if own else "No method is named."
     by_place = defaultdict(list)
-    for role, place, name in sources:
+    for role, place, name in (each for each in sources if each[0] not in given):
         by_place[role, place].append(name)
     for (role, place), names in by_place.items():
         if place == NOWHERE:
@@ -59,6 +60,17 @@ def explained(
         yield f"Cells marked as missing: {missing}."
 
 
+def given_to_all(results: Sequence[ResultRecord]) -> set[str]:
+    """The parts that the user or a model has given for every result."""
+    return set.intersection(*({*each.set_by_user, *each.named_by_model} for each in results)) if results else set()
+
+
+def who_gave(results: Sequence[ResultRecord]) -> Iterator[str]:
+    for who, field in (("Set by you", "set_by_user"), ("Chosen by a model", "named_by_model")):
+        if parts := sorted({part for each in results for part in getattr(each, field)}):
+            yield f"{who}: {', '.join(parts)}."
+
+
 def lacking_names(role: Role, places: Sequence[str]) -> list[Notice]:
     """One notice for all the tables in which nothing names the benchmark, or the metric."""
     if not places:
@@ -71,5 +83,6 @@ def lacking_names(role: Role, places: Sequence[str]) -> list[Notice]:
         Notice(
             f"nothing names the {role} of some numbers here{others}: they are kept {kept}; --{role} supplies it",
             places[0],
+            unnamed=role,
         )
     ]

@@ -1,8 +1,8 @@
-"""Which choices were close calls, in sentences."""
+"""Which choices were close calls."""
 
 from kg.extract.notices import quoted
 from kg.extract.tables.grid import Grid, Level
-from kg.records import Role
+from kg.records import Doubt, Role
 
 SURE = 0.7
 """A name from the text with less chance than this is in doubt."""
@@ -22,12 +22,13 @@ def called(level: Level) -> str:
     return ", ".join(map(quoted, level.labels[:2])) + (", …" if level.labels[2:] else "")
 
 
-def doubts_on_grid(grid: Grid, chance_of_results: float) -> tuple[str, ...]:
+def doubts_on_grid(grid: Grid, chance_of_results: float) -> tuple[Doubt, ...]:
     """A level is in doubt only where the other reading would change a method, a benchmark or a metric."""
-    doubts = ["The table may hold no results."] if chance_of_results < SURE else []
+    doubts = [Doubt("The table may hold no results.")] if chance_of_results < SURE else []
     for level in grid.levels:
         alike = _ALIKE[level.role]
         if sum(level.chances[role] for role in alike) < LIKELY:
             rival = max((role for role in Role if role not in alike), key=level.chances.__getitem__)
-            doubts.append(f"{called(level)}: read as {level.role}, but may be {rival}.")
+            message = f"{called(level)}: read as {level.role}, but may be {rival}."
+            doubts.append(Doubt(message, label=next(iter(level.labels), None)))
     return tuple(doubts)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from kg.extract.notices import part_in
 from kg.extract.tables.columns import Column, Content, text_of
 from kg.extract.tables.grid import Grid, Level
 from kg.names import setting_key
 from kg.read.table import Cell, Table
-from kg.records import Basis, BenchmarkRecord, Extraction, MetricRecord, ResultRecord, Role, TableHint
+from kg.records import Basis, BenchmarkRecord, MetricRecord, ResultRecord, Role, TableHint
 
 
 def places_in(table: Table, most_rows: int | None = None) -> dict[Cell, tuple[int, int]]:
@@ -68,7 +67,7 @@ class TableHints:
         return replace(
             result,
             hints=own,
-            doubts=tuple(doubt for doubt in result.doubts if part_in(doubt) not in settled),
+            doubts=tuple(doubt for doubt in result.doubts if doubt.part not in settled),
             set_by_user=tuple(sorted(part for part, basis in known_by.items() if basis is Basis.USER)),
             named_by_model=tuple(sorted(part for part, basis in known_by.items() if basis is Basis.MODEL)),
         )
@@ -89,19 +88,3 @@ def _named(result: ResultRecord, hint: TableHint) -> ResultRecord:
         split=hint.split or result.split,
         settings=(*(pair for pair in result.settings if _key(pair[0]) not in changed), *hint.settings),
     )
-
-
-def with_hints_told(extraction: Extraction) -> Extraction:
-    """The account of a table says what was given, and no longer what that has replaced."""
-    accounts = []
-    for account in extraction.tables:
-        own = [each for each in extraction.results if each.table == account.locator]
-        given = set.intersection(*({*each.set_by_user, *each.named_by_model} for each in own)) if own else set()
-        lines = [line for line in account.explanation if part_in(line) not in given]
-        for who, field in (("Set by you", "set_by_user"), ("Chosen by a model", "named_by_model")):
-            if parts := sorted({part for each in own for part in getattr(each, field)}):
-                lines.append(f"{who}: {', '.join(parts)}.")
-        accounts.append(replace(account, explanation=tuple(lines)))
-    # The doubts say which tables still lack a name.
-    notices = tuple(each for each in extraction.notices if each.refused or not part_in(each.message))
-    return replace(extraction, tables=tuple(accounts), notices=notices)

@@ -12,7 +12,7 @@ from kg.errors import DocumentError
 from kg.extract.notices import refusal
 from kg.extract.paper.cast import Cast
 from kg.extract.paper.own_method import Listed, own_method
-from kg.extract.tables.accounts import explained, lacking_names
+from kg.extract.tables.accounts import explained, given_to_all, lacking_names, who_gave
 from kg.extract.tables.clashes import keep_tables_apart
 from kg.extract.tables.columns import Column, Content, read_columns, text_of
 from kg.extract.tables.context import Context
@@ -197,6 +197,7 @@ class Interpreter:
         )
 
     def _write(self, outcome: Outcome, facts: DocumentFacts) -> None:
+        written = []
         for table in outcome.blocks:
             stand_in = _stand_in(self.reading, outcome.table, outcome.number)
             self._notes[table.grid].name_the_rest(table)
@@ -205,7 +206,11 @@ class Interpreter:
             sources = [pair for each in writer.measured.values() for pair in each.sources.items()]
             places = list(dict.fromkeys((role, choice.place, choice.name) for role, choice in sources))
             outcome.places.update(places)
-            outcome.explanation += explained(table, places, facts.own.name, outcome.is_collection)
+            written.append((table, places))
+        given = given_to_all(outcome.results)
+        for table, places in written:
+            outcome.explanation += explained(table, places, facts.own.name, outcome.is_collection, given)
+        outcome.explanation += who_gave(outcome.results)
 
 
 def interpret(reading: Reading, document: Document) -> Extraction:

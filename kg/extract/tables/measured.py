@@ -18,6 +18,7 @@ from kg.names.usage import known_role, usage_key
 from kg.records import (
     BenchmarkRecord,
     Direction,
+    Doubt,
     Hints,
     MetricRecord,
     PaperRecord,
@@ -56,7 +57,7 @@ class Measured:
     written_benchmark: str
     written_metric: str
     sources: dict[Role, Choice]
-    doubts: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
 
 
 class Completer:
@@ -231,11 +232,12 @@ def _is_initials(metric: str) -> bool:
     return bool(is_other and re.fullmatch("[A-Z][A-Z-]{1,6}|[A-Z]{1,4}@[0-9]+", own) and "ACC" not in own)
 
 
-def _doubt_on(role: Role, choice: Choice) -> str | None:
+def _doubt_on(role: Role, choice: Choice) -> Doubt | None:
     if choice.place == NOWHERE:
-        return f"Nothing names the {role}."
+        return Doubt(f"Nothing names the {role}.", role, is_unnamed=True)
     rival = f"; it may be {quoted(choice.rival)}" if choice.rival else ""
-    return f"The {role} {quoted(choice.name)} is a guess from {choice.place}{rival}." if choice.chance < SURE else None
+    message = f"The {role} {quoted(choice.name)} is a guess from {choice.place}{rival}."
+    return Doubt(message, role) if choice.chance < SURE else None
 
 
 def _under(names: Sequence[str], own: str) -> str:

@@ -13,7 +13,7 @@ from kg.extract.tables.values import SIZE
 from kg.extract.tables.words import listed, tidy
 from kg.names import method_name
 from kg.names.spelling import CACHE_SIZE
-from kg.records import PaperRecord
+from kg.records import Doubt, PaperRecord, Role
 
 _LONGEST = 500
 _PICTURES = re.compile("[\ufe0f\u200d\ufeff\U0001f000-\U0001faff⭐✨]")
@@ -44,7 +44,7 @@ class CleanName:
     paper: PaperRecord | None = None
     is_new: bool = False
     """The document is where it comes from, unlike "BERT (ours)", which is only the authors' run of another's."""
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ def full_name(labels: tuple[str, ...], variants: tuple[str, ...], own: OwnMethod
     others = ", ".join(variant for variant in variants if variant not in changes)
     name = " ".join(filter(None, [name, f"({others})" if name and others else others, *changes]))
     is_guess = (is_implied or stands_for_own) and not is_named and not (own.name and own.is_sure)
-    doubt = f"The method {quoted(own.name)} is a guess." if own.name else "Nothing names the method."
+    message = f"The method {quoted(own.name)} is a guess." if own.name else "Nothing names the method."
     return CleanName(
         name,
         tuple(pair for part in parts for pair in part.settings),
@@ -111,7 +111,7 @@ def full_name(labels: tuple[str, ...], variants: tuple[str, ...], own: OwnMethod
         is_own,
         next((part.paper for part in parts if part.paper), None),
         is_new and not variants and not _REMOVAL.search(name),
-        (doubt,) if is_guess and (is_implied or own.name) else (),
+        (Doubt(message, Role.METHOD, is_unnamed=not own.name),) if is_guess and (is_implied or own.name) else (),
     )
 
 

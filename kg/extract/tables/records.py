@@ -18,6 +18,7 @@ from kg.extract.tables.methods import CleanName, OwnMethod, full_name
 from kg.extract.tables.page import TableNotes
 from kg.extract.tables.scores import Score
 from kg.records import (
+    Doubt,
     MethodRecord,
     MetricRecord,
     PaperRecord,
@@ -27,6 +28,8 @@ from kg.records import (
     RunBy,
     Written,
 )
+
+_MAY_BE_NO_SCORES = Doubt("Its column may hold a property of the methods, and no scores.", "column")
 
 
 class RecordWriter:
@@ -60,7 +63,8 @@ class RecordWriter:
         measured, own = self.measured[score.subject], self._own
         source = measured.sources[Role.METRIC]
         if source.chance < 1 and is_out_of_range(source.name, float(value.number.value)):
-            doubt = f"Nothing names the metric: the value is out of the range of {quoted(source.name)}."
+            message = f"Nothing names the metric: the value is out of the range of {quoted(source.name)}."
+            doubt = Doubt(message, Role.METRIC, is_unnamed=True)
             measured = replace(measured, metric=MetricRecord(UNNAMED_METRIC), doubts=(*measured.doubts, doubt))
         remarked = take_settings(value.remark)[1] if value.remark else ()
         remark = value.remark if value.remark and not remarked and any(map(str.isalpha, value.remark)) else None
@@ -97,7 +101,7 @@ class RecordWriter:
             note="; ".join([*notes, *filter(None, [remark])]) or None,
             is_bold=cell.is_bold,
             table=self._locator,
-            doubts=(*self._doubts, *measured.doubts, *clean.doubts, *_doubt_on_column(score)),
+            doubts=(*self._doubts, *measured.doubts, *clean.doubts, *[_MAY_BE_NO_SCORES] * (score.sureness < SURE)),
         )
 
     def _method(self, clean: CleanName, owner: Facets, is_quoted: bool) -> MethodRecord:
@@ -134,7 +138,3 @@ def _named_in(caption: str, judge: LabelJudge) -> OwnMethod:
         is_sure=False,
         is_own=False,
     )
-
-
-def _doubt_on_column(score: Score) -> tuple[str, ...]:
-    return ("Its column may hold a property of the methods, and no scores.",) if score.sureness < SURE else ()

@@ -40,7 +40,7 @@ def test_the_surroundings_supply_only_what_they_are_clear_on(above, expected, ce
 )
 def test_what_the_surroundings_are_not_clear_on_is_in_doubt(above, read):
     (result,) = read("Model | Score", "Wren | 1.5", above=above).results
-    assert any("benchmark" in doubt for doubt in result.doubts)
+    assert any(doubt.part == "benchmark" for doubt in result.doubts)
 
 
 def test_a_metric_that_is_a_column_is_not_lent_to_the_others(read):

@@ -6,7 +6,7 @@ import pytest
 
 from kg.extract import extract
 from kg.read.document import Document
-from kg.records import BenchmarkRecord, Direction, ResultRecord, RunBy, Written
+from kg.records import BenchmarkRecord, Direction, Doubt, ResultRecord, Role, RunBy, Written
 
 PAGE = """Reed Leaderboard 🏆
 A small benchmark for speech recognition.
@@ -97,7 +97,7 @@ def test_the_title_or_the_opening_names_the_benchmark(opening: str) -> None:
 
 def test_a_board_without_a_benchmark_keeps_its_numbers_with_a_doubt() -> None:
     (found,) = read("Leaderboard", "Model Acc", "Wren 11.5")
-    assert "Nothing names the benchmark." in found.doubts
+    assert Doubt("Nothing names the benchmark.", Role.BENCHMARK, is_unnamed=True) in found.doubts
 
 
 @pytest.mark.parametrize("title", ["Open Marsh", "Open Marsh Leaderboard", "Open Marsh Benchmark"])

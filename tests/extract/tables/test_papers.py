@@ -435,7 +435,7 @@ def test_a_clear_table_has_no_doubts_and_a_guess_has_one():
     vague = table("More results.", "Model | F1", r"Teasel \cite{a} | 11.2", "Sorrel | 15.8", label="u")
     found = paper("We use the CoQA dataset and the QuAC dataset.", clear, vague)
     assert found.tables[0].doubts == ()
-    assert [doubt.partition(" '")[0] for doubt in found.tables[1].doubts] == ["The benchmark"]
+    assert [(doubt.part, doubt.is_unnamed) for doubt in found.tables[1].doubts] == [("benchmark", False)]
 
 
 def test_bold_type_against_a_likely_direction_leaves_it_unknown(graph, tmp_path):
