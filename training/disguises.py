@@ -88,12 +88,11 @@ def renamed(document: Labelled, reading: Reading, random: Random) -> tuple[Label
         Row(() if at in dropped else tuple(map(cells.__getitem__, row.cells)), row.locator)
         for at, row in enumerate(table.rows)
     )
-    caption = (table.caption or "".join(table.headings[-1:])).split(". ")[0]
-    for old in sorted(names, key=len, reverse=True):
-        caption = re.sub(rf"\b{re.escape(old)}\b", names[old], caption)
+    caption = _renamer(names)((table.caption or "".join(table.headings[-1:])).split(". ")[0])
     bare = random.choice(
         [
             Table(rows, table.locator, caption),
+            Table(rows, table.locator, above=(caption,)),
             Table(rows, table.locator, headings=(random.choice([caption, "Results" if letters else "Details"]),)),
         ]
     )
@@ -139,8 +138,8 @@ def outline(document: Labelled, reading: Reading, random: Random) -> tuple[Label
 
 
 def unfamiliar(document: Labelled, reading: Reading, random: Random) -> tuple[Labelled, Reading] | None:
-    """The whole paper with made-up names for its benchmarks, as next year's papers will have them."""
-    if random.random() < 0.6 or not any(each.letters for each in document.tables.values()):
+    """The whole paper with made-up names for some or all of its benchmarks, as next year's papers will have them."""
+    if random.random() < 0.35 or not any(each.letters for each in document.tables.values()):
         return None
     named = [each.names.get("b", []) for each in document.tables.values()]
     mentioned = dict.fromkeys(each.text for each in Cast(reading).mentions if each.role is Role.BENCHMARK)
@@ -152,7 +151,11 @@ def unfamiliar(document: Labelled, reading: Reading, random: Random) -> tuple[La
         new = new.upper() if keys and keys[0] not in by_key and random.random() < 0.4 else new
         for key, text in zip(keys, spellings, strict=True):
             names[text] = by_key.setdefault(key, new)
-    rename = _renamer({old: new for old, new in names.items() if len(old) > 2 and not old.islower()})
+    share_kept = random.choice([0, 0.5, 0.5])
+    kept = {new for new in by_key.values() if random.random() < share_kept}
+    rename = _renamer(
+        {old: new for old, new in names.items() if len(old) > 2 and not old.islower() and new not in kept}
+    )
     cells: dict[Cell, Cell] = {}
 
     def renamed_row(row: Row) -> Row:

@@ -14,6 +14,7 @@ from kg.extract.tables.grid import Axis, Grid, Level, grid_of
 from kg.extract.tables.hints import places_in
 from kg.extract.tables.interpreter import Interpreter, Outcome, listed_methods
 from kg.extract.tables.kinds import table_evidence
+from kg.extract.tables.labels import is_registered
 from kg.extract.tables.level_evidence import caption_evidence, level_evidence
 from kg.extract.tables.measures import ResultTable
 from kg.extract.tables.numbers import Series
@@ -33,6 +34,7 @@ ROLES = tuple(role.value for role in Role)
 CONTENTS = ("scores", "labels", "change")
 KINDS = ("results", "other")
 EXCEPTIONS = ("none", "benchmark", "metric", "variant", "subset", "nothing")
+NAMERS = ("text", "labels")
 ONE = ("weight",)
 _LABELS_OF_A_LEVEL = 6
 
@@ -80,6 +82,7 @@ class Lesson:
         self._judge = self._interpreter.judge
         self._grids: list[LabelledGrid] = []
         self._context: Context
+        self._cases: dict[Role, list[Case]] = {}
         self._names: dict[ResultTable, dict[str, list[str]]] = {}
 
     def _lay_out(self, by_labels: bool) -> list[LabelledGrid]:
@@ -172,7 +175,14 @@ class Lesson:
         wanted = next(each for each in spellings if not each.isdisjoint(keys))
         yield list(evidence.values()), [key in wanted for key in keys], 1
 
-    def context(self) -> dict[Role, list[Case]]:
+    def benchmark(self) -> list[Case]:
+        self._cases = self._choose()
+        return self._cases.pop(Role.BENCHMARK)
+
+    def metric(self) -> list[Case]:
+        return self._cases.pop(Role.METRIC)
+
+    def _choose(self) -> dict[Role, list[Case]]:
         """From both rounds, since one model serves both."""
         tables = self._result_tables()
         own = own_method(self._judge.cast, listed_methods(tables), self._models)[0]
@@ -204,7 +214,7 @@ class Lesson:
         return cases
 
     def extent(self) -> Iterator[Case]:
-        """For each name that the last `context` chose, if it is right or part of what is right."""
+        """For each name that was last chosen, if it is right or part of what is right."""
         for table, names in self._names.items():
             chosen = {
                 "b": (Role.BENCHMARK, table.benchmark),
@@ -213,11 +223,26 @@ class Lesson:
             for letter, (role, choice) in chosen.items():
                 if choice and names.get(letter):
                     key = self._context.pool(role).key
-                    forms = self._context.extents.forms(role, choice.name, table.around.caption)
+                    forms = self._context.extents.forms(role, choice, table.around.caption)
                     wanted = {key(name) for spelling in names[letter] for name in (spelling, without_filler(spelling))}
-                    right = next((form for form in forms if key(form) in wanted), None)
-                    if right and len(forms) > 1:
-                        yield list(forms.values()), [form == right for form in forms], 1
+                    first = next((form for form in forms if key(form) in wanted), None)
+                    # Of several spellings, a longer one is as good only if the caption or other papers use it.
+                    is_used = [form in table.around.caption or is_registered(role, form) for form in forms]
+                    right = [
+                        form == first or (used and key(form) in wanted and form == without_filler(form))
+                        for form, used in zip(forms, is_used, strict=True)
+                    ]
+                    if first and len(forms) > 1:
+                        yield list(forms.values()), right, 1
+
+    def close_call(self) -> Iterator[Case]:
+        for outcome in self._interpreter.outcomes:
+            labels = self._document.tables.get(outcome.locator)
+            for table in outcome.blocks if labels else ():
+                assert labels
+                for role, level, evidence in self._context.close_calls(table):
+                    if right := LabelledGrid(outcome, labels).role(level):
+                        yield _case(evidence, NAMERS, NAMERS[right is role])
 
 
 def _choice(

@@ -1,13 +1,17 @@
 """Weighs named features by the weights in `ontology/weights/`, which `training/fit.py` fits on labelled papers."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from kg.resources import ONTOLOGY
 
 Features = dict[str, float]
+Tree = Any
+"""A number, or a feature, a threshold, and the trees for values up to it and above it."""
 FOLDER = ONTOLOGY / "weights"
 
 
@@ -17,6 +21,8 @@ class Model:
 
     outcomes: tuple[str, ...]
     weights: Mapping[str, Sequence[float]]
+    trees: Sequence[Sequence[Tree]] = ()
+    """For each outcome, boosted trees that add what features mean only together."""
 
     def _scores(self, features: Features) -> list[float]:
         known = self.weights
@@ -25,7 +31,14 @@ class Model:
             for name, value in features.items()
             if value and (row := known.get(name))
         ]
-        return list(map(sum, zip(*terms, strict=True))) or [0.0] * len(self.outcomes)
+        scores: list[float] = list(map(sum, zip(*terms, strict=True))) or [0.0] * len(self.outcomes)
+        value_of = features.get
+        for at, trees in enumerate(self.trees):
+            for node in trees:
+                while type(node) is list:
+                    node = node[3] if value_of(node[0], 0) > node[1] else node[2]
+                scores[at] += node
+        return scores
 
     def chances(self, features: Features) -> dict[str, float]:
         return dict(zip(self.outcomes, _softmax(self._scores(features)), strict=True))
@@ -48,7 +61,9 @@ class Models(dict[str, Model]):
     def __missing__(self, name: str) -> Model:
         lines = (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").rstrip("\n").split("\n")
         header, *body = (line.split("\t") for line in lines if not line.startswith("# "))
-        self[name] = Model(tuple(header[1:]), {cells[0]: tuple(map(float, cells[1:])) for cells in body})
+        weights = {cells[0]: tuple(map(float, cells[1:])) for cells in body}
+        trees = FOLDER / f"{name}.json"
+        self[name] = Model(tuple(header[1:]), weights, json.loads(trees.read_bytes()) if trees.exists() else ())
         return self[name]
 
 

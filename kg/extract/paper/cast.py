@@ -261,6 +261,14 @@ class Cast:
         """Such as "pass" of "pass@1"."""
         return {stem.lower() for stem in re.findall(r"\b([A-Za-z]{3,12})@", f"{self.captions}\n{self.prose}")}
 
+    @cached_property
+    def numbers(self) -> dict[str, list[int]]:
+        """Where the prose has each number with decimals."""
+        found = defaultdict(list)
+        for each in re.finditer(r"[0-9]+\.[0-9]+", self.prose):
+            found[each[0]].append(each.start())
+        return dict(found)
+
     def uses_of(self, name: str) -> list[Mention]:
         """Where the prose or a caption has just this spelling."""
         found: list[Mention] = []

@@ -50,6 +50,12 @@ def _echoes(name: str, title: str) -> bool:
     return len(words) > 1 and sum(word.removesuffix("s") in title.lower() for word in words) > 0.6 * len(words)
 
 
+def _is_from_initials(name: str, title: str) -> bool:
+    """As "RPCM" is of "Reliable Propagation-Correction Modulation"."""
+    letters, initials = re.findall("[A-Z]", name), iter(re.findall(r"\b\w", title.upper()))
+    return len(letters) > 2 and " " not in name and name not in title and all(each in initials for each in letters)
+
+
 def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
     head, colon, _ = cast.title.partition(":")
     is_name = len(head.split()) <= 5 if colon else len(head.split()) <= 3 and not re.search(r",| [a-z]{2,}\b", head)
@@ -60,6 +66,11 @@ def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
     in_tables = Counter(stem for each in listed if each.is_marked_ours or each.is_last for stem in _stems(each.name))
     uncited = dict.fromkeys(stem for each in listed if not each.is_cited for stem in _stems(each.name))
     counts = Counter(each.text for each in cast.mentions if each.text in uncited)
+    # As in "Position: …", a plain word that nothing else has is no name.
+    is_named_elsewhere = head in cast.abstract or any(head in each.name for each in listed)
+    is_heading = (
+        colon and head.isalpha() and head.istitle() and not is_named_elsewhere and cast.only_opens_sentences(head)
+    )
     names = [
         *([re.sub(_PAGE_WORDS, "", head).strip()] if is_name else []),
         *(name for name, _ in in_tables.most_common(10)),
@@ -71,8 +82,9 @@ def _candidates(cast: Cast, listed: Sequence[Listed]) -> list[str]:
         *(word for name in opening for word in name.split() if not word[1:].islower()),
     ]
     names = [name for name in names if not (name.islower() and name.isalpha()) or name in cast.title.split()]
+    names = [name for name in names if not (is_heading and name == head)]
     common = words_of("no benchmark", "table_words")
-    names = [name for name in names if usage_key(name) not in common or name == head]
+    names = [name for name in names if (usage_key(name) not in common and not re.search("['’]", name)) or name == head]
     by_key = {usage_key(name): name for name in reversed(names)}
     return [
         by_key[key]
@@ -100,7 +112,9 @@ def _evidence(name: str, cast: Cast, listed: Sequence[Listed], most: int) -> Fea
         "in the title": pattern.search(cast.title),
         "spelt out in the title": full and usage_key(full)[:-1] in usage_key(cast.title),
         "spelt out much as in the title": full and _echoes(full, cast.title),
+        "from the title's initials": _is_from_initials(name, cast.title),
         "a phrase of the title": is_phrase,
+        "the title's first phrase": is_phrase and name in cast.title[: len(name) + 4],
         "a phrase of the title, and a label": is_phrase and rows,
         "a phrase of the title, after for": is_phrase and f" for {name}" in cast.title,
         "a phrase of the title, after via": is_phrase

@@ -82,6 +82,7 @@ def agreement(table: ResultTable, measures: Sequence[Measure], known: Iterable[K
     found: Features = defaultdict(float)
     sharing: set[Measure] = set()
     tables: dict[ResultTable, float] = {}
+    best = {each: each.span[each.lean >= 0] for each in rests}
     for each in (each for each in known if each.table is not table):
         tables[each.table] = each.chance
         low, high = each.measure.span
@@ -98,6 +99,8 @@ def agreement(table: ResultTable, measures: Sequence[Measure], known: Iterable[K
                 "shares the rest": is_same,
                 "shares the rest, with like values": is_same and is_near,
                 "has like values": is_near,
+                "shares its best value": is_shared and best[own] in each.measure.values,
+                "shares a subset": bool(own.subject.subsets) and own.subject.subsets == each.measure.subject.subsets,
             }
             for fact in (fact for fact, holds in facts.items() if holds):
                 found[fact] = max(found[fact], each.chance)
@@ -108,6 +111,13 @@ def agreement(table: ResultTable, measures: Sequence[Measure], known: Iterable[K
     for other, chance in tables.items():
         if abs(step := other.number - table.number) <= 1:
             found[f"of the table at {step:+}"] = chance
+        ties = {
+            "of a table under the same heading": other.around.headings == table.around.headings,
+            "of a table under the same caption": other.around.caption == table.around.caption,
+            "of a table with its methods": len(other.methods & table.methods) / (len(table.methods) or 1),
+            "of a table that is sure of it": chance >= 0.9,
+        }
+        found |= {fact: max(found[fact], value * chance) for fact, value in ties.items()}
     return {
         **found,
         "share of measures with a shared value": len(sharing) / len(rests),

@@ -2,19 +2,21 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kg.extract.paper.cast import Mention, with_plain_citations
-from kg.extract.paper.phrases import first_phrase
+from kg.extract.paper.phrases import DATA_WORDS, first_phrase, words_after
 from kg.extract.tables.conditions import take_settings
 from kg.extract.tables.labels import is_proper_name
 from kg.extract.tables.pool import MOST_INTRODUCED, Pool, cached_names_in
 from kg.extract.tables.prose import first_sentence, without_filler
 from kg.extract.tables.surroundings import Surroundings
-from kg.extract.tables.words import is_a, unbracketed
+from kg.extract.tables.words import is_a, only, unbracketed
 from kg.extract.weights import Features, each_of
+from kg.names.usage import usage_key
 from kg.read.table import Table
 from kg.records import Role
 
@@ -26,6 +28,7 @@ _CALLED_METRIC = re.compile(
     r"(?i)\b([a-z][\w-]+ (?:accuracy|error|rate|score|loss|distance|time|ratio|coefficient|correlation))s?\b"
 )
 _OWN_DATA = re.compile(r"(?i)\b(?:our|proposed|new|collected) (?:\w+ )?(?:data ?set|benchmark|corpus|test set)")
+_ON = re.compile(r"\b[Oo]n(?: (?:the|an?|our|both))?(?= )")
 _INSIDE_METRIC = re.compile(r"(?<=op-[15]) (?:validation|test|classification) (?=acc|err)")
 
 
@@ -44,16 +47,23 @@ class Candidate:
 class Candidates:
     """For one role, in one table."""
 
-    def __init__(self, pool: Pool, table: Table, around: Surroundings, labels: str, words: set[str]) -> None:
+    def __init__(
+        self, pool: Pool, table: Table, around: Surroundings, labels: str, words: set[str], digits: set[str]
+    ) -> None:
         self._pool = pool
         self.found: dict[str, Candidate] = {}
         self._add_from_passages(around, labels)
         if pool.role is Role.METRIC:
             self._add_first_phrase(around.caption)
+        else:
+            self._add_objects_of_on(first_sentence(around.introduction))
         self._add_from_prose(table)
+        self._add_beside_numbers(digits)
         self._add_the_commonest()
         self._relate(around)
         self._weigh_words(words)
+        self._weigh_anchors(table.anchors)
+        self._weigh_nearness(table)
 
     def _add(self, name: str, place: str, evidence: Features) -> None:
         self.found.setdefault(self._pool.key(name), Candidate(self._pool.spelling(name), place)).evidence |= evidence
@@ -140,6 +150,32 @@ class Candidates:
             follows = "".join(caption[len(phrase) :].split()[:1]).lower()
             self._add(phrase, "the caption", {"opens the caption": 1, f"opens the caption, before {follows}": 1})
 
+    def _add_objects_of_on(self, opening: str) -> None:
+        """What the scores are "on", be it "the test split of Wren" or "random trees"."""
+        text = with_plain_citations(opening)
+        for count, found in enumerate(_ON.finditer(text)):
+            evidence: Features = {"follows on": 1, "follows the first on": not count}
+            named = next((each for each in cached_names_in(text) if each.start > found.end()), None)
+            between = text[found.end() : named.start].split() if named else []
+            if named and named.role is not Role.METRIC and len(between) < 6 and not {*",.(:"} & {*"".join(between)}:
+                is_plain = all(word in DATA_WORDS or only("says nothing", word) for word in between)
+                self._add(named.text, "the caption", evidence | {"follows on directly": is_plain})
+            words = words_after(text, found.end())
+            end = next((at for at, word in enumerate(words) if word.lower() in (*DATA_WORDS, "task")), len(words))
+            phrase = without_filler(" ".join(words[:end]))
+            if phrase and end < 5 and not take_settings(phrase)[1] and not any(e.role for e in cached_names_in(phrase)):
+                self._add(
+                    phrase, "the caption", {"is the phrase after on": 1, "is a phrase for data": end < len(words)}
+                )
+
+    def _add_beside_numbers(self, digits: set[str]) -> None:
+        """The prose repeats a table's number with its names: "83.1 F1 on Wren"."""
+        cast, keys = self._pool.cast, self._pool.keys
+        for at in sorted(at for number in digits for at in cast.numbers.get(number, ())[:3])[:_MOST_IN_A_PLACE]:
+            named = [each for each in cast.mentions_in(cast.sentence(at)) if each.start in keys]
+            for rank, each in enumerate(sorted(named, key=lambda each: abs(each.start - at))[:4]):
+                self._add(each.text, "the text", {"beside a number of it": 1} | each_of("nearest to a number", [rank]))
+
     def _spans(self, table: Table) -> Iterator[tuple[str, str, range]]:
         cast = self._pool.cast
         references = cast.references_to(table)
@@ -150,6 +186,9 @@ class Candidates:
         yield "the section on it", "the text", cast.section(references[0] if references else cast.place_of(table))
         yield "the paragraph before it", "the text", cast.paragraph(cast.place_of(table))
 
+    def _place_of(self, table: Table) -> int:
+        return (self._pool.cast.references_to(table) or [self._pool.cast.place_of(table)])[0]
+
     def _add_from_prose(self, table: Table) -> None:
         for feature, place, span in self._spans(table):
             named = [each for each in self._pool.cast.mentions_in(span) if each.start in self._pool.keys][:100]
@@ -158,7 +197,7 @@ class Candidates:
                 own = counts[self._pool.keys[each.start]] / len(named)
                 cue = {f"in {feature}, after {each.before[0]}": 1} if "sentence" in feature else {}
                 self._add(each.text, place, {f"in {feature}": 1, f"share of {feature}": own, **cue})
-        anchor = (self._pool.cast.references_to(table) or [self._pool.cast.place_of(table)])[0]
+        anchor = self._place_of(table)
         earlier = [
             each
             for each in self._pool.cast.mentions_in(range(max(anchor - 6000, 0), anchor))
@@ -173,7 +212,7 @@ class Candidates:
         called = [key for key in keys if key in pool.called and key not in pool.known]
         for key in (*keys[:_COMMONEST], *called[:MOST_INTRODUCED]):
             self._add(pool.mentions[key][0].text, "the text", {})
-        for name in pool.introduced:
+        for name in (*pool.introduced, *pool.beside_data):
             self._add(name, "the text", {})
         for name in list(pool.labelled.values())[: 2 * _COMMONEST]:
             self._add(name, "another table", {})
@@ -189,9 +228,16 @@ class Candidates:
             if each.is_known_in_caption or not each.evidence.keys().isdisjoint(opening)
         }
         is_ablation = "ablat" in f"{around.caption} {' '.join(around.headings)}".lower()
+        # Alike for all candidates, so that only the trees can use them.
+        setting = {
+            "table: an ablation": is_ablation,
+            "table: names in the caption": len(close),
+            "table: known names in the paper": math.log1p(len(self._pool.known)),
+            "table: no caption": not around.caption,
+        }
         for key, each in self.found.items():
             own = self._pool.evidence_of(key, each.name)
-            each.evidence |= own
+            each.evidence |= own | setting
             others = close - {key}
             each.evidence["extends a name in the caption"] = any(other in key for other in others)
             each.evidence["is part of a name in the caption"] = any(key in other for other in others)
@@ -208,13 +254,13 @@ class Candidates:
     def _weigh_words(self, words: set[str]) -> None:
         """A table on segmentation is on the data that the text names with segmentation, and with nothing else."""
         shared = {
-            key: self._pool.words[key] & words
+            key: self._pool.words_about(key) & words
             for key in self.found
             if key in self._pool.known or key in self._pool.called
         }
         uses = Counter(word for own in shared.values() for word in own)
         scores = {
-            key: math.fsum(1 / uses[word] ** 2 for word in own) / math.log(len(self._pool.words[key]) + 10)
+            key: math.fsum(1 / uses[word] ** 2 for word in own) / math.log(len(self._pool.words_about(key)) + 10)
             for key, own in shared.items()
         }
         best = max(scores.values(), default=0)
@@ -224,12 +270,30 @@ class Candidates:
                 "most words shared": score == best,
             }
 
+    def _weigh_anchors(self, anchors: Sequence[str]) -> None:
+        """Authors call a table "tab:coco_ablation" even where its caption names no data."""
+        words = {word for anchor in anchors for word in re.findall("[a-z]{3,}", anchor.lower())}
+        words = {word for word in words if not is_a("says nothing", word)}
+        whole = usage_key(" ".join(anchors))
+        for each in self.found.values() if anchors else ():
+            key = usage_key(each.name)
+            each.evidence["in its anchor"] = key in words or (len(key) > 3 and key in whole)
+            each.evidence["starts with a word of its anchor"] = key.startswith(tuple(words))
+
+    def _weigh_nearness(self, table: Table) -> None:
+        place = self._place_of(table)
+        for key, each in self.found.items():
+            own = self._pool.mentions.get(key, [])
+            at = bisect_left(own, place, key=lambda mention: mention.start)
+            each.evidence["nearness before it"] = 1 / (1 + (place - own[at - 1].start) / 1000) if at else 0
+            each.evidence["nearness after it"] = 1 / (1 + (own[at].start - place) / 1000) if own[at:] else 0
+
 
 def related(keys: Sequence[str], key: str) -> list[str]:
     """The name and its longer and shorter forms, as "accuracy" is of "top-1 accuracy"."""
 
     def holds(long: str, short: str) -> bool:
-        is_cut_number = short[-1].isdigit() and long.partition(short)[2][:1].isdigit()
+        is_cut_number = short[-1:].isdigit() and long.partition(short)[2][:1].isdigit()
         return len(short) > 2 and short in long and not is_cut_number
 
     return [other for other in keys if other and (other == key or holds(other, key) or holds(key, other))]

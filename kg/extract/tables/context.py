@@ -2,21 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from kg.extract.tables.agreement import Known, agreement, fit_of_values, kinship, presumed, usual_metrics
 from kg.extract.tables.candidates import Candidate, Candidates, related
+from kg.extract.tables.close_calls import close_call_evidence, level_in_doubt
 from kg.extract.tables.doubts import SURE
 from kg.extract.tables.extents import Extents
+from kg.extract.tables.grid import Level
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import is_metric, looks_like_method, read_label
 from kg.extract.tables.measures import Choice, ResultTable
 from kg.extract.tables.pool import Pool
 from kg.extract.tables.subjects import usual_direction
-from kg.extract.tables.words import is_a, mentions
-from kg.extract.weights import graded
+from kg.extract.tables.words import is_a, mentions, words_in
+from kg.extract.weights import Features, graded
 from kg.names import metric_name
 from kg.names.benchmarks import usual_metric
 from kg.names.usage import known_role, usage_key
@@ -39,7 +40,7 @@ _TARGET = ("close, after →", "after →", "close, after to")
 _ALONE = ("the only proper name in the caption's opening", "the only one that is known or called data")
 _LEAST_CHANCE = 0.2
 _LEAST_CHANCE_OF_DIRECTION = 0.6
-_SURE_AMONG_OPPOSITES = 0.9
+_BEYOND_THE_CAPTION = 0.85
 
 
 def _without_its_object(metric: str) -> str | None:
@@ -50,6 +51,12 @@ def _without_its_object(metric: str) -> str | None:
     is_object = label.benchmark or any(mentions(role, label.rest or "") for role in ("task name", "model family"))
     is_same = usual_direction(metric) == usual_direction(label.metric)
     return label.metric if is_object and is_same and "human" not in metric.lower() else None
+
+
+def _are_akin(one: str, other: str) -> bool:
+    """As "F1-score" and "micro-F1" are, or "PSNR" and "cPSNR"."""
+    short, long = sorted(({*words_in(name)} - {"score"} for name in (one, other)), key=len)
+    return bool(short) and (short <= long or bool(related([usage_key(one)], usage_key(other))))
 
 
 def _is_no_data(name: str) -> bool:
@@ -72,6 +79,14 @@ class Context:
         )
         labels = {text for level in levels for text in level.labels[:100]}
         self._methods = {usage_key(name) for text in labels for name in (text, re.split(r"[ (-]", text)[0])}
+        self._in_labels = {
+            usage_key(word)
+            for table in tables[:_MOST_TABLES_COMPARED]
+            for level in table.grid.levels[:10]
+            if level.role in (Role.METHOD, Role.VARIANT)
+            for text in (level.heading, *level.labels[:30])
+            for word in (text, *re.split(r"[ ()+/,]", text[:100]))
+        }
         self.extents = Extents(judge.cast)
         self._pools: dict[Role, Pool] = {}
         self._candidates: dict[tuple[ResultTable, Role], dict[str, Candidate]] = {}
@@ -83,13 +98,28 @@ class Context:
 
     def _of_table(self, table: ResultTable, role: Role) -> dict[str, Candidate]:
         if (table, role) not in self._candidates:
-            found = Candidates(self.pool(role), table.table, table.around, table.other_labels(), table.words()).found
+            digits = {number for each in table.measures for number in each.digits}
+            found = Candidates(
+                self.pool(role), table.table, table.around, table.other_labels(), table.words(), digits
+            ).found
+            self._add_what_tables_show(table, found)
             self._candidates[table, role] = {
                 key: each
                 for key, each in found.items()
                 if not self._is_method(role, each) and not (role is Role.BENCHMARK and _is_no_data(each.name))
             }
         return self._candidates[table, role]
+
+    def _add_what_tables_show(self, table: ResultTable, candidates: dict[str, Candidate]) -> None:
+        """Under "Left: Wren. Right: Finch.", the second table is on the second name."""
+        caption = table.around.caption
+        parts = sorted({each.number for each in self.tables[:_MOST_TABLES_COMPARED] if each.around.caption == caption})
+        named = [each for each in candidates.values() if each.is_known_in_caption]
+        if len(parts) == len(named) > 1 and table.number in parts:
+            for number, each in zip(parts, named, strict=True):
+                each.evidence["in its turn" if number == table.number else "in another's turn"] = 1
+        for each in candidates.values():
+            each.evidence["in the labels of methods"] = usage_key(each.name) in self._in_labels
 
     def _is_method(self, role: Role, candidate: Candidate) -> bool:
         """A name that heads rows of methods is no benchmark or metric, unless it is known or said to be one."""
@@ -189,13 +219,16 @@ class Context:
             return Choice(candidates[usual].name, USUAL, max(chances[usual], 0.5), candidates[ranked[0]].name)
         best, forms = candidates[ranked[0]], related(ranked, ranked[0])
         chance = sum(chances[key] for key in forms)
+        akin = [
+            key
+            for key in ranked
+            if (chances[key] > chance / 50 or candidates[key].place == "the caption")
+            and (key in forms or _are_akin(best.name, candidates[key].name))
+        ]
         # The caption's "top-1 accuracy" says more than the text's "accuracy".
-        fuller = (candidates[key] for key in forms if ranked[0] in key and candidates[key].is_known_in_caption)
-        # So does "WMT 2014" than "WMT", if it is nearly as likely.
-        editions = (candidates[key] for key in forms[1:] if key.startswith(ranked[0]) and chances[key] > chance / 5)
-        best = (
-            best if best.is_known_in_caption else next(chain(fuller, editions if role is Role.BENCHMARK else ()), best)
-        )
+        fuller = (each for key in akin if (each := candidates[key]).is_known_in_caption and each.name[len(best.name) :])
+        best = best if best.is_known_in_caption else next(fuller, best)
+        kin = tuple((candidates[key].name, chances[key]) for key in akin if candidates[key] is not best)
         # What the methods were trained on is often what they were tested on, but the caption does not say so.
         chance = min(chance, 0.5) if not _TRAINED_ON.isdisjoint(best.evidence) else chance
         if role is Role.METRIC and (direction := usual_direction(best.name)):
@@ -207,7 +240,7 @@ class Context:
         rival = next((candidates[key].name for key in ranked if key not in forms and chances[key] > chance / 5), None)
         is_alone = role is Role.BENCHMARK and any(best.evidence.get(sign) for sign in _ALONE)
         is_enough = chance >= (_LEAST_CHANCE / 5 if is_alone else _LEAST_CHANCE)
-        return Choice(best.name, best.place, chance, rival) if is_enough else None
+        return Choice(best.name, best.place, chance, rival, kin=kin) if is_enough else None
 
     def choose_benchmarks(self) -> None:
         lacking = [table for table in self.tables if any(not each.subject.benchmark for each in table.measures)]
@@ -226,7 +259,7 @@ class Context:
     def _as_captioned(
         self, table: ResultTable, benchmark: str | None, candidates: dict[str, Candidate], chosen: Choice | None
     ) -> Choice | None:
-        """No other evidence may turn round the direction of a metric that the table's own caption gives."""
+        """Only strong evidence may turn round the direction of a metric that the caption has, as in "loss terms"."""
         stated = {
             key: each
             for key, each in candidates.items()
@@ -236,6 +269,8 @@ class Context:
         paired = self.pool(Role.METRIC).said_with(benchmark, table.around.caption) & named if benchmark else set()
         if len(named) > 1 and len(paired) == 1:
             return Choice(candidates[paired.pop()].name, "the caption", max(chosen.chance if chosen else 0, SURE))
+        if chosen and chosen.chance >= _BEYOND_THE_CAPTION:
+            return chosen
         only = next(iter(stated)) if len(stated) == 1 else None
         if (
             only
@@ -251,7 +286,7 @@ class Context:
         if not directions or (chosen and usual_direction(chosen.name) in (None, *directions) and len(directions) == 1):
             return chosen
         if len(directions) > 1:
-            return chosen if chosen and chosen.chance >= _SURE_AMONG_OPPOSITES else None
+            return None
         first = next(each for each in stated.values() if usual_direction(each.name))
         return Choice(first.name, "the caption", SURE / 2, chosen.name if chosen else None)
 
@@ -261,15 +296,25 @@ class Context:
             self.choose_benchmarks()
             self.choose_metrics()
         for table in self.tables:
+            for role, _, evidence in self.close_calls(table):
+                table.named_by_labels[role] = self._judge.models["close_call"].chances(evidence)["labels"]
             table.benchmark = self._in_full(Role.BENCHMARK, table.benchmark, table)
             table.metrics = {key: self._in_full(Role.METRIC, each, table) for key, each in table.metrics.items()}
+
+    def close_calls(self, table: ResultTable) -> Iterator[tuple[Role, Level, Features]]:
+        for role in (Role.BENCHMARK, Role.METRIC):
+            if level := level_in_doubt(table, role):
+                choice = table.benchmark if role is Role.BENCHMARK else next(filter(None, table.metrics.values()), None)
+                candidate = choice and self._of_table(table, role).get(self.pool(role).key(choice.name))
+                chosen = (choice, candidate or Candidate(choice.name, choice.place)) if choice else None
+                yield role, level, close_call_evidence(level, role, table, chosen, self.tables, self._judge)
 
     def _in_full(self, role: Role, choice: Choice | None, table: ResultTable) -> Choice | None:
         if choice is None or choice.place == USUAL:
             return choice
-        forms = self.extents.forms(role, choice.name, table.around.caption)
+        forms = self.extents.forms(role, choice, table.around.caption)
         chances = self._judge.models["extent"].choose(forms.values())
-        name = list(forms)[chances.index(max(chances))]
+        name = self.pool(role).spelling(list(forms)[chances.index(max(chances))])
         if role is Role.METRIC and (plain := _without_its_object(name)):
             return replace(choice, name=plain)
         is_turned = role is Role.METRIC and usual_direction(choice.name) not in (None, usual_direction(name))

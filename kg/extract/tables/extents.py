@@ -1,5 +1,6 @@
 """How many of the words around a name belong to it: "Rotating MNIST" is no MNIST, and "pose error" is one error."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from kg.extract.paper.cast import Cast, with_plain_citations
 from kg.extract.paper.phrases import DATA_WORDS, words_after, words_before
 from kg.extract.tables.conditions import take_settings, take_split
 from kg.extract.tables.labels import is_registered
+from kg.extract.tables.measures import Choice
+from kg.extract.tables.pool import identity
 from kg.extract.weights import Features, each_of, graded
 from kg.names.usage import known_role, usage_key
 from kg.records import Role
@@ -44,8 +47,30 @@ class Extents:
     def _spelt_out(self) -> set[str]:
         return set(map(usage_key, self._cast.abbreviations.values()))
 
-    def forms(self, role: Role, name: str, caption: str) -> dict[str, Features]:
-        """The name as it is, and each longer form that the document has."""
+    def forms(self, role: Role, choice: Choice, caption: str) -> dict[str, Features]:
+        """The name as it is, each longer form that the document has, and the other candidates that are akin to it."""
+        name, said = choice.name, usage_key(caption)
+        forms = self._in_text(role, name, caption)
+        spellings = {usage_key(form): form for form in forms}
+        for kin, chance in choice.kin:
+            forms.setdefault(spellings.setdefault(usage_key(kin), kin), {}).update(
+                {"a candidate": 1, "its chance": math.sqrt(chance), "shorter": len(kin) < len(name)}
+            )
+        captioned = [key for key in map(usage_key, forms) if key in said]
+        for form, evidence in forms.items():
+            key = usage_key(form)
+            evidence |= {
+                "registered": is_registered(role, form),
+                "another identity": identity(role, form) != identity(role, name),
+                "the caption has it": key in said,
+                "the caption has it, and it is known": key in said and known_role(key) is role,
+                "the caption has it longer": any(key in other and key != other for other in captioned),
+                "the caption has only another": bool(captioned) and key not in said,
+                "in the title or abstract": form in self._cast.title or form in self._cast.abstract,
+            }
+        return {form: {f"{role}: {fact}": value for fact, value in each.items()} for form, each in forms.items()}
+
+    def _in_text(self, role: Role, name: str, caption: str) -> dict[str, Features]:
         if name not in self._uses:
             self._uses[name] = list(_around(name, self._text))
         close, uses = list(_around(name, with_plain_citations(caption))), self._uses[name]
@@ -82,7 +107,7 @@ class Extents:
                     "has an abbreviation": usage_key(form) in self._spelt_out,
                     "the caption has it otherwise": bool(close) and "in the caption, close" not in evidence,
                 }
-        return {form: {f"{role}: {fact}": value for fact, value in each.items()} for form, each in forms.items()}
+        return forms
 
     @staticmethod
     def _of_words(before: list[str], after: list[str]) -> Features:

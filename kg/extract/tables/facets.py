@@ -14,7 +14,7 @@ from kg.extract.tables.label_evidence import CROSSES, TICKS
 from kg.extract.tables.labels import is_metric, read_label
 from kg.extract.tables.methods import CHANGE, code_among, paper_among
 from kg.extract.tables.roles import close_call
-from kg.extract.tables.subjects import Tag, is_summary
+from kg.extract.tables.subjects import Tag
 from kg.extract.tables.telling import ASIDE, MODELS, heading_of, is_ticks, key_of, telling_levels
 from kg.extract.tables.values import SIZE, has_value, is_amount, is_blank
 from kg.extract.tables.words import is_a, listed, mentions, share
@@ -69,7 +69,7 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
         )
         uses = Counter(cells[level])
         for facets, cell, text in zip(found, cells[level], texts[level], strict=True):
-            if cell and not is_blank(text):
+            if cell and (not is_blank(text) or _is_name(level, text)):
                 reader.add(facets, cell, text, level.kind == "header" and uses[cell] == 1)
     for facets, line in zip(found, grid.lines if axis is Axis.ROW else (), strict=False):
         for column in grid.all_columns:
@@ -78,6 +78,11 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
     if axis is Axis.COLUMN:
         _keep_apart(found, grid)
     return found
+
+
+def _is_name(level: Level, text: str) -> bool:
+    """Among methods, "None" and "NAN" are no missing values, though a program's "nan" is."""
+    return level.role is Role.METHOD and text.isalpha() and text[0].isupper() and text != "NaN"
 
 
 def _keep_apart(columns: Sequence[Facets], grid: Grid) -> None:
@@ -188,7 +193,7 @@ class _LevelReader:
             facets.tags += (
                 Tag(
                     role,
-                    text if is_summary(text) else self.suite + text,
+                    text if mentions("summary", text) or "median" in text.lower() else self.suite + text,
                     self.heading,
                     heads_one,
                     self.close_call if role is self.level.role else None,

@@ -160,6 +160,7 @@ def _of_labels(level: Level, judge: LabelJudge, mean: Mapping[str, float], capti
         "share blank": 1 - share(text_of, sample(level.cells, 100)),
         "one is proposed": any(judge.is_proposed(text) for text in [*labels, level.labels[-1]]),
         "one is ours": any("word ours" in one or "marked as ours" in one for one in spellings),
+        "ends in P, R and F": {"P", "R", "F"} <= {text.rstrip("1.")[-1:] for text in labels},
         **graded("labels", len(level.labels), 2, 3, 5, 10),
         **graded("lines to a label", len(level.cells) / len(level.labels), 1.3, 2, 4),
         **each_of(f"{side} by word", words_in(heading)[:5]),

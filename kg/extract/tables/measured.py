@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kg.extract.notices import quoted
+from kg.extract.tables.close_calls import is_among
 from kg.extract.tables.conditions import Settings
 from kg.extract.tables.doubts import SURE
 from kg.extract.tables.label_evidence import LabelJudge
@@ -27,7 +28,7 @@ from kg.records import (
 
 UNNAMED_METRIC = "score"
 IN_TABLE, BY_USER, FILE_NAME, NOWHERE = "the table", "the user's option", "the file's name", "nowhere"
-_FAIR_CHANCE = 0.35
+_UNLIKELY = 0.25
 _BY_CLASS = re.compile(r"(?i)per[- ](?:class|category)|(?:class|category)[- ]?wise|each (?:class|category)")
 _ATTACK = re.compile(r"(?i)(?<!\bwe )(?<!\bto )\b(?:attack|jailbreak)")
 _MOST_AVERAGED = 12
@@ -65,7 +66,7 @@ class Completer:
         self._table, self._around, self._document, self._stand_in = table, table.around, document, stand_in
         self._labelled_metrics = {each.metric for each in table.subjects}
         self._peers = {
-            role: {usage_key(each.may_be[role][0]) for each in table.subjects[:200] if role in each.may_be}
+            role: list({each.may_be[role][0] for each in table.subjects[:200] if role in each.may_be})
             for role in (Role.BENCHMARK, Role.METRIC)
         }
 
@@ -101,7 +102,7 @@ class Completer:
         around, subsets = self._around, list(dict.fromkeys(subject.subsets))
         benchmark, chosen = self._benchmark(subject), self._metric(subject)
         # With no metric either, labels that are likelier to be subsets name the measure.
-        if chosen.place != NOWHERE or subject.may_be.get(Role.BENCHMARK, ("", 0))[1] > 0.5:
+        if chosen.place != NOWHERE or self._table.named_by_labels.get(Role.BENCHMARK, 0) > 0.5:
             benchmark = self._settled(Role.BENCHMARK, benchmark, subject, subsets)
         source = self._settled(Role.METRIC, chosen, subject, subsets)
         metric, subset = self._metric_and_subset(subject, source, chosen.name, " ".join(subsets))
@@ -142,27 +143,23 @@ class Completer:
             is_vague = not usual_direction(choice.name) or mentions("kind of metrics", choice.name)
             is_group = role is Role.METRIC and is_vague and not is_metric(choice.name)
             return replace(choice, name=f"{choice.name} {subsets.pop(subsets.index(label))}") if is_group else choice
-        key = usage_key(choice.name)
-        is_peer = any(
-            key in other or (len(other) > 3 and other in key) or (len(other) == 3 and key.startswith(other))
-            for other in self._peers[role]
-        )
-        is_named = choice.place != NOWHERE and not is_peer and choice.chance >= (SURE if chance > 0.5 else _FAIR_CHANCE)
-        is_stated = choice.place == "the caption" and known_role(key) is role
-        if is_named and chance < (0.5 if is_stated else _FAIR_CHANCE / (2 if role is Role.BENCHMARK else 1)):
+        chance = self._table.named_by_labels.get(role, chance)
+        is_named = choice.place != NOWHERE and not is_among(choice.name, self._peers[role])
+        if chance < (_UNLIKELY if is_named else _UNLIKELY / 3 if choice.place == NOWHERE else 0):
             return choice
         subsets.remove(label)
         # A label that may be a metric of its own must not take its direction from a guess.
-        is_guess = choice.place != "the caption" and choice.chance < 0.9
-        if not is_named or (is_guess and (chance > 0.5 or role is Role.METRIC)):
-            return Choice(label, IN_TABLE, 1)
-        return replace(choice, name=f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}")
+        if not is_named or chance >= SURE or (role is Role.METRIC and choice.chance < SURE):
+            return Choice(label, IN_TABLE, chance, choice.name if is_named else None)
+        name = f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}"
+        return replace(choice, name=name, chance=min(choice.chance, 1 - chance, SURE - 0.01), rival=label)
 
     def _metric_and_subset(
         self, subject: Subject, source: Choice, chosen: str, subset: str
     ) -> tuple[MetricRecord, str]:
         # Where only loose notes name the measure, as on a benchmark's own page, a column's heading stays its name.
-        is_loose = source.place not in (IN_TABLE, "the caption") and not self._document.is_paper
+        is_stated = source.place in (IN_TABLE, "the caption") or chosen in self._around.introduction
+        is_loose = not is_stated and not self._document.is_paper
         can_be_name = any(map(str.isalpha, subset)) and not usual_direction(subset) and not is_metric(subset)
         if can_be_name and (source.place == NOWHERE or is_loose):
             return MetricRecord(subset, measured_as=None if source.place == NOWHERE else source.name), ""

@@ -25,6 +25,8 @@ class Choice:
     rival: str | None = None
     core: str | None = None
     """The shorter name that it grew from."""
+    kin: tuple[tuple[str, float], ...] = ()
+    """The other candidates that may be forms of it, each with its chance."""
 
 
 @dataclass(eq=False)
@@ -72,6 +74,8 @@ class ResultTable:
     benchmark: Choice | None = None
     metrics: dict[str | None, Choice | None] = field(default_factory=dict)
     """By the benchmark that the labels name."""
+    named_by_labels: dict[Role, float] = field(default_factory=dict)
+    """Where labels may be subsets, the chance that they are the benchmarks or the metrics themselves."""
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -91,6 +95,15 @@ class ResultTable:
             if not each.subject.metric:
                 found[each.subject.benchmark].append(each)
         return dict(list(found.items())[:_MOST_BENCHMARKS])
+
+    @staticmethod
+    def is_labelled(role: Role, subject: Subject) -> bool:
+        return bool(subject.benchmark if role is Role.BENCHMARK else subject.metric)
+
+    @cached_property
+    def methods(self) -> set[str]:
+        levels = (level for level in self.grid.levels[:10] if level.role is Role.METHOD)
+        return {text for level in levels for text in level.labels[:50]}
 
     def named(self, role: Role, subject: Subject) -> tuple[str | None, float]:
         own = subject.benchmark if role is Role.BENCHMARK else subject.metric

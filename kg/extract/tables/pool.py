@@ -10,9 +10,9 @@ from kg.extract.paper.cast import Mention, company_of, names_in
 from kg.extract.paper.phrases import DATA_WORDS
 from kg.extract.tables.label_evidence import LabelJudge, usage_evidence
 from kg.extract.tables.labels import is_metric, is_proper_name, is_registered, looks_like_method
-from kg.extract.tables.words import is_a, lists_with, mentions, words_in
+from kg.extract.tables.words import is_a, lists_with, mentions, sample, share, words_in
 from kg.extract.weights import Features, each_of, graded, log_odds
-from kg.names import benchmark_name, metric_name
+from kg.names import benchmark_name, metric_name, unit_named
 from kg.names.spelling import CACHE_SIZE
 from kg.records import Role
 
@@ -28,6 +28,17 @@ HEAD_WORD = {
     ),
 }
 MOST_INTRODUCED = 6
+_ON_DATA = re.compile(r"data ?sets?\b|benchmark|corpus|database")
+_SAID = {
+    "of data": _ON_DATA,
+    "of its size": re.compile(r"contain|consist|compris|annotat|collect|split"),
+    "of a model": re.compile(r"module|layer|network|architecture|mechanism|baseline|encoder"),
+    "of training": re.compile(r"train|optimi|minimi"),
+    "of results": re.compile(r"achiev|outperform|improve|result|table"),
+    "of making data": re.compile(
+        r"we (?:\w+ )?(?:introduce|present|propose|collect|construct|release|build|create|curate)"
+    ),
+}
 
 
 @lru_cache(CACHE_SIZE)
@@ -45,7 +56,8 @@ def cached_names_in(text: str) -> list[Mention]:
 def _singular(text: str) -> str:
     """As a heading would have it: "accuracies" is "accuracy"."""
     single = re.sub("ies$", "y", text).removesuffix("s")
-    return single if single != text and not is_metric(text) and is_metric(single) else text
+    is_measure = is_metric(single) or HEAD_WORD[Role.METRIC].search(single)
+    return single if single != text and not is_metric(text) and is_measure else text
 
 
 class Pool:
@@ -60,7 +72,8 @@ class Pool:
         set_up = [each for part in self.cast.parts_headed(_SET_UP[role]) for each in self.cast.mentions_in(part)[:200]]
         self.introduced = self._introduced_names(set_up)
         self.texts = {each.text for each in self.cast.mentions if self.stands_out(each)}
-        self.texts.update(self.labelled.values(), self.introduced)
+        self.beside_data = self._names_beside_data() if role is Role.BENCHMARK else []
+        self.texts.update(self.labelled.values(), self.introduced, self.beside_data)
         for each in self.cast.mentions:
             if each.text in self.texts:
                 self.mentions[self.key(each.text)].append(each)
@@ -77,7 +90,7 @@ class Pool:
         self.called = {key for key, own in self.mentions.items() if any(map(self._is_called_data, own))}
         self.called |= {self.key(each.text) for each in captioned}
         self.captioned = {self.key(each.text): each.text for each in captioned}
-        self.words: dict[str, set[str]] = {}
+        self._words: dict[str, set[str]] = {}
         self._of_name: dict[str, Features] = {}
 
     def key(self, name: str) -> str:
@@ -90,6 +103,18 @@ class Pool:
         counts = Counter(each.text for each in strange if len(each.text) > 1 and not looks_like_method(each.text))
         spelt = [short for short, full in self.cast.abbreviations.items() if HEAD_WORD[self.role].search(full)]
         return [*spelt[:MOST_INTRODUCED], *(name for name, _ in counts.most_common(MOST_INTRODUCED))]
+
+    def _names_beside_data(self) -> list[str]:
+        """A paper's own data set is seldom "the X data set", but stands in sentences that speak of one."""
+        cast = self.cast
+        sentences = {cast.sentence(found.start()) for found in _ON_DATA.finditer(cast.prose)}
+        named = (each for span in sorted(sentences, key=lambda span: span.start) for each in cast.mentions_in(span))
+        counts = Counter(
+            each.text for each in named if not each.role and len(each.text) > 2 and each.before[0] not in "^."
+        )
+        for name in counts:
+            counts[name] *= 1 + 2 * (name in cast.abstract or name in cast.title)
+        return [name for name, count in counts.most_common(MOST_INTRODUCED) if count > 1]
 
     def _is_called_data(self, mention: Mention) -> bool:
         return (
@@ -143,12 +168,20 @@ class Pool:
     def spelling(self, name: str) -> str:
         return _singular(name) if self.role is Role.METRIC else name
 
+    def _sentences_with(self, key: str, most: int) -> list[str]:
+        mentions = self.mentions.get(key, [])[:most]
+        return [self.cast.text_of(self.cast.sentence(each.start)).lower() for each in mentions]
+
+    def words_about(self, key: str) -> set[str]:
+        if key not in self._words:
+            self._words[key] = {word for text in self._sentences_with(key, 20) for word in _LONG_WORD.findall(text)}
+        return self._words[key]
+
     def evidence_of(self, key: str, name: str) -> Features:
         if key in self._of_name:
             return self._of_name[key]
         cast, own, in_set_up = self.cast, self.mentions.get(key, []), self._in_set_up
-        sentences = [cast.text_of(cast.sentence(each.start)).lower() for each in own[:40]]
-        self.words[key] = {word for text in sentences[:20] for word in _LONG_WORD.findall(text)}
+        sentences = self._sentences_with(key, 40)
         registered = is_registered(self.role, name)
         chances = self._judge.chances(name)
         is_known = registered or key in self.known
@@ -166,6 +199,11 @@ class Pool:
             "an unknown plain word": not is_known and name.isalpha() and name[1:].islower(),
             "has a likely direction": self.role is Role.METRIC and not is_known and metric_name(name).likely_direction,
             "is a letter": len(name) == 1,
+            "often beside data": name in self.beside_data,
+            "made by the paper": any(
+                _ON_DATA.search(text) and _SAID["of making data"].search(text) for text in sentences[:6]
+            ),
+            "a unit": len(name) < 4 and name.islower() and unit_named(name),
             "a label in another table": key in self.labelled,
             "in the abstract": name in cast.abstract,
             "in the title": name in cast.title,
@@ -195,6 +233,8 @@ class Pool:
             **company_of(own),
             **each_of("listed as", lists_with(name)),
             **each_of("ends in", () if is_known else words_in(full)[-1:]),
+            **{f"share said {topic}": share(said.search, sample(sentences, 12)) for topic, said in _SAID.items()},
+            "first named at": own[0].start / len(cast.prose) if own else 0,
             "share of the set-up": in_set_up.count(key) / (len(in_set_up) or 1),
             **usage_evidence("field", name),
             **{f"may be {role}": chances[role] for role in (Role.METHOD, Role.BENCHMARK, Role.METRIC, Role.SUBSET)},

@@ -35,8 +35,10 @@ _MOST_READINGS = 40
 _LEAST_CHANCE = 0.01
 _STRANGE_BESIDE_NAMED = 0.02
 """How much less likely unknown labels are to be benchmarks where the user has named the benchmark."""
+_METHODS_WITH_AN_AVERAGE = 0.3
+"""How much less likely labels are to be methods where the last is their average."""
 _RIVAL = 0.4
-_CLOSE = 0.08
+_CLOSE = 0.05
 _MOST_LABELS_WEIGHED = 200
 _PRETRAINED = re.compile(r"(?i)\bpre-?train")
 
@@ -83,6 +85,11 @@ def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str
     }
     is_plain = all(is_a("plain value", column.heading) for column in grid.columns[:10])
     parts = [level for level in grid.levels if level.kind == "column" and setting_key(level.heading) in MODELS]
+    # Beside methods a column "Dataset" may be what they learnt on, but not under a header of methods.
+    is_transposed = any(
+        level.kind == "header" and own.get(Role.METHOD, 0) > 0.5
+        for level, own in zip(grid.levels, chances, strict=True)
+    )
     found = []
     for level, own in zip(grid.levels, chances, strict=True):
         # Beside a column "Backbone", the column "Method" has the methods.
@@ -101,6 +108,7 @@ def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str
             )
             yielding = [
                 Role.NOTHING,
+                *([Role.VARIANT] if role is Role.BENCHMARK and is_transposed else []),
                 *([Role.SUBSET, Role.CONDITION, Role.BENCHMARK] if role is Role.METHOD and is_unopposed else []),
             ]
             own = own | dict.fromkeys(yielding, 0.0) | {role: own[role] + sum(own[other] for other in yielding)}
@@ -145,8 +153,9 @@ def choose_roles(
 
 def _of_models(level: Level, chances: dict[str, float]) -> dict[str, float]:
     """Well-known models, such as those that a method is applied to, are no benchmarks. Nor is what they learnt on."""
-
     labels = level.labels[:50]
+    if labels[1:] and is_a("average", level.labels[-1]):
+        chances = chances | {Role.METHOD: chances[Role.METHOD] * _METHODS_WITH_AN_AVERAGE}
     is_known = any(read_label(text).names_measure or known_role(usage_key(text)) for text in labels)
     are_models = share(looks_like_method, labels) > 0.5 and not is_known
     if not are_models and share(lambda text: _PRETRAINED.search(text) and not read_label(text).metric, labels) <= 0.5:

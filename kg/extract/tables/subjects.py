@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg.extract.tables.abbreviations import in_full, is_known_data, spelt_out, with_stem
 from kg.extract.tables.label_evidence import LabelJudge
-from kg.extract.tables.labels import Label, is_assignment, is_benchmark, is_metric, read_label
+from kg.extract.tables.labels import Label, is_assignment, is_benchmark, is_metric, is_proper_name, read_label
 from kg.extract.tables.words import BRACKETS, is_a, mentions, tidy, unbracketed, words_in
 from kg.names import metric_name, setting_key
 from kg.names.usage import known_role, usage_key
@@ -19,6 +19,7 @@ _SCALE_FACTOR = re.compile(
 _MAGNIFICATION = re.compile(r"[ (,]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%|\w{1,5} ?= ?[0-9.,]*[%k]?)\)?$")
 _FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
 _SPREAD = re.compile(r"(?: ?\([Mm]ean ?| ?\(?)± ?[\w%. ]*\)?$")
+_PART_IS_BENCHMARK = 0.2
 _CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
 
 
@@ -67,7 +68,7 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
     subject = Subject(tags)
     metrics: list[str] = []
     wrapped = False
-    for tag in tags:
+    for tag in (_as_spelt_out(each, judge) for each in tags):
         text = _SPREAD.sub("", _CITATION.sub("", tag.text)) or tag.text
         if tag.role is Role.METRIC and (factor := _SCALE_FACTOR.search(text)) and factor.start():
             subject.settings.append(("scale_factor", factor[0].strip("()[] ")))
@@ -83,7 +84,6 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
         elif (
             tag.close_call
             and not is_assignment(label.core)
-            and in_full(label.core, tag.role, judge.cast) == label.core
             and not label.names_measure
             and not is_summary(label.core)
             and not known_role(usage_key(label.core))
@@ -101,6 +101,13 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
     _join_metrics(subject, list(dict.fromkeys(metrics)), judge)
     subject.benchmark = subject.benchmark and in_full(subject.benchmark, Role.BENCHMARK, judge.cast)
     return subject
+
+
+def _as_spelt_out(tag: Tag, judge: LabelJudge) -> Tag:
+    """Initials that the document spells out as a known benchmark or metric are no close call."""
+    core = read_label(tag.text).core
+    is_known = tag.close_call and in_full(core, tag.close_call[0], judge.cast) != core
+    return tag._replace(role=tag.close_call[0], close_call=None) if tag.close_call and is_known else tag
 
 
 def _holds_metric(label: Label) -> bool:
@@ -187,11 +194,13 @@ def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: Labe
         label.metric and label.rest and _holds_metric(label) and (role := _role_beside_metric(label, judge, has_parts))
     ):
         metrics.append(label.metric)
-        if role is Role.BENCHMARK and not subject.benchmark:
+        is_sure = not has_parts or is_proper_name(label.rest.replace("-", " ")) or is_known_data(label.rest)
+        if role is Role.BENCHMARK and is_sure and not subject.benchmark:
             subject.benchmark = label.rest
         else:
             subject.subsets.append(label.rest)
-            subject.may_be |= {Role.BENCHMARK: (label.rest, 0.0)} if has_parts else {}
+            chance = 0.5 if role is Role.BENCHMARK else _PART_IS_BENCHMARK
+            subject.may_be |= {Role.BENCHMARK: (label.rest, chance)} if has_parts else {}
     else:
         metrics.append(label.metric if label.metric and not label.rest else label.core)
 
@@ -204,7 +213,7 @@ def _role_beside_metric(label: Label, judge: LabelJudge, has_parts: bool) -> Rol
     if is_summary(rest):
         return Role.SUBSET if BRACKETS.search(label.core) else None
     chances = judge.chances(rest)
-    if chances[Role.BENCHMARK] > (0.25 if has_parts else 0.6):
+    if chances[Role.BENCHMARK] > 0.6:
         return Role.BENCHMARK
     is_term = label.core.lower() in judge.cast.prose or label.core in judge.cast.prose
     is_part = has_parts or chances[Role.METRIC] + chances[Role.NOTHING] + chances[Role.METHOD] < 0.4
