@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg.extract.tables.abbreviations import in_full, is_known_data, spelt_out, with_stem
 from kg.extract.tables.label_evidence import LabelJudge
-from kg.extract.tables.labels import Label, is_assignment, is_benchmark, is_metric, is_proper_name, read_label
+from kg.extract.tables.labels import Label, is_assignment, is_benchmark, is_metric, read_label
 from kg.extract.tables.words import BRACKETS, is_a, mentions, tidy, unbracketed, words_in
 from kg.names import metric_name, setting_key
 from kg.names.usage import known_role, usage_key
@@ -19,7 +19,8 @@ _SCALE_FACTOR = re.compile(
 _MAGNIFICATION = re.compile(r"[ (,]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%|\w{1,5} ?= ?[0-9.,]*[%k]?)\)?$")
 _FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
 _SPREAD = re.compile(r"(?: ?\([Mm]ean ?| ?\(?)± ?[\w%. ]*\)?$")
-_PART_IS_BENCHMARK = 0.2
+_EVEN, _UNLIKELY = 0.5, 0.2
+"""Chances that the words before a metric are a benchmark."""
 _CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
 
 
@@ -114,6 +115,16 @@ def _holds_metric(label: Label) -> bool:
     return label.metric is not None and not label.is_doubtful and is_metric(label.metric)
 
 
+def _is_plain(name: str) -> bool:
+    return all(word.isalpha() and word[1:].islower() for word in re.split("[ -]", name)) and not is_known_data(name)
+
+
+def _take_plain_words(subject: Subject, name: str, chance: float) -> None:
+    """In "Short-Form WER" they may be a subset, and in "Churn AUROC" the benchmark."""
+    subject.subsets.append(name)
+    subject.may_be[Role.BENCHMARK] = name, chance
+
+
 def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped: bool) -> None:
     """`wrapped` says that the label above may be the start of this one."""
     name, other = label.core, label.benchmark or label.rest
@@ -126,6 +137,9 @@ def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped:
     if label.metric and other and _holds_metric(label) and is_apart:
         metrics.append(label.metric)
         name = other
+        if _is_plain(name) and not is_summary(name) and not subject.benchmark:
+            _take_plain_words(subject, name, _EVEN)
+            return
     if is_summary(name):
         subject.is_average_of_benchmarks = subject.benchmark is None
         subject.subsets.append(name)
@@ -194,13 +208,12 @@ def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: Labe
         label.metric and label.rest and _holds_metric(label) and (role := _role_beside_metric(label, judge, has_parts))
     ):
         metrics.append(label.metric)
-        is_sure = not has_parts or is_proper_name(label.rest.replace("-", " ")) or is_known_data(label.rest)
-        if role is Role.BENCHMARK and is_sure and not subject.benchmark:
+        if role is Role.BENCHMARK and not (has_parts and _is_plain(label.rest)) and not subject.benchmark:
             subject.benchmark = label.rest
+        elif has_parts:
+            _take_plain_words(subject, label.rest, _EVEN if role is Role.BENCHMARK else _UNLIKELY)
         else:
             subject.subsets.append(label.rest)
-            chance = 0.5 if role is Role.BENCHMARK else _PART_IS_BENCHMARK
-            subject.may_be |= {Role.BENCHMARK: (label.rest, chance)} if has_parts else {}
     else:
         metrics.append(label.metric if label.metric and not label.rest else label.core)
 

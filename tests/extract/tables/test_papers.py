@@ -4,6 +4,9 @@ import pytest
 
 from kg.extract import extract
 from kg.extract.tables.agreement import kinship
+from kg.extract.tables.interpreter import Interpreter
+from kg.extract.weights import fitted
+from kg.read import formats
 from kg.read.document import Document
 from kg.records import RunBy
 
@@ -14,11 +17,15 @@ def table(caption, *rows, label="t"):
     return rf"\begin{{table}}\caption{{{caption}}}\label{{{label}}}{tabular}\end{{table}}"
 
 
-def paper(*parts, title="Sorrel: Hearing Birds", abstract="We propose Sorrel, a small model that hears birds."):
+def source(*parts, title="Sorrel: Hearing Birds", abstract="We propose Sorrel, a small model that hears birds."):
     body = "\n\n".join(parts)
-    source = rf"""\documentclass{{article}}\title{{{title}}}\begin{{document}}\maketitle
+    text = rf"""\documentclass{{article}}\title{{{title}}}\begin{{document}}\maketitle
         \begin{{abstract}}{abstract}\end{{abstract}}\section{{Experiments}} {body} \end{{document}}"""
-    return extract(Document("main.tex", source.encode()))[1]
+    return Document("main.tex", text.encode())
+
+
+def paper(*parts, **front):
+    return extract(source(*parts, **front))[1]
 
 
 def names(found, value):
@@ -235,6 +242,22 @@ CASES = {
             table("Accuracy.", "Dataset | Teasel | Sorrel", "SC | 81.2 | 83.8", "SD | 70.3 | 72.4"),
         ],
         ("72.4", "Sorrel", "Stanford Dogs", "Accuracy"),
+    ),
+    "a new data set in the caption, in a paper that also uses a known one": (
+        ["We use SQuAD and DuskQA.", table("Results on the test split of DuskQA.", *RIVALS)],
+        ("24.9", "Sorrel", "DuskQA", "MRR"),
+    ),
+    "a fuller metric in the caption than in the text": (
+        [
+            "We report F1. Our F1 is higher, and F1 rises with size.",
+            table(
+                "Results on DuskCalls. We give micro-F1.",
+                "Model | dev | test",
+                "Teasel | 61.2 | 60.3",
+                "Sorrel | 63.8 | 62.4",
+            ),
+        ],
+        ("62.4", "Sorrel", "DuskCalls", "micro-F1"),
     ),
     "precision beside a word on pass@1": (
         [
@@ -508,6 +531,26 @@ def test_only_a_coined_word_before_the_titles_colon_is_the_method(head, method):
     rows = table("Results on SQuAD.", "Model | F1", "Teasel | 61.2", "Ours | 65.8")
     found = paper(rows, title=f"{head}: Reading Needs Better Models", abstract="We study reading.")
     assert names(found, "65.8")[0].split()[0] == method
+
+
+def chance_of_dusk_calls(*parts):
+    document = source("We use the DuskCalls dataset and the DawnSongs dataset.", *parts)
+    interpreter = Interpreter(formats.read(document), document, fitted())
+    interpreter.extraction()
+    choice = interpreter.outcomes[0].blocks[0].benchmark
+    return choice.chance if choice.name == "DuskCalls" else 1 - choice.chance
+
+
+def test_the_name_of_a_tables_anchor_speaks_for_a_data_set():
+    named, other = (table("Main results.", *RIVALS, label=label) for label in ("tab:duskcalls", "tab:dawnsongs"))
+    assert chance_of_dusk_calls(named) > chance_of_dusk_calls(other) + 0.1
+
+
+def test_a_number_of_the_table_speaks_for_the_data_set_beside_it_in_the_text():
+    said = "Sorrel reaches {} on DuskCalls. It reaches {} on DawnSongs."
+    named, other = (said.format(*values) for values in (("35.8", "41.7"), ("41.7", "35.8")))
+    rows = table("Main results.", *RIVALS)
+    assert chance_of_dusk_calls(named, rows) > chance_of_dusk_calls(other, rows) + 0.1
 
 
 def test_the_field_tells_which_benchmark_a_metric_suits():
