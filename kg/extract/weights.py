@@ -13,6 +13,7 @@ Features = dict[str, float]
 Tree = Any
 """A number, or a feature, a threshold, and the trees for values up to it and above it."""
 FOLDER = ONTOLOGY / "weights"
+_FAR_BEHIND = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,21 +32,36 @@ class Model:
             for name, value in features.items()
             if value and (row := known.get(name))
         ]
-        scores: list[float] = list(map(sum, zip(*terms, strict=True))) or [0.0] * len(self.outcomes)
-        value_of = features.get
-        for at, trees in enumerate(self.trees):
-            for node in trees:
-                while type(node) is list:
-                    node = node[3] if value_of(node[0], 0) > node[1] else node[2]
-                scores[at] += node
-        return scores
+        return list(map(sum, zip(*terms, strict=True))) or [0.0] * len(self.outcomes)
 
     def chances(self, features: Features) -> dict[str, float]:
-        return dict(zip(self.outcomes, _softmax(self._scores(features)), strict=True))
+        scores = self._scores(features)
+        if self.trees:
+            scores = _boosted(scores, [(features, trees) for trees in self.trees])
+        return dict(zip(self.outcomes, _softmax(scores), strict=True))
 
     def choose(self, candidates: Iterable[Features]) -> list[float]:
         """The chance that each candidate is the right one."""
-        return _softmax([self._scores(each)[0] for each in candidates])
+        evidence = list(candidates)
+        scores = [self._scores(each)[0] for each in evidence]
+        return _softmax(_boosted(scores, [(each, self.trees[0]) for each in evidence]) if self.trees else scores)
+
+
+def _boosted(scores: Sequence[float], forests: Sequence[tuple[Features, Sequence[Tree]]]) -> list[float]:
+    """Trees are slow, so those that are far behind get only the least that any other gets."""
+    least = max(scores) - _FAR_BEHIND
+    added = {at: _total(*forests[at]) for at, score in enumerate(scores) if score > least}
+    smallest = min(added.values())
+    return [score + added.get(at, smallest) for at, score in enumerate(scores)]
+
+
+def _total(features: Features, trees: Sequence[Tree]) -> float:
+    total, value_of = 0.0, features.get
+    for node in trees:
+        while type(node) is list:
+            node = node[3] if value_of(node[0], 0) > node[1] else node[2]
+        total += node
+    return total
 
 
 def _softmax(scores: Sequence[float]) -> list[float]:
