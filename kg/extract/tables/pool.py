@@ -166,7 +166,7 @@ class Pool:
         return found
 
     def spelling(self, name: str) -> str:
-        return _singular(name) if self.role is Role.METRIC else name
+        return _singular(name) if self.role is Role.METRIC else re.sub("['’]s?$", "", name)
 
     def _sentences_with(self, key: str, most: int) -> list[str]:
         mentions = self.mentions.get(key, [])[:most]

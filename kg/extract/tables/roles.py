@@ -40,6 +40,7 @@ _METHODS_WITH_AN_AVERAGE = 0.3
 _RIVAL = 0.4
 _CLOSE = 0.05
 _MOST_LABELS_WEIGHED = 200
+_COUNT = re.compile("[0-9]{1,3}")
 _PRETRAINED = re.compile(r"(?i)\bpre-?train")
 
 Reading = tuple[Role, ...]
@@ -128,7 +129,7 @@ def choose_roles(
     chances = [
         {given[level].value: 1.0}
         if level in given
-        else _beside(named, level, _of_models(level, judge.models["level"].chances(own)))
+        else _beside(named, level, _as_spelt(level, judge.models["level"].chances(own)))
         for level, own in evidence.items()
     ]
     plausible, said = readings(_as_headed(grid, chances)), caption_evidence(caption)
@@ -151,11 +152,13 @@ def choose_roles(
         level.exceptions = _exceptions(grid, level, judge)
 
 
-def _of_models(level: Level, chances: dict[str, float]) -> dict[str, float]:
-    """Well-known models, such as those that a method is applied to, are no benchmarks. Nor is what they learnt on."""
+def _as_spelt(level: Level, chances: dict[str, float]) -> dict[str, float]:
+    """Bare counts, well-known models and what those learnt on are no benchmarks."""
     labels = level.labels[:50]
     if labels[1:] and is_a("average", level.labels[-1]):
         chances = chances | {Role.METHOD: chances[Role.METHOD] * _METHODS_WITH_AN_AVERAGE}
+    if level.kind == "column" and share(_COUNT.fullmatch, labels) > 0.8:
+        return chances | {Role.BENCHMARK: 0.0, Role.CONDITION: chances[Role.CONDITION] + chances[Role.BENCHMARK]}
     is_known = any(read_label(text).names_measure or known_role(usage_key(text)) for text in labels)
     are_models = share(looks_like_method, labels) > 0.5 and not is_known
     if not are_models and share(lambda text: _PRETRAINED.search(text) and not read_label(text).metric, labels) <= 0.5:

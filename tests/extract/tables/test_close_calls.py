@@ -37,3 +37,12 @@ def test_plain_words_before_a_metric_are_a_benchmark_only_with_a_doubt():
 def test_a_method_may_be_spelt_like_a_missing_value():
     found = results("Results on SQuAD.", "EM", "F1", methods=("None", "NAN", "Wren"))
     assert [each.method.name for each in found[::2]] == ["None", "NAN", "Wren"]
+
+
+def test_a_column_of_bare_counts_holds_no_benchmarks():
+    rows = [f"| {steps} | 0.{steps}1 | 0.{steps}7 |" for steps in (96, 192, 336, 720)]
+    text = "\n".join(["MSE of forecasts.", "", "| Dataset | DLinear | PatchTST |", "|---|---|---|", *rows])
+    found = extract(Document("page.md", text.encode()))[1].results
+    assert len(found) == 8
+    assert len({each.benchmark.name for each in found}) == 1
+    assert len({(each.method.name, each.settings) for each in found}) == 8

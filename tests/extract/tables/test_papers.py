@@ -247,6 +247,10 @@ CASES = {
         ["We use SQuAD and DuskQA.", table("Results on the test split of DuskQA.", *RIVALS)],
         ("24.9", "Sorrel", "DuskQA", "MRR"),
     ),
+    "a data set in the possessive": (
+        [table("Results on DuskQA's test set.", *RIVALS)],
+        ("24.9", "Sorrel", "DuskQA", "MRR"),
+    ),
     "a fuller metric in the caption than in the text": (
         [
             "We report F1. Our F1 is higher, and F1 rises with size.",
