@@ -27,6 +27,10 @@ NONE = ""
 """The candidate that says that the document does not name it."""
 _MOST_TABLES_COMPARED = 60
 _TRAINED_ON = frozenset(f"close, after {word} on" for word in ("trained", "pretrained", "tuned", "finetuned"))
+_ENDS_ITS_PHRASE = frozenset(
+    f"close, before {word}"
+    for word in (*"().,:;$", "on", "of", "for", "in", "at", "and", "with", "results", "scores", "values", "comparison")
+)
 USUAL = "what is usual for the benchmark"
 _OF_THIS_TABLE = (
     "in the caption's opening",
@@ -237,7 +241,9 @@ class Context:
             )
             if 1 - opposed - chances[NONE] / 2 < _LEAST_CHANCE_OF_DIRECTION:
                 return None
-        rival = next((candidates[key].name for key in ranked if key not in forms and chances[key] > chance / 5), None)
+        rival = next(
+            (candidates[key].name for key in ranked if key not in (*forms, *akin) and chances[key] > chance / 5), None
+        )
         is_alone = role is Role.BENCHMARK and any(best.evidence.get(sign) for sign in _ALONE)
         is_enough = chance >= (_LEAST_CHANCE / 5 if is_alone else _LEAST_CHANCE)
         return Choice(best.name, best.place, chance, rival, kin=kin) if is_enough else None
@@ -259,7 +265,7 @@ class Context:
     def _as_captioned(
         self, table: ResultTable, benchmark: str | None, candidates: dict[str, Candidate], chosen: Choice | None
     ) -> Choice | None:
-        """Only strong evidence may turn round the direction of a metric that the caption has, as in "loss terms"."""
+        """Nothing may turn round the direction of the caption's metric, unless it is in passing, as in "loss terms"."""
         stated = {
             key: each
             for key, each in candidates.items()
@@ -269,7 +275,9 @@ class Context:
         paired = self.pool(Role.METRIC).said_with(benchmark, table.around.caption) & named if benchmark else set()
         if len(named) > 1 and len(paired) == 1:
             return Choice(candidates[paired.pop()].name, "the caption", max(chosen.chance if chosen else 0, SURE))
-        if chosen and chosen.chance >= _BEYOND_THE_CAPTION:
+        is_in_passing = all(_ENDS_ITS_PHRASE.isdisjoint(each.evidence) for each in stated.values())
+        is_strong = chosen is not None and chosen.chance >= _BEYOND_THE_CAPTION
+        if is_strong and is_in_passing:
             return chosen
         only = next(iter(stated)) if len(stated) == 1 else None
         if (
@@ -286,7 +294,7 @@ class Context:
         if not directions or (chosen and usual_direction(chosen.name) in (None, *directions) and len(directions) == 1):
             return chosen
         if len(directions) > 1:
-            return None
+            return chosen if is_strong else None
         first = next(each for each in stated.values() if usual_direction(each.name))
         return Choice(first.name, "the caption", SURE / 2, chosen.name if chosen else None)
 
@@ -318,4 +326,7 @@ class Context:
         if role is Role.METRIC and (plain := _without_its_object(name)):
             return replace(choice, name=plain)
         is_turned = role is Role.METRIC and usual_direction(choice.name) not in (None, usual_direction(name))
-        return choice if name == choice.name or is_turned else replace(choice, name=name, core=choice.name)
+        if name == choice.name or is_turned:
+            return choice
+        core = choice.name if len(name) > len(choice.name) else None
+        return replace(choice, name=name, core=core, rival=choice.name if choice.rival == name else choice.rival)

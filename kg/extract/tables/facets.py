@@ -24,6 +24,7 @@ from kg.read.table import Cell
 from kg.records import Direction, PaperRecord, Role, SettingKind
 
 _LONGEST_DETAIL = 200
+_PLACEHOLDERS = ("NaN", "NA", "NULL", "Null", "TBD", "TBA", "TODO", "Unknown")
 
 
 @dataclass(slots=True)
@@ -81,8 +82,8 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
 
 
 def _is_name(level: Level, text: str) -> bool:
-    """Among methods, "None" and "NAN" are no missing values, though a program's "nan" is."""
-    return level.role is Role.METHOD and text.isalpha() and text[0].isupper() and text != "NaN"
+    """Among methods, "None" and "NAN" are no missing values, though what programs and drafts write for one is."""
+    return level.role is Role.METHOD and text.isalpha() and text[0].isupper() and text not in _PLACEHOLDERS
 
 
 def _keep_apart(columns: Sequence[Facets], grid: Grid) -> None:

@@ -102,7 +102,7 @@ class Completer:
         around, subsets = self._around, list(dict.fromkeys(subject.subsets))
         benchmark, chosen = self._benchmark(subject), self._metric(subject)
         # With no metric either, labels that are likelier to be subsets name the measure.
-        if chosen.place != NOWHERE or self._table.named_by_labels.get(Role.BENCHMARK, 0) > 0.5:
+        if chosen.place != NOWHERE or self._chance_of_label(Role.BENCHMARK, subject) > 0.5:
             benchmark = self._settled(Role.BENCHMARK, benchmark, subject, subsets)
         source = self._settled(Role.METRIC, chosen, subject, subsets)
         metric, subset = self._metric_and_subset(subject, source, chosen.name, " ".join(subsets))
@@ -131,9 +131,13 @@ class Completer:
             tuple(filter(None, (_doubt_on(role, choice) for role, choice in sources.items()))),
         )
 
+    def _chance_of_label(self, role: Role, subject: Subject) -> float:
+        """That the label which may be a subset is the name."""
+        return self._table.named_by_labels.get(role, subject.may_be[role][1]) if role in subject.may_be else 0
+
     def _settled(self, role: Role, choice: Choice, subject: Subject, subsets: list[str]) -> Choice:
         """A label that may be a subset is the name where the text gives none. In a close call the name holds both."""
-        label, chance = subject.may_be.get(role, ("", 0))
+        label = subject.may_be.get(role, ("", 0))[0]
         if role is Role.METRIC and not label and subsets and _is_group_of_metrics(choice):
             label = subsets[-1]
         if not label or label not in subsets or choice.place == BY_USER:
@@ -143,13 +147,13 @@ class Completer:
             is_vague = not usual_direction(choice.name) or mentions("kind of metrics", choice.name)
             is_group = role is Role.METRIC and is_vague and not is_metric(choice.name)
             return replace(choice, name=f"{choice.name} {subsets.pop(subsets.index(label))}") if is_group else choice
-        chance = self._table.named_by_labels.get(role, chance)
+        chance = self._chance_of_label(role, subject)
         is_named = choice.place != NOWHERE and not is_among(choice.name, self._peers[role])
         if chance < (_UNLIKELY if is_named else _UNLIKELY / 3 if choice.place == NOWHERE else 0):
             return choice
         subsets.remove(label)
         # A label that may be a metric of its own must not take its direction from a guess.
-        if not is_named or chance >= SURE or (role is Role.METRIC and choice.chance < SURE):
+        if not is_named or chance >= SURE or (choice.chance < SURE and (role is Role.METRIC or chance > 0.5)):
             return Choice(label, IN_TABLE, chance, choice.name if is_named else None)
         name = f"{choice.name} {label}" if role is Role.BENCHMARK else f"{label} {choice.name}"
         return replace(choice, name=name, chance=min(choice.chance, 1 - chance, SURE - 0.01), rival=label)

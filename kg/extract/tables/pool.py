@@ -28,6 +28,8 @@ HEAD_WORD = {
     ),
 }
 MOST_INTRODUCED = 6
+_POSSESSIVE = re.compile("(?<=[A-Z0-9])['’]s?$")
+"""Not after a plain word, since "Parkinson's" is a name."""
 _ON_DATA = re.compile(r"data ?sets?\b|benchmark|corpus|database")
 _SAID = {
     "of data": _ON_DATA,
@@ -166,7 +168,7 @@ class Pool:
         return found
 
     def spelling(self, name: str) -> str:
-        return _singular(name) if self.role is Role.METRIC else re.sub("['’]s?$", "", name)
+        return _singular(name) if self.role is Role.METRIC else _POSSESSIVE.sub("", name)
 
     def _sentences_with(self, key: str, most: int) -> list[str]:
         mentions = self.mentions.get(key, [])[:most]

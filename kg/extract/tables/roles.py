@@ -82,7 +82,9 @@ def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str
         level: role
         for level in grid.levels
         for role in (Role.METHOD, Role.BENCHMARK, Role.METRIC, Role.SPLIT)
-        if level.kind == "column" and is_a(f"{role} heading", level.heading)
+        if level.kind == "column"
+        and is_a(f"{role} heading", level.heading)
+        and not (role is Role.BENCHMARK and _are_counts(level))
     }
     is_plain = all(is_a("plain value", column.heading) for column in grid.columns[:10])
     parts = [level for level in grid.levels if level.kind == "column" and setting_key(level.heading) in MODELS]
@@ -152,12 +154,16 @@ def choose_roles(
         level.exceptions = _exceptions(grid, level, judge)
 
 
+def _are_counts(level: Level) -> bool:
+    return level.kind == "column" and share(_COUNT.fullmatch, level.labels[:50]) > 0.8
+
+
 def _as_spelt(level: Level, chances: dict[str, float]) -> dict[str, float]:
-    """Bare counts, well-known models and what those learnt on are no benchmarks."""
+    """Methods seldom have an average. Bare counts, well-known models and what those learnt on are no benchmarks."""
     labels = level.labels[:50]
     if labels[1:] and is_a("average", level.labels[-1]):
         chances = chances | {Role.METHOD: chances[Role.METHOD] * _METHODS_WITH_AN_AVERAGE}
-    if level.kind == "column" and share(_COUNT.fullmatch, labels) > 0.8:
+    if _are_counts(level):
         return chances | {Role.BENCHMARK: 0.0, Role.CONDITION: chances[Role.CONDITION] + chances[Role.BENCHMARK]}
     is_known = any(read_label(text).names_measure or known_role(usage_key(text)) for text in labels)
     are_models = share(looks_like_method, labels) > 0.5 and not is_known

@@ -19,7 +19,7 @@ _SCALE_FACTOR = re.compile(
 _MAGNIFICATION = re.compile(r"[ (,]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%|\w{1,5} ?= ?[0-9.,]*[%k]?)\)?$")
 _FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
 _SPREAD = re.compile(r"(?: ?\([Mm]ean ?| ?\(?)± ?[\w%. ]*\)?$")
-_EVEN, _UNLIKELY = 0.5, 0.2
+_LIKELY, _UNLIKELY = 0.6, 0.2
 """Chances that the words before a metric are a benchmark."""
 _CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
 
@@ -138,7 +138,7 @@ def _take_benchmark(subject: Subject, label: Label, metrics: list[str], wrapped:
         metrics.append(label.metric)
         name = other
         if _is_plain(name) and not is_summary(name) and not subject.benchmark:
-            _take_plain_words(subject, name, _EVEN)
+            _take_plain_words(subject, name, _LIKELY)
             return
     if is_summary(name):
         subject.is_average_of_benchmarks = subject.benchmark is None
@@ -211,7 +211,7 @@ def _take_metric(subject: Subject, label: Label, metrics: list[str], judge: Labe
         if role is Role.BENCHMARK and not (has_parts and _is_plain(label.rest)) and not subject.benchmark:
             subject.benchmark = label.rest
         elif has_parts:
-            _take_plain_words(subject, label.rest, _EVEN if role is Role.BENCHMARK else _UNLIKELY)
+            _take_plain_words(subject, label.rest, _LIKELY if role is Role.BENCHMARK else _UNLIKELY)
         else:
             subject.subsets.append(label.rest)
     else:
@@ -226,7 +226,7 @@ def _role_beside_metric(label: Label, judge: LabelJudge, has_parts: bool) -> Rol
     if is_summary(rest):
         return Role.SUBSET if BRACKETS.search(label.core) else None
     chances = judge.chances(rest)
-    if chances[Role.BENCHMARK] > 0.6:
+    if chances[Role.BENCHMARK] > (0.25 if has_parts else 0.6):
         return Role.BENCHMARK
     is_term = label.core.lower() in judge.cast.prose or label.core in judge.cast.prose
     is_part = has_parts or chances[Role.METRIC] + chances[Role.NOTHING] + chances[Role.METHOD] < 0.4

@@ -39,8 +39,19 @@ def test_a_method_may_be_spelt_like_a_missing_value():
     assert [each.method.name for each in found[::2]] == ["None", "NAN", "Wren"]
 
 
-def test_a_column_of_bare_counts_holds_no_benchmarks():
-    rows = [f"| {steps} | 0.{steps}1 | 0.{steps}7 |" for steps in (96, 192, 336, 720)]
+def test_a_placeholder_is_no_method():
+    found = results("Results on SQuAD.", "EM", "F1", methods=("Wren", "NA", "TBD"))
+    assert [each.method.name for each in found[::2]] == ["Wren", "Unnamed", "Unnamed"]
+
+
+def test_what_the_methods_learnt_on_does_not_replace_the_names_in_the_header():
+    found = results("We pretrain on the ImageNet dataset.\n\nTable 1: Transfer results.", "Flowers Acc", "Pets Acc")
+    assert [each.benchmark.name for each in found[:2]] == ["Flowers", "Pets"]
+
+
+@pytest.mark.parametrize("counts", [(96, 192, 336, 720), (1, 2, 3, 4)])
+def test_a_column_of_bare_counts_holds_no_benchmarks(counts):
+    rows = [f"| {count} | 0.{count}1 | 0.{count}7 |" for count in counts]
     text = "\n".join(["MSE of forecasts.", "", "| Dataset | DLinear | PatchTST |", "|---|---|---|", *rows])
     found = extract(Document("page.md", text.encode()))[1].results
     assert len(found) == 8

@@ -251,6 +251,10 @@ CASES = {
         [table("Results on DuskQA's test set.", *RIVALS)],
         ("24.9", "Sorrel", "DuskQA", "MRR"),
     ),
+    "a data set whose name is a possessive": (
+        [table("Results on the Parkinson's dataset.", *RIVALS)],
+        ("24.9", "Sorrel", "Parkinson's", "MRR"),
+    ),
     "a fuller metric in the caption than in the text": (
         [
             "We report F1. Our F1 is higher, and F1 rises with size.",
@@ -535,6 +539,21 @@ def test_only_a_coined_word_before_the_titles_colon_is_the_method(head, method):
     rows = table("Results on SQuAD.", "Model | F1", "Teasel | 61.2", "Ours | 65.8")
     found = paper(rows, title=f"{head}: Reading Needs Better Models", abstract="We study reading.")
     assert names(found, "65.8")[0].split()[0] == method
+
+
+@pytest.mark.parametrize(
+    ("caption", "in_prose", "metric"),
+    [
+        ("Results on CIFAR-10 (test error).", "accuracy", "error"),
+        ("Loss on CIFAR-10.", "accuracy", "Loss"),
+        ("TER on WMT14.", "BLEU", "TER"),
+        ("Different loss terms on CIFAR-10.", "accuracy", "accuracy"),
+    ],
+)
+def test_the_prose_turns_round_only_a_metric_that_the_caption_has_in_passing(caption, in_prose, metric):
+    prose = r"We report X as our metric. In all experiments we report X. Table \ref{t} shows the X of each model."
+    rows = table(caption, "Model | dev | test", "Teasel | 21.2 | 20.3", "Sorrel | 18.8 | 17.4")
+    assert names(paper(prose.replace("X", in_prose), rows), "17.4")[2] == metric
 
 
 def chance_of_dusk_calls(*parts):
