@@ -37,6 +37,7 @@ _STRANGE_BESIDE_NAMED = 0.02
 """How much less likely unknown labels are to be benchmarks where the user has named the benchmark."""
 _METHODS_WITH_AN_AVERAGE = 0.3
 """How much less likely labels are to be methods where the last is their average."""
+_PLAIN_RIVALS = 0.2
 _RIVAL = 0.4
 _CLOSE = 0.05
 _MOST_LABELS_WEIGHED = 200
@@ -131,7 +132,7 @@ def choose_roles(
     chances = [
         {given[level].value: 1.0}
         if level in given
-        else _beside(named, level, _as_spelt(level, judge.models["level"].chances(own)))
+        else _beside(named, level, _as_spelt(level, _as_captioned(own, judge.models["level"].chances(own))))
         for level, own in evidence.items()
     ]
     plausible, said = readings(_as_headed(grid, chances)), caption_evidence(caption)
@@ -152,6 +153,13 @@ def choose_roles(
             level.role = Role.METHOD
     for level in free:
         level.exceptions = _exceptions(grid, level, judge)
+
+
+def _as_captioned(evidence: Features, chances: dict[str, float]) -> dict[str, float]:
+    """Under "MRR of Wren for each kind of link", plain words in the header are no rivals of Wren."""
+    if not evidence.get("plain header, and a method in the caption") or evidence["one is ours"]:
+        return chances
+    return chances | {Role.METHOD: chances[Role.METHOD] * _PLAIN_RIVALS}
 
 
 def _are_counts(level: Level) -> bool:

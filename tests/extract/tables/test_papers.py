@@ -556,6 +556,12 @@ def test_the_prose_turns_round_only_a_metric_that_the_caption_has_in_passing(cap
     assert names(paper(prose.replace("X", in_prose), rows), "17.4")[2] == metric
 
 
+def test_plain_headings_are_no_rivals_of_the_method_that_the_caption_names():
+    rows = ("Dataset | short | mid-length | long", "SQuAD | 41.2 | 22.9 | 61.3", "TriviaQA | 50.8 | 29.4 | 70.6")
+    method, *measure = names(paper(table("F1 of Sorrel for each kind of question.", *rows)), "70.6")
+    assert (method.split()[0], measure) == ("Sorrel", ["TriviaQA", "F1"])
+
+
 def chance_of_dusk_calls(*parts):
     document = source("We use the DuskCalls dataset and the DawnSongs dataset.", *parts)
     interpreter = Interpreter(formats.read(document), document, fitted())
