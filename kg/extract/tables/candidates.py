@@ -44,6 +44,11 @@ class Candidate:
         return any(f"known, in the caption's {part}" in self.evidence for part in ("opening", "rest"))
 
 
+def _is_unknown(phrase: str) -> bool:
+    """It holds no setting, and no known benchmark or metric."""
+    return not take_settings(phrase)[1] and not any(each.role for each in cached_names_in(phrase))
+
+
 class Candidates:
     """For one role, in one table."""
 
@@ -146,7 +151,7 @@ class Candidates:
         if len(words) > 4 or all(is_a("says nothing", word) for word in words):
             return
         phrase = " ".join(words)
-        if not take_settings(phrase)[1] and not any(each.role for each in cached_names_in(phrase)):
+        if _is_unknown(phrase):
             follows = "".join(caption[len(phrase) :].split()[:1]).lower()
             self._add(phrase, "the caption", {"opens the caption": 1, f"opens the caption, before {follows}": 1})
 
@@ -163,7 +168,7 @@ class Candidates:
             words = words_after(text, found.end())
             end = next((at for at, word in enumerate(words) if word.lower() in (*DATA_WORDS, "task")), len(words))
             phrase = without_filler(" ".join(words[:end]))
-            if phrase and end < 5 and not take_settings(phrase)[1] and not any(e.role for e in cached_names_in(phrase)):
+            if phrase and end < 5 and _is_unknown(phrase):
                 self._add(
                     phrase, "the caption", {"is the phrase after on": 1, "is a phrase for data": end < len(words)}
                 )
@@ -228,7 +233,7 @@ class Candidates:
             if each.is_known_in_caption or not each.evidence.keys().isdisjoint(opening)
         }
         is_ablation = "ablat" in f"{around.caption} {' '.join(around.headings)}".lower()
-        # Alike for all candidates, so that only the trees can use them.
+        # Alike for all names, so that only the trees can use them to tell one from another.
         setting = {
             "table: an ablation": is_ablation,
             "table: names in the caption": len(close),
@@ -286,7 +291,7 @@ class Candidates:
             own = self._pool.mentions.get(key, [])
             at = bisect_left(own, place, key=lambda mention: mention.start)
             each.evidence["nearness before it"] = 1 / (1 + (place - own[at - 1].start) / 1000) if at else 0
-            each.evidence["nearness after it"] = 1 / (1 + (own[at].start - place) / 1000) if own[at:] else 0
+            each.evidence["nearness after it"] = 1 / (1 + (own[at].start - place) / 1000) if at < len(own) else 0
 
 
 def related(keys: Sequence[str], key: str) -> list[str]:

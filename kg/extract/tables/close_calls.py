@@ -60,7 +60,7 @@ def close_call_evidence(
         "one is a summary": any(map(is_summary, level.labels[:50])),
         "share in the caption": share(lambda text: len(text) > 1 and text in caption, labels),
         "scatter of the values": min(max(middles) - min(middles), 3),
-        "other labels have the role": any(table.is_labelled(role, each) for each in table.subjects[:200]),
+        "other labels have the role": any(each.labelled(role) for each in table.subjects[:200]),
         "no paper": not judge.cast.is_paper,
         **each_of("headed by a", lists_with(level.heading[:100])),
         **each_of("caption word", words_in(caption)[:14], 0.3),

@@ -96,17 +96,13 @@ class ResultTable:
                 found[each.subject.benchmark].append(each)
         return dict(list(found.items())[:_MOST_BENCHMARKS])
 
-    @staticmethod
-    def is_labelled(role: Role, subject: Subject) -> bool:
-        return bool(subject.benchmark if role is Role.BENCHMARK else subject.metric)
-
     @cached_property
     def methods(self) -> set[str]:
         levels = (level for level in self.grid.levels[:10] if level.role is Role.METHOD)
         return {text for level in levels for text in level.labels[:50]}
 
     def named(self, role: Role, subject: Subject) -> tuple[str | None, float]:
-        own = subject.benchmark if role is Role.BENCHMARK else subject.metric
+        own = subject.labelled(role)
         choice = self.benchmark if role is Role.BENCHMARK else self.metrics.get(subject.benchmark)
         return (own, 1) if own else (choice.name, choice.chance) if choice else (None, 0)
 

@@ -58,8 +58,9 @@ def cached_names_in(text: str) -> list[Mention]:
 def _singular(text: str) -> str:
     """As a heading would have it: "accuracies" is "accuracy"."""
     single = re.sub("ies$", "y", text).removesuffix("s")
-    is_measure = is_metric(single) or HEAD_WORD[Role.METRIC].search(single)
-    return single if single != text and not is_metric(text) and is_measure else text
+    if single == text or is_metric(text):
+        return text
+    return single if is_metric(single) or HEAD_WORD[Role.METRIC].search(single) else text
 
 
 class Pool:

@@ -54,6 +54,9 @@ class Subject:
     may_be: dict[Role, tuple[str, float]] = field(default_factory=dict)
     """A subset that may be the benchmark or the metric itself, with the chance of that."""
 
+    def labelled(self, role: Role) -> str | None:
+        return self.benchmark if role is Role.BENCHMARK else self.metric
+
 
 def usual_direction(metric: str) -> Direction | None:
     named = metric_name(metric)
