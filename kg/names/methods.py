@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from kg.names import sizes
+from kg.names.backbones import take_backbone
 from kg.names.identity import MethodName, Name
 from kg.names.owners_and_versions import split_owner, with_plain_versions, without_publisher
 from kg.names.registry import aliases, index, items, rows, spellings_of, words_of
@@ -83,6 +84,8 @@ def _components(spelling: str) -> tuple[_Component, ...]:
     for alias, name in _exact_aliases():
         spelling = alias.sub(name, spelling)
     folded = fold(_MINUS.sub(" minus ", _GLUED_TO_SIZE.sub(" ", _SPACED_SIZE.sub(r"\1\2", spelling))))
+    if pair := take_backbone(folded):
+        folded = f"{pair[0]} {_component(pair[1]).key}"
     return tuple(_component(part) for part in _COMPONENT.split(folded) if part.strip())
 
 
