@@ -13,7 +13,7 @@ from kg.extract.tables.conditions import take_settings
 from kg.extract.tables.cut_offs import one_each
 from kg.extract.tables.grid import Axis, Grid, Level
 from kg.extract.tables.label_evidence import CROSSES, TICKS
-from kg.extract.tables.labels import read_label
+from kg.extract.tables.labels import checkpoint_in, read_label
 from kg.extract.tables.methods import CHANGE, code_among, is_cited, paper_among
 from kg.extract.tables.roles import close_call
 from kg.extract.tables.subjects import Tag
@@ -240,6 +240,9 @@ class _LevelReader:
         role = Role.BENCHMARK if self.suite else self.level.role_of(text)
         role = Role.SUBSET if role is Role.METRIC and _only_spells_a_metric(text, self.level) else role
         facets.marks += cell.marks if role not in ASIDE else ()
+        if role is Role.BENCHMARK and not self.has_methods and (checkpoint := checkpoint_in(text)):
+            text = checkpoint[0]
+            self._name_by(facets, checkpoint[1])
         if role is Role.METHOD:
             self._add_name(facets, cell, text)
         elif role is Role.VARIANT:

@@ -19,7 +19,7 @@ from kg.extract.tables.context import Context
 from kg.extract.tables.doubts import LIKELY
 from kg.extract.tables.grid import Axis, Grid, grid_of
 from kg.extract.tables.hints import TableHints
-from kg.extract.tables.kinds import is_announced_as_results, plainly_no_results, table_evidence
+from kg.extract.tables.kinds import has_named_scores, is_announced_as_results, plainly_no_results, table_evidence
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import is_benchmark
 from kg.extract.tables.layout import Block, lay_out
@@ -144,8 +144,8 @@ class Interpreter:
             is_said = outcome.said.hints or named or notes.roles
             evidence = table_evidence(grid, judge, around.introduction, around.headings)
             chance = judge.models["table"].chances(evidence)["results"]
-            is_announced = is_said or is_announced_as_results(evidence)
-            if chance < _LEAST_CHANCE_OF_RESULTS / (8 if is_announced else 1) and not outcome.said.hints:
+            least = _LEAST_CHANCE_OF_RESULTS / (8 if is_said or is_announced_as_results(evidence) else 1)
+            if chance < least and not (outcome.said.hints or has_named_scores(grid)):
                 outcome.explanation.append(_NO_RESULTS)
                 continue
             choose_roles(grid, judge, around.introduction, notes.roles | outcome.said.roles(grid), named)

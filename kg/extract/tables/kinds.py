@@ -11,6 +11,7 @@ from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
 from kg.extract.tables.labels import read_label
 from kg.extract.tables.level_evidence import MOST_LEVELS, SHARED_FACTS, caption_evidence, mean_chances
 from kg.extract.tables.numbers import number_in
+from kg.extract.tables.subjects import usual_direction
 from kg.extract.tables.values import has_decimals
 from kg.extract.tables.words import (
     is_a,
@@ -51,6 +52,18 @@ def is_announced_as_results(evidence: Features) -> bool:
     )
     look_like_scores = evidence["share with decimals"] > 0.3 or bool(are_percentages)
     return is_said and "caption mentions no results" not in evidence and look_like_scores
+
+
+def has_named_scores(grid: Grid) -> bool:
+    """A heading such as "KITTI error" stands over decimals, as in a list of checkpoints that is mostly settings."""
+    labels = [(read_label(column.own_heading), column) for column in grid.columns[:20]]
+    return any(
+        label.benchmark
+        and usual_direction(label.metric or "")
+        and not is_a("cost metric", label.metric or "")
+        and share(has_decimals, column.texts[:12]) > 0.5
+        for label, column in labels
+    )
 
 
 def _is_hyperparameter(text: str) -> bool:

@@ -11,7 +11,7 @@ from kg.extract.tables.columns import text_of
 from kg.extract.tables.cut_offs import holds_cut_offs
 from kg.extract.tables.grid import Grid, Level
 from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
-from kg.extract.tables.labels import GLUED_METRIC, looks_like_method, read_label
+from kg.extract.tables.labels import GLUED_METRIC, checkpoint_in, looks_like_method, read_label
 from kg.extract.tables.level_evidence import (
     MOST_LEVELS,
     SHARED_FACTS,
@@ -151,6 +151,8 @@ def choose_roles(
         # Sizes such as "345M" name no method by themselves, and versions of what the title names do.
         if level.role is Role.METHOD and share(is_amount, level.labels[:50]) > 0.8:
             level.role = Role.VARIANT
+        elif level.role is Role.METHOD and Role.BENCHMARK not in best and all(map(checkpoint_in, level.labels[:50])):
+            level.role, level.chances[Role.BENCHMARK] = Role.BENCHMARK, level.chances[Role.METHOD]
         elif (
             level.role is Role.VARIANT
             and Role.METHOD not in best

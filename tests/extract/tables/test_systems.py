@@ -143,3 +143,23 @@ def test_a_citation_before_a_remark_is_the_name_and_a_spread_is_no_part_of_one(n
 @pytest.mark.parametrize("written", [["WREN (2016)", "WREN (2018)"], ["WREN (baseline)", "WREN"], ["WREN -", "WREN"]])
 def test_what_alone_tells_two_rows_apart_stays_in_the_name(names, written):
     assert names("Model | F1", f"{written[0]} | 1.5", f"{written[1]} | 2.5") == written
+
+
+def test_checkpoints_named_by_their_data_are_the_own_method_on_that_data(cells):
+    rows = ("Model | RMSE", "NYUv2 (Swin-L) | 0.31", "NYUv2 (Swin-T) | 0.37", "KITTI (Swinv2-L) | 2.01")
+    assert cells(*rows, above="# WrenDepth: Depth from One Image\n\nIt also runs on SUN RGB-D.\n\n## Models") == [
+        "WrenDepth (Swin-L); NYUv2; RMSE; 0.31",
+        "WrenDepth (Swin-T); NYUv2; RMSE; 0.37",
+        "WrenDepth (Swinv2-L); KITTI; RMSE; 2.01",
+    ]
+
+
+def test_a_list_of_checkpoints_keeps_the_scores_among_its_settings(read):
+    rows = (
+        "`--model_name` | Training modality | Imagenet pretrained? | Model resolution | KITTI abs. rel. error",
+        "one_512x160 | Mono | Yes | 512 x 160 | 0.121",
+        "two_512x160 | Stereo | Yes | 512 x 160 | 0.113",
+        "raw_512x160 | Mono | No | 512 x 160 | 0.141",
+    )
+    found = read(*rows, above="We provide the following options for `--model_name`:").results
+    assert [(each.benchmark.name, str(each.value)) for each in found] == [("KITTI", f"0.1{n}") for n in (21, 13, 41)]
