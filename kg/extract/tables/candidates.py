@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kg.extract.paper.cast import Mention, with_plain_citations
@@ -54,7 +54,14 @@ class Candidates:
     """For one role, in one table."""
 
     def __init__(
-        self, pool: Pool, table: Table, around: Surroundings, labels: str, words: set[str], digits: set[str]
+        self,
+        pool: Pool,
+        table: Table,
+        around: Surroundings,
+        labels: str,
+        words: set[str],
+        digits: set[str],
+        stated: Iterable[Candidate],
     ) -> None:
         self._pool = pool
         self.found: dict[str, Candidate] = {}
@@ -63,6 +70,8 @@ class Candidates:
             self._add_first_phrase(around.caption)
         else:
             self._add_objects_of_on(first_sentence(around.introduction))
+        for each in stated:
+            self._add(each.name, each.place, each.evidence)
         self._add_from_prose(table)
         self._add_beside_numbers(digits)
         self._add_the_commonest()

@@ -5,28 +5,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kg.extract.paper.prose import sentences
 from kg.extract.tables.abbreviations import in_full
 from kg.extract.tables.agreement import Known, agreement, fit_of_values, kinship, presumed, usual_metrics
 from kg.extract.tables.candidates import TRAINED_ON, Candidate, Candidates, related
 from kg.extract.tables.close_calls import close_call_evidence, level_in_doubt
 from kg.extract.tables.data_lists import data_by_label, listed_metric
-from kg.extract.tables.doubts import SURE
 from kg.extract.tables.extents import Extents
 from kg.extract.tables.grid import Level
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import is_benchmark, looks_like_method, read_label
 from kg.extract.tables.measures import Choice, ResultTable
-from kg.extract.tables.pool import Pool, cached_names_in
+from kg.extract.tables.pool import Pool
 from kg.extract.tables.stated_data import (
-    as_stated,
     is_no_data,
     lists_data_sets,
-    or_described,
-    presented_by,
-    under_its_heading,
+    or_stated,
+    stated_data,
+    weigh_statements,
     with_variant,
 )
+from kg.extract.tables.stated_metrics import as_stated, said_of_benchmark
 from kg.extract.tables.subjects import usual_direction
 from kg.extract.tables.words import is_a, mentions, words_in
 from kg.extract.weights import Features, graded
@@ -39,10 +37,6 @@ from kg.records import Role
 NONE = ""
 """The candidate that says that the document does not name it."""
 _MOST_TABLES_COMPARED = 60
-_ENDS_ITS_PHRASE = frozenset(
-    f"close, before {word}"
-    for word in (*"().,:;$", "on", "of", "for", "in", "at", "and", "with", "results", "scores", "values", "comparison")
-)
 USUAL = "what is usual for the benchmark"
 _OF_THIS_TABLE = (
     "in the caption's opening",
@@ -59,7 +53,6 @@ _TOLD = 0.6
 """Enough for labels to outweigh a guess from the text, and little enough to leave a doubt."""
 _LEAST_CHANCE = 0.2
 _LEAST_CHANCE_OF_DIRECTION = 0.6
-_BEYOND_THE_CAPTION = 0.85
 
 
 def _without_its_object(metric: str) -> str | None:
@@ -84,20 +77,6 @@ def _are_akin(one: str, other: str) -> bool:
     """As "F1-score" and "micro-F1" are, or "PSNR" and "cPSNR"."""
     short, long = sorted(({*words_in(name)} - {"score"} for name in (one, other)), key=len)
     return bool(short) and (short <= long or bool(related([usage_key(one)], usage_key(other))))
-
-
-def _coined_for(benchmark: str, candidates: dict[str, Candidate], caption: str) -> str | None:
-    """The paper's own metric, if it is the only one in the caption's sentence on the benchmark."""
-    sentence = next(
-        (each for each in sentences(caption) if usage_key(benchmark) in usage_key(each) and " report " in each), ""
-    )
-    named = {each.text for each in cached_names_in(sentence)}
-    metrics = [
-        each
-        for each in candidates.values()
-        if each.name in named and (each.is_known_in_caption or "spelt out as one" in each.evidence)
-    ]
-    return metrics[0].name if len(metrics) == 1 and not metrics[0].is_known_in_caption else None
 
 
 class Context:
@@ -136,8 +115,10 @@ class Context:
     def _of_table(self, table: ResultTable, role: Role) -> dict[str, Candidate]:
         if (table, role) not in self._candidates:
             digits = {number for each in table.measures for number in each.digits}
+            around = table.around
+            stated = stated_data(around.caption, around.headings, self._judge.cast) if role is Role.BENCHMARK else ()
             found = Candidates(
-                self.pool(role), table.table, table.around, table.other_labels(), table.words(), digits
+                self.pool(role), table.table, around, table.other_labels(), table.words(), digits, stated
             ).found
             self._add_what_tables_show(table, found)
             self._candidates[table, role] = {
@@ -203,6 +184,7 @@ class Context:
                 "a label of this table": key in own,
             }
             found[key] = replace(each, evidence=each.evidence | evidence)
+        weigh_statements(found)
         facts = {"none": True, "none, among others": bool(own), "none, uncaptioned": not table.around.caption}
         facts["none, for a cost"] = bool(metrics) and all(
             is_a("cost metric", name) or mentions("time", name) for name in metrics
@@ -222,11 +204,15 @@ class Context:
         for usual_name in presumed(name) if name else ():
             key = pool.key(usual_name)
             candidates.setdefault(key, Candidate(usual_name, USUAL, pool.evidence_of(key, usual_name)))
+        if listed := listed_metric(name, self._judge.cast) if name else None:
+            key = pool.key(listed)
+            candidates.setdefault(key, Candidate(listed, "the table of data sets", pool.evidence_of(key, listed)))
+        said = said_of_benchmark(benchmark, listed, candidates, table.around.caption, pool)
         sibling_keys = {pool.key(each) for each in siblings}
         found = {}
         for key, each in candidates.items():
             if (fit := fit_of_values(each.name, measures)) is not None:
-                evidence = fit | agreement(table, measures, known.get(key, ()), Role.BENCHMARK)
+                evidence = fit | said[key] | agreement(table, measures, known.get(key, ()), Role.BENCHMARK)
                 own = usual.get(metric_name(each.name).name.key, 0)
                 evidence |= kinship(name, [each.name]) if name else {}
                 evidence |= {
@@ -293,64 +279,16 @@ class Context:
     def choose_benchmarks(self) -> None:
         lacking = [table for table in self.tables if any(not each.subject.benchmark for each in table.measures)]
         known = self.known(Role.BENCHMARK) if lacking else {}
-        presented = presented_by(self._judge.cast) if lacking else None
         for table in lacking:
             candidates = self.benchmark_candidates(table, known)
-            chosen = self.choose(Role.BENCHMARK, candidates)
-            chosen = as_stated(chosen, candidates.values(), table.around.caption, presented)
-            chosen = chosen if self._judge.cast.is_paper else under_its_heading(chosen, table.around.headings)
-            table.benchmark = or_described(chosen, table.around.caption, self.pool(Role.BENCHMARK))
+            table.benchmark = or_stated(self.choose(Role.BENCHMARK, candidates), candidates.values())
 
     def choose_metrics(self) -> None:
         known = self.known(Role.METRIC) if any(table.lacking_metrics for table in self.tables) else {}
         for table in self.tables:
             for benchmark in table.lacking_metrics:
                 candidates = self.metric_candidates(table, benchmark, known)
-                chosen = self.choose(Role.METRIC, candidates)
-                table.metrics[benchmark] = self._as_captioned(table, benchmark, candidates, chosen)
-
-    def _as_captioned(
-        self, table: ResultTable, benchmark: str | None, candidates: dict[str, Candidate], chosen: Choice | None
-    ) -> Choice | None:
-        """Nothing may turn round the direction of the caption's metric, unless it is in passing, as in "loss terms"."""
-        stated = {
-            key: each
-            for key, each in candidates.items()
-            if "known, in the caption's opening" in each.evidence and not each.evidence["a label of this table"]
-        }
-        named = {key for key, each in candidates.items() if each.is_known_in_caption}
-        paired = self.pool(Role.METRIC).said_with(benchmark, table.around.caption) & named if benchmark else set()
-        if len(named) > 1 and len(paired) == 1:
-            return Choice(candidates[paired.pop()].name, "the caption", max(chosen.chance if chosen else 0, SURE))
-        if benchmark and (coined := _coined_for(benchmark, candidates, table.around.caption)):
-            return Choice(coined, "the caption", SURE)
-        is_in_caption = stated or (chosen and chosen.place == "the caption")
-        listed = listed_metric(benchmark, self._judge.cast) if benchmark and not is_in_caption else None
-        is_open = listed and not (chosen and (_are_akin(chosen.name, listed) or chosen.chance >= _BEYOND_THE_CAPTION))
-        if listed and is_open and fit_of_values(listed, table.lacking_metrics[benchmark]) is not None:
-            return Choice(listed, "the table of data sets", SURE, chosen.name if chosen else None)
-        is_in_passing = all(_ENDS_ITS_PHRASE.isdisjoint(each.evidence) for each in stated.values())
-        is_strong = chosen is not None and chosen.chance >= _BEYOND_THE_CAPTION
-        if is_strong and is_in_passing:
-            return chosen
-        only = next(iter(stated)) if len(stated) == 1 else None
-        if (
-            only
-            and chosen
-            and chosen.place != "the caption"
-            and not related([self.pool(Role.METRIC).key(chosen.name)], only)
-            and is_metric(stated[only].name)
-            and not is_a("everyday metric", stated[only].name)
-            and not is_a("cost metric", stated[only].name)
-        ):
-            return Choice(stated[only].name, "the caption", SURE / 2, chosen.name)
-        directions = {usual_direction(each.name) for each in stated.values()} - {None}
-        if not directions or (chosen and usual_direction(chosen.name) in (None, *directions) and len(directions) == 1):
-            return chosen
-        if len(directions) > 1:
-            return chosen if is_strong else None
-        first = next(each for each in stated.values() if usual_direction(each.name))
-        return Choice(first.name, "the caption", SURE / 2, chosen.name if chosen else None)
+                table.metrics[benchmark] = as_stated(self.choose(Role.METRIC, candidates), candidates.values())
 
     def choose_all(self) -> None:
         """Twice, so that each table is also weighed against what was first chosen for the others."""
@@ -385,7 +323,10 @@ class Context:
         if role is Role.METRIC and (plain := _without_its_object(name)):
             return replace(choice, name=plain)
         is_turned = role is Role.METRIC and usual_direction(choice.name) not in (None, usual_direction(name))
-        if name == choice.name or is_turned:
+        is_cut = (
+            role is Role.METRIC and choice.place == "the caption" and is_metric(choice.name) and name in choice.name
+        )
+        if name == choice.name or is_turned or is_cut:
             return choice
         core = choice.name if len(name) > len(choice.name) else None
         return replace(choice, name=name, core=core, rival=choice.name if choice.rival == name else choice.rival)

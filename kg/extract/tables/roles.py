@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence, Set
 from itertools import combinations
 
 from kg.extract.paper.cast import Cast
+from kg.extract.tables.abbreviations import is_known_data
 from kg.extract.tables.columns import text_of
 from kg.extract.tables.cut_offs import holds_cut_offs
+from kg.extract.tables.glued import bare_benchmark
 from kg.extract.tables.grid import Grid, Level
 from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
 from kg.extract.tables.labels import GLUED_METRIC, checkpoint_in, looks_like_method, read_label
@@ -26,6 +28,7 @@ from kg.extract.tables.values import is_amount
 from kg.extract.tables.words import (
     is_a,
     share,
+    unbracketed,
 )
 from kg.extract.weights import Features, each_of, graded, log_odds
 from kg.names import setting_key
@@ -111,9 +114,9 @@ def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str
             own = own | {winner: own[winner] + own[loser], loser: 0.0}
         if (role := stated.get(level)) and len(own) > 1:
             rival = max((other.get(role, 0) for other in chances if other is not own), default=0)
-            is_unopposed = rival < _RIVAL and not any(
-                each >= 0.3 for other, each in known_shares(level).items() if other is not role
-            )
+            # A method may be named after its benchmark, as "Spider Agent" is.
+            known = known_shares(level) | {Role.BENCHMARK: share(_is_only_data, level.labels[:50])}
+            is_unopposed = rival < _RIVAL and not any(each >= 0.3 for other, each in known.items() if other is not role)
             yielding = [
                 Role.NOTHING,
                 *([Role.VARIANT] if role is Role.BENCHMARK and is_transposed else []),
@@ -123,6 +126,11 @@ def _as_headed(grid: Grid, chances: Sequence[dict[str, float]]) -> list[dict[str
             own = {role: 1.0} if is_plain and len(set(stated.values())) > 1 else own
         found.append(own)
     return found
+
+
+def _is_only_data(text: str) -> bool:
+    label = read_label(text)
+    return is_known_data(bare_benchmark(unbracketed(label.benchmark or label.core)).name)
 
 
 def choose_roles(

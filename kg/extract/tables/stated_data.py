@@ -1,8 +1,7 @@
-"""What a document says outright of its data, which the fitted choice of a benchmark must not overrule."""
+"""What a document says outright of its data, as candidates for the choice of a benchmark."""
 
 import re
-from collections.abc import Collection, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import dropwhile
 
@@ -16,7 +15,6 @@ from kg.extract.tables.glued import bare_benchmark
 from kg.extract.tables.grid import Level
 from kg.extract.tables.labels import is_benchmark, looks_like_method
 from kg.extract.tables.measures import Choice
-from kg.extract.tables.pool import Pool, identity
 from kg.extract.tables.prose import first_sentence
 from kg.extract.tables.words import is_a, mentions, only
 from kg.names import benchmark_name
@@ -49,9 +47,11 @@ _USED = re.compile(
 )
 _ON_TASK = re.compile(rf"\b{_DESCRIBED}(?:task|environment)\b")
 _SHOWN_AS_DATA = ("called data", "a label in another table", "in some caption", "in the set-up")
+_OF_ABLATIONS = ("an ablation, said of ablations", "registered")
 _LONGEST_NAME = 4
-_ALIKE = 0.85
 _CAPTION = "the caption"
+_CALLED, _AFTER_ON = "the caption's one data set", "the one known name after on"
+_HEADING, _IS_PRESENTED = "all of a page's heading", "presented by the paper"
 
 
 def is_no_data(candidate: Candidate, own: str | None) -> bool:
@@ -63,7 +63,7 @@ def is_no_data(candidate: Candidate, own: str | None) -> bool:
         return True  # Though "arXiv" also names data, a page mostly says where it is published.
     if known_role(usage_key(name)) is Role.METRIC:
         return "before dataset" not in candidate.evidence and benchmark_name(name).name.preferred != name
-    if is_known_data(name):
+    if is_known_data(name) or _IS_PRESENTED in candidate.evidence:
         return False
     is_other = name == own or is_metric(name) or is_a("venue", re.sub("[0-9]+", "", name))
     return (is_other and "called data" not in candidate.evidence) or _names_no_data(name)
@@ -82,7 +82,8 @@ def _names_no_data(name: str) -> bool:
     )
 
 
-def presented_by(cast: Cast) -> str | None:
+@lru_cache(1)
+def _presented_by(cast: Cast) -> str | None:
     """The data set that the title or the abstract presents, as "Wren: A Corpus of Calls" does."""
     found = [_TITLED.match(cast.title), *_PRESENTED.finditer(cast.abstract)] if cast.is_paper else []
     names = (name.rstrip(".") for each in found if each for name in each.groups() if name and not name.islower())
@@ -108,16 +109,54 @@ def _only_description(pattern: re.Pattern[str], text: str) -> str | None:
     return name if name and not looks_like_method(name) and not take_settings(name)[1] else None
 
 
-def or_described(chosen: Choice | None, caption: str, pool: Pool) -> Choice | None:
-    """A description is better than no name, and than one that the text has once, far from the table."""
-    if not chosen:
-        task = _only_description(_ON_TASK, caption)
-        name = task or _used_by(pool.cast)
-        return Choice(name, _CAPTION if task else "the text", LIKELY) if name else None
-    is_once = chosen.place == "the text" and len(pool.mentions.get(pool.key(chosen.name), ())) == 1
-    if is_once and chosen.chance < SURE and (used := _used_by(pool.cast)) and not _are_one(used, chosen.name):
-        return Choice(used, "the text", LIKELY, chosen.name)
-    return chosen
+def stated_data(caption: str, headings: Sequence[str], cast: Cast) -> Iterator[Candidate]:
+    """The data that the caption, a heading or the whole paper is said to be on, the nearest first."""
+    heading = None if cast.is_paper else next((each for each in headings[:2] if is_benchmark(each)), None)
+    for name, place, feature in (
+        (_called_data_in(first_sentence(caption)), _CAPTION, _CALLED),
+        (_only_description(_ON_TASK, caption), _CAPTION, "the caption's one task"),
+        (heading, "a heading", _HEADING),
+        (_presented_by(cast), "the title or abstract", _IS_PRESENTED),
+        (_used_by(cast), "the text", "said to be what the experiments are on"),
+    ):
+        if name:
+            is_ours = feature == _IS_PRESENTED and _OUR_DATA.search(caption) is not None
+            yield Candidate(name, place, {feature: 1, "stated": 1, "presented, and the caption says ours": is_ours})
+
+
+def weigh_statements(candidates: dict[str, Candidate]) -> None:
+    """What is stated of one name counts against the others."""
+    after_on = [
+        each
+        for each in candidates.values()
+        if each.evidence.get("follows on directly")
+        and TRAINED_ON.isdisjoint(each.evidence)
+        and is_benchmark(bare_benchmark(each.name).name)
+    ]
+    if len(after_on) == 1:
+        after_on[0].evidence[_AFTER_ON] = 1
+    for said in (_CALLED, _AFTER_ON, _IS_PRESENTED):
+        if any(each.evidence.get(said) for each in candidates.values()):
+            for each in candidates.values():
+                each.evidence[f"another is {said}"] = not each.evidence.get(said)
+
+
+def or_stated(chosen: Choice | None, candidates: Collection[Candidate]) -> Choice | None:
+    """A description is better than a weak guess, and on a page, where no table floats, a heading outweighs the text.
+
+    The labelled papers have too few of either for the weights to learn that.
+    """
+    of_ablations = [each for each in candidates if all(map(each.evidence.get, _OF_ABLATIONS))]
+    stated = next((each for each in candidates if "stated" in each.evidence or [each] == of_ablations), None)
+    if not stated or not chosen:
+        return Choice(stated.name, stated.place, LIKELY) if stated else chosen
+    if related([usage_key(stated.name)], usage_key(chosen.name)):
+        return chosen
+    if _HEADING in stated.evidence and chosen.place == "the text":
+        return Choice(stated.name, stated.place, SURE, chosen.name)
+    is_trained_on = any(each.name == chosen.name and not TRAINED_ON.isdisjoint(each.evidence) for each in candidates)
+    is_weak = is_trained_on or (chosen.chance < LIKELY and chosen.place != _CAPTION)
+    return Choice(stated.name, stated.place, LIKELY, chosen.name) if is_weak else chosen
 
 
 def _called_data_in(opening: str) -> str | None:
@@ -141,55 +180,6 @@ def _without_remarks(words: list[str]) -> str:
             lambda word: is_a("said of any data", word) or (has_name and word.isalpha() and word.islower()), words
         )
     )
-
-
-def _known_after_on(candidates: Collection[Candidate]) -> str | None:
-    names = [
-        each.name
-        for each in candidates
-        if each.evidence.get("follows on directly")
-        and TRAINED_ON.isdisjoint(each.evidence)
-        and is_benchmark(bare_benchmark(each.name).name)
-    ]
-    return names[0] if len(names) == 1 else None
-
-
-def _are_one(stated: str, chosen: str) -> bool:
-    """One is a longer form of the other, or the caption has a slip of the pen."""
-    own, other = (identity(Role.BENCHMARK, bare_benchmark(each).name or each) for each in (stated, chosen))
-    is_slip = not is_known_data(stated) and SequenceMatcher(None, own, other).ratio() > _ALIKE
-    return is_slip or bool(related([own], other))
-
-
-def as_stated(
-    chosen: Choice | None, candidates: Collection[Candidate], caption: str, presented: str | None
-) -> Choice | None:
-    """The caption's own word comes first. A paper that presents a data set is on it, unless a table names another."""
-    opening = first_sentence(caption)
-    rival, chance = (chosen.name, chosen.chance) if chosen else (None, 0)
-    is_trained_on = any(each.name == rival and not TRAINED_ON.isdisjoint(each.evidence) for each in candidates)
-    called = _called_data_in(opening)
-    if rival and usage_key(rival) in usage_key(opening) and not is_trained_on:
-        if called and called.istitle() and f" {rival} " in f" {called} " and not is_known_data(rival):
-            return Choice(called, _CAPTION, chance)
-        return chosen
-    if stated := called or _known_after_on(candidates):
-        # The text's name may be that of the data which the caption only describes.
-        is_described = stated.islower() and not is_known_data(stated) and chance >= LIKELY
-        return (
-            chosen if is_described or (rival and _are_one(stated, rival)) else Choice(stated, _CAPTION, LIKELY, rival)
-        )
-    is_weak = chance < LIKELY or is_trained_on or _OUR_DATA.search(caption)
-    if presented and is_weak and usage_key(presented) not in usage_key(rival or ""):
-        return Choice(presented, "the title or abstract", LIKELY, rival)
-    return chosen
-
-
-def under_its_heading(chosen: Choice | None, headings: Sequence[str]) -> Choice | None:
-    """On a page, where no table floats, a heading that is only a benchmark's name outweighs the text."""
-    name = next((each for each in headings[:2] if is_benchmark(each)), None)
-    is_from_afar = not chosen or (chosen.place == "the text" and not _are_one(name or "", chosen.name))
-    return Choice(name, "a heading", SURE, chosen.name if chosen else None) if name and is_from_afar else chosen
 
 
 def lists_data_sets(level: Level, chosen: Choice | None) -> bool:

@@ -5,8 +5,6 @@ import pytest
 from kg.extract import extract
 from kg.extract.tables.agreement import kinship
 from kg.extract.tables.interpreter import Interpreter
-from kg.extract.tables.measures import Choice
-from kg.extract.tables.stated_data import under_its_heading
 from kg.extract.weights import fitted
 from kg.read import formats
 from kg.read.document import Document
@@ -589,9 +587,10 @@ def test_the_field_tells_which_benchmark_a_metric_suits():
     assert kinship("CIFAR-10", ["box AP"])["kin is usual"] == 0
 
 
-@pytest.mark.parametrize(("place", "name"), [("the text", "NYUv2"), ("the caption", "SUN RGB-D")])
-def test_a_heading_that_is_a_benchmark_outweighs_the_text_but_not_the_caption(place, name):
-    assert under_its_heading(Choice("SUN RGB-D", place, 0.9), ("Results", "NYUv2")).name == name
+@pytest.mark.parametrize(("caption", "name"), [("", "NYUv2"), ("Table 1: Results on SUN RGB-D.", "SUN RGB-D")])
+def test_a_heading_that_is_a_benchmark_outweighs_the_text_but_not_the_caption(read, caption, name):
+    above = f"# Wren\n\nWe evaluate on SUN RGB-D. SUN RGB-D is hard.\n\n## Results\n\n### NYUv2\n\n{caption}"
+    assert read("Model | RMSE", "Wren | 0.31", "Lark | 0.35", above=above).results[0].benchmark.name == name
 
 
 def test_a_rate_over_two_columns_is_not_two_headings():

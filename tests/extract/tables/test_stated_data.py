@@ -153,3 +153,12 @@ def test_where_a_page_is_published_is_no_benchmark():
     page = "# Sorrel\n\nWe put our paper on arXiv.\n\n## Results\n\n"
     page += "| Model | WER |\n|--|--|\n| Teasel | 2.41 |\n| Sorrel | 1.93 |\n"
     assert "arXiv" not in names(extract(Document("README.md", page.encode()))[1], "1.93")[1]
+
+
+def test_an_ablation_is_on_the_data_that_the_text_gives_all_ablations():
+    text = "We test on SQuAD and on TriviaQA."
+    main, ablation = (
+        table("Results on TriviaQA.", *RIVALS),
+        table("Ablation of depth.", "Depth | F1", "2 | 61.3", "4 | 62.9"),
+    )
+    assert benchmark("61.3", text, main, "Every ablation is run on SQuAD.", ablation) == "SQuAD"

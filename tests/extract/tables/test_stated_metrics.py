@@ -61,3 +61,14 @@ CASES = {
 @pytest.mark.parametrize(("parts", "metric"), CASES.values(), ids=CASES)
 def test_the_metric(parts, metric):
     assert names(paper(*parts), "24.9")[2] == metric
+
+
+def test_a_loss_that_an_ablation_varies_is_not_its_metric():
+    rows = table(
+        "Ablation of the ranking loss on Market-1501.",
+        "Model | Single | Multi",
+        "Teasel | 71.4 | 74.0",
+        r"Sorrel | \textbf{78.2} | \textbf{80.9}",
+    )
+    found = paper("We report mAP. Our mAP is the highest.", rows)
+    assert {each.metric.name for each in found.results} == {"mAP"}
