@@ -13,9 +13,9 @@ from kg.extract.tables.conditions import take_settings
 from kg.extract.tables.cut_offs import one_each
 from kg.extract.tables.grid import Axis, Grid, Level
 from kg.extract.tables.label_evidence import CROSSES, TICKS
-from kg.extract.tables.labels import checkpoint_in, read_label
+from kg.extract.tables.labels import read_label
 from kg.extract.tables.methods import CHANGE, code_among, is_cited, paper_among
-from kg.extract.tables.roles import close_call
+from kg.extract.tables.roles import checkpoint_in, close_call
 from kg.extract.tables.subjects import Tag
 from kg.extract.tables.systems import has_size, settle_names, size_in
 from kg.extract.tables.telling import ASIDE, MODELS, heading_of, is_ticks, key_of, telling_levels

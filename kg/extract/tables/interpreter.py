@@ -145,7 +145,7 @@ class Interpreter:
             evidence = table_evidence(grid, judge, around.introduction, around.headings)
             chance = judge.models["table"].chances(evidence)["results"]
             least = _LEAST_CHANCE_OF_RESULTS / (8 if is_said or is_announced_as_results(evidence) else 1)
-            if chance < least and not (outcome.said.hints or has_named_scores(grid)):
+            if chance < least and not (outcome.said.hints or has_named_scores(grid, evidence)):
                 outcome.explanation.append(_NO_RESULTS)
                 continue
             choose_roles(grid, judge, around.introduction, notes.roles | outcome.said.roles(grid), named)

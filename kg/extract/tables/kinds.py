@@ -54,10 +54,10 @@ def is_announced_as_results(evidence: Features) -> bool:
     return is_said and "caption mentions no results" not in evidence and look_like_scores
 
 
-def has_named_scores(grid: Grid) -> bool:
+def has_named_scores(grid: Grid, evidence: Features) -> bool:
     """A heading such as "KITTI error" stands over decimals, as in a list of checkpoints that is mostly settings."""
     labels = [(read_label(column.own_heading), column) for column in grid.columns[:20]]
-    return any(
+    return "caption mentions no results" not in evidence and any(
         label.benchmark
         and usual_direction(label.metric or "")
         and not is_a("cost metric", label.metric or "")

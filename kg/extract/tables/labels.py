@@ -113,15 +113,6 @@ def read_label(written: str) -> Label:
     return replace(label, benchmark=benchmark, metric=metric, rest=rest, unit=unit, is_doubtful=is_doubtful)
 
 
-def checkpoint_in(text: str) -> tuple[str, str] | None:
-    """The data and the model of a checkpoint that is named like "KITTI (Swin-L)"."""
-    found = BRACKETS.search(text[:LONGEST_LABEL])
-    if not found or not (looks_like_method(found[1]) or method_name(found[1]).family):
-        return None
-    data = unbracketed(text).replace("_", " ")
-    return (data, found[1]) if read_label(data).benchmark and not read_label(data).metric else None
-
-
 def _take_unit(text: str) -> tuple[str, str | None]:
     for found in BRACKETS.finditer(text):
         is_unit = metric_name(f"{unbracketed(text) or 'time'} ({found[1]})").stated_unit and unit_named(found[1])

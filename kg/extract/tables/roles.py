@@ -13,7 +13,7 @@ from kg.extract.tables.cut_offs import holds_cut_offs
 from kg.extract.tables.glued import bare_benchmark
 from kg.extract.tables.grid import Grid, Level
 from kg.extract.tables.label_evidence import LabelJudge, spelling_evidence
-from kg.extract.tables.labels import GLUED_METRIC, checkpoint_in, looks_like_method, read_label
+from kg.extract.tables.labels import GLUED_METRIC, LONGEST_LABEL, looks_like_method, read_label
 from kg.extract.tables.level_evidence import (
     MOST_LEVELS,
     SHARED_FACTS,
@@ -26,12 +26,13 @@ from kg.extract.tables.pool import HEAD_WORD
 from kg.extract.tables.telling import MODELS
 from kg.extract.tables.values import is_amount
 from kg.extract.tables.words import (
+    BRACKETS,
     is_a,
     share,
     unbracketed,
 )
 from kg.extract.weights import Features, each_of, graded, log_odds
-from kg.names import setting_key
+from kg.names import method_name, setting_key
 from kg.names.metrics import is_metric
 from kg.names.usage import known_role, usage_key
 from kg.records import Role
@@ -133,6 +134,15 @@ def _is_only_data(text: str) -> bool:
     return is_known_data(bare_benchmark(unbracketed(label.benchmark or label.core)).name)
 
 
+def checkpoint_in(text: str) -> tuple[str, str] | None:
+    """The data and the model of a checkpoint that is named like "KITTI (Swin-L)"."""
+    found = BRACKETS.search(text[:LONGEST_LABEL])
+    if not found or not (looks_like_method(found[1]) or method_name(found[1]).family):
+        return None
+    data = unbracketed(text).replace("_", " ")
+    return (data, found[1]) if _is_only_data(data) and not read_label(data).metric else None
+
+
 def choose_roles(
     grid: Grid, judge: LabelJudge, caption: str, given: Mapping[Level, Role], named: Set[Role] = frozenset()
 ) -> None:
@@ -160,7 +170,7 @@ def choose_roles(
         if level.role is Role.METHOD and share(is_amount, level.labels[:50]) > 0.8:
             level.role = Role.VARIANT
         elif level.role is Role.METHOD and Role.BENCHMARK not in best and all(map(checkpoint_in, level.labels[:50])):
-            level.role, level.chances[Role.BENCHMARK] = Role.BENCHMARK, level.chances[Role.METHOD]
+            level.role = Role.BENCHMARK
         elif (
             level.role is Role.VARIANT
             and Role.METHOD not in best

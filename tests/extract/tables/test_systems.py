@@ -163,3 +163,8 @@ def test_a_list_of_checkpoints_keeps_the_scores_among_its_settings(read):
     )
     found = read(*rows, above="We provide the following options for `--model_name`:").results
     assert [(each.benchmark.name, str(each.value)) for each in found] == [("KITTI", f"0.1{n}") for n in (21, 13, 41)]
+
+
+def test_a_method_that_is_named_after_a_benchmark_is_no_checkpoint(cells):
+    rows = ("Method | Accuracy", "MATH-Heron (Mistral-7B) | 71.5", "MATH-Heron (DeepSeek-67B) | 82.5")
+    assert cells(*rows, above="Table 1: Results on GSM8K.")[0] == "MATH-Heron (Mistral-7B); GSM8K; Accuracy; 71.5"
