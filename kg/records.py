@@ -209,6 +209,9 @@ class ResultRecord:
     """The parts that a model chose, such as the benchmark. The value is never one."""
     hints: tuple[TableHint, ...] = ()
     """Those that bear on it."""
+    sd: Decimal | None = None
+    runs: int | None = None
+    """Where the value is a mean over runs: their standard deviation, and how many they were."""
 
 
 @dataclass(frozen=True, slots=True)

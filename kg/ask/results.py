@@ -100,6 +100,9 @@ class Result(Row):
     """For a copy, the result that first reported its number, and that result's source."""
     table_id: str | None = field(default=None, kw_only=True)
     """The report that prints it: its own, or the one that quotes it."""
+    runs: int | None = field(default=None, kw_only=True)
+    sd: float | None = field(default=None, kw_only=True)
+    """For a mean over runs, how many they are and their sample standard deviation."""
 
 
 def result_fields(result: Result) -> dict[str, Any]:
@@ -229,6 +232,8 @@ def _result(
         origin_id=origin.get("result"),
         origin_source=origin.get("sourceName"),
         table_id=row["report"] or row["quotedIn"],
+        runs=row["runs"],
+        sd=optional_float(row["standardDeviation"]),
     )
 
 

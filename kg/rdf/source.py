@@ -195,6 +195,8 @@ class SourceDescription:
             writtenMetric=written.metric,
             writtenValue=written.value,
             standardError=record.stderr,
+            standardDeviation=record.sd,
+            runs=record.runs,
             sampleSize=record.sample_size,
             date=record.date,
             externalId=record.external_id,
