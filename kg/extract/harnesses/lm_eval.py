@@ -8,8 +8,10 @@ from functools import cached_property
 
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, count, day, mapping, name, number, sequence, settings_of, spelled
+from kg.extract.harnesses.arguments import parse_arguments
 from kg.extract.harnesses.collector import ResultCollector, standard_error
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, task_named
+from kg.extract.harnesses.evaluated_model import EvaluatedModel, evaluated_model
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, task_named
 from kg.names import setting_key
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
@@ -17,9 +19,7 @@ from kg.records import (
     BenchmarkRecord,
     Direction,
     Extraction,
-    MethodRecord,
     MetricRecord,
-    Notice,
     ReportRecord,
     ResultRecord,
     Written,
@@ -32,19 +32,10 @@ _OWN_MARK = re.compile(
 _VERSIONS = re.compile(r'"versions"\s*:\s*\{')
 _TAIL = 1 << 14
 
-_COMMIT = re.compile(r"[0-9a-f]{7,40}")
-_OFF = ("", "no", "false", "none")
+_MADE_UP = re.compile(r"[a-z0-9]{8}")
 
 _SUITE_TASK_SHOTS = re.compile(r"(\w+)\|([^|]+)\|(\d{1,4})(?:\|\d)?")
 _SAMPLING = ("temperature", "top_p", "top_k", "num_beams", "max_new_tokens", "max_tokens", "max_gen_toks")
-
-
-@dataclass(frozen=True, slots=True)
-class _EvaluatedModel:
-    method: MethodRecord
-    written: str
-    settings: Settings
-    notices: list[Notice]
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +87,7 @@ class _HarnessRun:
         data, config = self.data, _config_of(self.data)
         has_filters = any("," in key for task in mapping(data, "results") for key in mapping(data, "results", task))
         values = {
+            "thinking": parse_arguments(config.get("model_args")).get("enable_thinking"),
             "harness": "lm-evaluation-harness",
             # The layout dates a run that states no version, and the two generations prompt differently.
             "harness_version": data.get("lm_eval_version") or ("0.4 or later" if has_filters else "before 0.4"),
@@ -118,7 +110,7 @@ class _HarnessRun:
             "samples": own.get("repeats") if (count(own.get("repeats")) or 0) > 1 else None,
         }
         if own.get("output_type") == "generate_until":
-            generation = {**mapping(own, "generation_kwargs"), **_arguments(config.get("gen_kwargs"))}
+            generation = {**mapping(own, "generation_kwargs"), **parse_arguments(config.get("gen_kwargs"))}
             values |= {setting_key(key) or key: generation[key] for key in _SAMPLING if key in generation}
         return settings_of(values)
 
@@ -220,7 +212,7 @@ def _has_percentages(scores: Fields, keys: list[str]) -> bool:
 
 
 def _read_task(
-    run: _HarnessRun, model: _EvaluatedModel, task: str, scores: Fields, place: str, collector: ResultCollector
+    run: _HarnessRun, model: EvaluatedModel, task: str, scores: Fields, place: str, collector: ResultCollector
 ) -> None:
     protocol = run.protocol(task)
     meaning = task_named(protocol.task)
@@ -264,50 +256,13 @@ def _config_of(data: Fields) -> Fields:
     return mapping(data, "config") or mapping(data, "config_general")
 
 
-def _arguments(value: object) -> Fields:
-    """From a mapping, or from `key=value,key=value`."""
-    if not isinstance(value, str):
-        return mapping(value)
-    pairs = (part.partition("=") for part in value.split(","))
-    return {key.strip(): text.strip().strip("'\"") for key, equals, text in pairs if equals}
-
-
-def _loaded(data: Fields, config: Fields, given: Fields) -> str:
-    back_end = name(config.get("model"))
-    candidates = [given.get(key) for key in listed("model argument")]
-    candidates += [config.get("model_name"), back_end if "/" in back_end else None]
-    # Given no name, the harness makes up eight letters and digits.
-    if not re.fullmatch(r"[a-z0-9]{8}", name(data.get("model_name"))):
-        candidates.append(data.get("model_name"))
-    return next(filter(None, map(name, candidates)), "")
-
-
-def _quantization(given: Fields) -> str:
-    used = ((key, spelled(given.get(key))) for key in listed("quantising argument"))
-    return ", ".join(key if text.lower() in ("yes", "true") else text for key, text in used if text.lower() not in _OFF)
-
-
-def _model_of(data: Fields, document: Document) -> _EvaluatedModel:
+def _model_of(data: Fields, document: Document) -> EvaluatedModel:
     """`config.model` is normally only the back end that loaded it."""
     config = _config_of(data)
-    given = _arguments(config.get("model_args"))
-    loaded = _loaded(data, config, given)
-    adapter = next((text for key in ("peft", "delta", "lora_local_path") if (text := name(given.get(key)))), "")
-    adapter = "" if adapter.lower() in _OFF else adapter
-    method, notices = method_for(adapter or loaded, document)
-    revision = spelled(given.get("revision") or config.get("model_revision"))
-    is_commit = bool(_COMMIT.fullmatch(revision))
-    # A branch such as "step1000" holds other weights than the released model.
-    branch = "" if is_commit or revision.lower() in (*_OFF, "main", "master") else revision
-    if checkpoint := " ".join(filter(None, (branch, name(given.get("subfolder"))))):
-        method = f"{method} ({checkpoint})"
-    dtype = spelled(config.get("model_dtype") or given.get("dtype")).removeprefix("torch.")
-    described = {
-        "base_model": method_for(loaded, document)[0] if adapter and loaded else None,
-        "model_revision": revision if is_commit else None,
-        "model_dtype": None if dtype == "auto" else dtype,
-        "quantization": _quantization(given),
-        "thinking": given.get("enable_thinking"),
-    }
-    written = f"{loaded} + {adapter}" if adapter and loaded else adapter or loaded or method
-    return _EvaluatedModel(MethodRecord(method), written, settings_of(described), notices)
+    given = dict(parse_arguments(config.get("model_args")))
+    given["revision"] = given.get("revision") or config.get("model_revision")
+    given["dtype"] = config.get("model_dtype") or given.get("dtype")
+    back_end, stated = name(config.get("model")), name(data.get("model_name"))
+    # Given no name, the harness makes up eight letters and digits.
+    names = (config.get("model_name"), "/" in back_end and back_end, not _MADE_UP.fullmatch(stated) and stated)
+    return evaluated_model(given, document, next(filter(None, map(name, names)), ""))
