@@ -81,15 +81,15 @@ def _declared(record: ResultRecord, naming: Naming) -> ResultRecord:
     return record
 
 
-def _stderr_after(record: ResultRecord, new: Mapping[str, str]) -> Decimal | None:
-    """A value that is restated in another unit, as 0.61 in percent, takes its standard error along."""
-    if record.stderr is None or not record.value or not {"value", "unit"} <= new.keys():
-        return record.stderr
+def _spread_after(spread: Decimal | None, record: ResultRecord, new: Mapping[str, str]) -> Decimal | None:
+    """A value that is restated in another unit, as 0.61 in percent, takes its error or deviation along."""
+    if spread is None or not record.value or not {"value", "unit"} <= new.keys():
+        return spread
     with suppress(ArithmeticError):
         powers = round((Decimal(new["value"]) / record.value).log10())
         if abs(powers) >= _POWERS_BETWEEN_UNITS:
-            return record.stderr.scaleb(powers)
-    return record.stderr
+            return spread.scaleb(powers)
+    return spread
 
 
 def _amended(record: ResultRecord, amendment: Amendment) -> ResultRecord:
@@ -104,7 +104,8 @@ def _amended(record: ResultRecord, amendment: Amendment) -> ResultRecord:
         benchmark=benchmark,
         metric=replace(metric, unit=new.get("unit", metric.unit)),
         value=Decimal(new["value"]) if "value" in new else record.value,
-        stderr=_stderr_after(record, new),
+        stderr=_spread_after(record.stderr, record, new),
+        sd=_spread_after(record.sd, record, new),
         split=new.get("split", record.split),
         settings=(*kept, *amendment.settings.items()),
         set_by_user=_by_user(record, *new, *changed),

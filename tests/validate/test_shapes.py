@@ -37,6 +37,8 @@ BREAKS = {
     "Result-split": ':Result kg:split "test", "val"',
     "Result-report": ":Result kg:report :Paper",
     "Result-standardError": ":Result kg:standardError -0.5",
+    "Result-standardDeviation": ":Result kg:standardDeviation -0.5",
+    "Result-runs": ":Result kg:runs 0",
     "Result-sampleSize": ":Result kg:sampleSize 0",
     "Result-date": ':Result kg:date "last spring"',
     "ValueInRange": ":Result kg:value 165.0",
