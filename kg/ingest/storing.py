@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from kg.errors import DocumentError
 from kg.ingest.documents import ExtractedDocument, from_store
-from kg.ingest.edits import following, with_differences
+from kg.ingest.edits import following, still_withdrawn, with_differences
 from kg.ingest.rdf_dumps import store_dump
 from kg.ingest.rows import Ingested, Status, status_of
 from kg.ingest.tables import with_tables_corrected
@@ -16,7 +16,7 @@ from kg.rdf.nodes import Entry
 from kg.rdf.source import SourceDescription
 from kg.rdf.terms import instance
 from kg.rdf.user import outcome_nodes
-from kg.records import Extraction, Notice
+from kg.records import Extraction, Notice, ResultRecord
 from kg.resolve.amend import amend
 from kg.resolve.corrections import Decision, Outcome, held_in
 from kg.resolve.naming import Naming
@@ -37,6 +37,8 @@ class DescribedDocument:
     amended: Extraction
     description: SourceDescription
     outcomes: Sequence[Outcome]
+    found: Sequence[ResultRecord]
+    """The results before the corrections of single ones."""
 
     @property
     def size(self) -> int:
@@ -84,7 +86,7 @@ def describe(
     lapses = (Notice(f"your correction ({each}) is kept, but not applied: {why}") for each, why in outcomes if why)
     amended = replace(amended, notices=(*amended.notices, *lapses))
     description = SourceDescription(place.source, extracted.kind, place.sha256, amended, naming, papers)
-    return DescribedDocument(extracted, amended, description, outcomes)
+    return DescribedDocument(extracted, amended, description, outcomes, found.results)
 
 
 def _store(change: Change, described: DescribedDocument, screened: Iterable[tuple[Entry, list[str]]]) -> Ingested:
@@ -102,7 +104,10 @@ def _store(change: Change, described: DescribedDocument, screened: Iterable[tupl
     row = described.as_row(status_of(before, place), quarantined)
     if copies:
         row = replace(row, notes=(*row.notes, f"the same document as {copies[0]}: its results count once"))
-    return row if earlier is None else with_differences(row, earlier, extracted.extraction.results)
+    if earlier is not None:
+        row = with_differences(row, earlier, extracted.extraction.results)
+    applied = [each for each, lapse in described.outcomes if not lapse]
+    return replace(row, notes=(*row.notes, *still_withdrawn(row, described.found, applied, place.source)))
 
 
 def _batches(documents: Iterable[ExtractedDocument | Ingested]) -> Iterator[list[ExtractedDocument | Ingested]]:

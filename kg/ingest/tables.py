@@ -12,7 +12,7 @@ from kg.extract.llm.generated_map import GeneratedMap
 from kg.ingest.documents import ExtractedDocument
 from kg.read.table import Table
 from kg.records import Basis, Extraction, Role, TableAccount, TableHint
-from kg.resolve.anchors import words_of
+from kg.resolve.anchors import is_remark, words_of
 from kg.resolve.corrections import Decision, Outcome, TableCorrection
 
 _NUMBERED = re.compile(r"\W*(?:Table|TABLE|Tab\.) ?((?:[A-Z]\.?)?\d+(?:\.\d+)*|[IVX]+\b)\W*")
@@ -37,11 +37,15 @@ class NumberedTable:
 
     @cached_property
     def lines(self) -> dict[str, list[str]]:
-        """The words of each row, and those at the head of each column."""
+        """The words of each row less its remarks, and those at the head of each column."""
         below = takewhile(lambda row: len({*row}) > 1 and not any(map(_NUMBER.fullmatch, row)), self.cells[1:4])
         head = [*self.cells[:1], *below]
         columns = [[row[at] for row in head if row[at:]] for at in range(max(map(len, self.cells), default=0))]
-        rows = [[text for text in row if not _NUMBER.fullmatch(text)] for row in self.cells]
+        remarks = {at for at, heads in enumerate(columns) if any(map(is_remark, heads))}
+        rows = [
+            [text for at, text in enumerate(row) if at not in remarks and not _NUMBER.fullmatch(text)]
+            for row in self.cells
+        ]
         return {"row": [_mark(*each) for each in rows], "column": [_mark(*each) for each in columns]}
 
     @cached_property

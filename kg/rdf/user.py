@@ -20,7 +20,7 @@ USER_TRIPLES: list[Triple] = [typed(_IRI, "Source"), *links(_IRI, basis=term_for
 def correction_id(decision: Decision) -> str:
     """The same on any machine, so without the document's path."""
     if isinstance(decision, ResultDecision):
-        decision = moved(decision, place="", alike=0)
+        decision = moved(decision, place="", alike=0, namesakes="")
     return digest(to_json(moved(decision, location="")))
 
 

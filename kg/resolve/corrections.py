@@ -97,6 +97,8 @@ class Anchor:
     place: str = ""
     alike: int = 0
     """How many results at that place print that value. Format 1 has neither, and an id depends on neither."""
+    namesakes: str = ""
+    """The values of other results that an edit could pass off as this one, joined by "|". No id depends on them."""
 
 
 def _changes(fields: dict[str, str], settings: dict[str, str]) -> list[str]:
@@ -206,7 +208,7 @@ def moved(decision: Decision, **where: Any) -> Decision:
 def format_of(decision: Decision) -> int:
     """The oldest format of the store that can hold it."""
     if isinstance(decision, ResultDecision):
-        return 2 if decision.anchor.place else 1
+        return 2 if decision.anchor.place or decision.anchor.namesakes else 1
     return 2 if any(map(vars(decision).get, _SINCE_FORMAT_2)) else 1
 
 
@@ -214,6 +216,8 @@ def to_json(decision: Decision) -> str:
     fields = {name: value for name, value in asdict(decision).items() if value or name not in _SINCE_FORMAT_2}
     if isinstance(decision, ResultDecision) and not decision.anchor.place:
         del fields["anchor"]["place"], fields["anchor"]["alike"]
+    if isinstance(decision, ResultDecision) and not decision.anchor.namesakes:
+        del fields["anchor"]["namesakes"]
     return json.dumps({"action": decision.action, **fields}, sort_keys=True)
 
 
