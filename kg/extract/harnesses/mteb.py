@@ -8,7 +8,7 @@ from typing import Any
 
 from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_number
-from kg.extract.fields import text_at
+from kg.extract.fields import mapping, spelled, text_at
 from kg.extract.hub_names import has_role, is_revision, model_in_folders, unnamed_model
 from kg.extract.mteb_scores import Score, ScoreContext, is_score, results_of
 from kg.extract.notices import NoticeLog, quoted
@@ -184,6 +184,18 @@ class _EmbeddingModel:
     context: tuple[str, ...]
 
 
+def _experiment_in(folders: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+    """Parts `MODEL/REVISION` from `experiments/NAME`."""
+    if len(folders) > 2 and folders[-2] == "experiments" and is_revision(folders[-3]):
+        return folders[:-2], folders[-1]
+    return folders, ""
+
+
+def _experiment_name(arguments: dict[str, Any]) -> str:
+    """In the words of the experiment's folder, so that it is one model with and without its `model_meta.json`."""
+    return spelled({key: str(each) if isinstance(each, bool | None) else each for key, each in arguments.items()})
+
+
 def _model_of(document: Document, data: object, log: NoticeLog) -> _EmbeddingModel:
     """A result file seldom names its model itself."""
     try:
@@ -191,13 +203,14 @@ def _model_of(document: Document, data: object, log: NoticeLog) -> _EmbeddingMod
     except DocumentError as error:
         meta = None
         log.listed.append(Notice(f"{_COMPANION} is not used: {error}"))
-    nearest = document.folders[-1] if document.folders else ""
+    folders, experiment = _experiment_in(document.folders)
+    nearest = folders[-1] if folders else ""
     in_folder = nearest if is_revision(nearest) else None
     revision = text_at(meta, "revision")
     context = [in_folder] if in_folder and not revision else []
     name = text_at(meta, "name") or text_at(data, "model_name")
     if name is None or has_role(name, "no model"):
-        name = model_in_folders(document.folders)
+        name = model_in_folders(folders)
         context += [name] if name else []
         if name and not in_folder:
             log.listed.append(Notice(f"the model's name {quoted(name)} is taken from the folder"))
@@ -205,5 +218,9 @@ def _model_of(document: Document, data: object, log: NoticeLog) -> _EmbeddingMod
         name, notice = unnamed_model(document)
         log.listed.append(notice)
     base = text_at(meta, "adapted_from")
+    stated = _experiment_name(mapping(meta, "experiment_kwargs"))
+    if stated or experiment:
+        name, base = f"{name} ({stated or experiment})", name
+        context += [] if stated else [experiment]
     method = MethodRecord(name, derived_from=(base,) if base else ())
     return _EmbeddingModel(method, revision or in_folder, tuple(context))

@@ -11,6 +11,7 @@ import kg
 from kg.errors import DocumentError
 from kg.extract.harnesses import mteb
 from kg.extract.hub_names import model_in_folders
+from kg.names import method_name
 from kg.read.document import Document
 from kg.records import Extraction
 
@@ -163,3 +164,17 @@ def test_a_wrong_type_never_loses_the_other_scores(key: str, junk: object) -> No
     (data if key in data else data["scores"]["test"][0])[key] = junk
     data["scores"]["dev"] = junk
     assert Decimal("0.25") in [each.value for each in read(data).results]
+
+
+def test_an_experiment_is_a_variant_of_its_model() -> None:
+    folders = ("acme__embed", COMMIT, "experiments", "embed_dim_32__use_prompt_False")
+    meta = json.dumps({"name": "acme/embed", "experiment_kwargs": {"use_prompt": False, "embed_dim": 32}}).encode()
+    stated, in_folder = (read(task_file(accuracy=0.8), folders, each).results[0] for each in (meta, None))
+    assert stated.method.name == "acme/embed (embed_dim=32, use_prompt=False)"
+    assert method_name(in_folder.method.name).name.key == method_name(stated.method.name).name.key
+    assert stated.method.derived_from == in_folder.method.derived_from == ("acme/embed",)
+    assert stated.settings == in_folder.settings == read(task_file(accuracy=0.8)).results[0].settings
+
+
+def test_any_other_folder_of_experiments_holds_models() -> None:
+    assert read(task_file(accuracy=0.8), ("work", "experiments", "embed")).results[0].method.name == "embed"
