@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 from importlib.metadata import entry_points
 from types import ModuleType
 
@@ -11,7 +11,8 @@ from kg.extract import Extractor, results_file
 from kg.extract.archives import pwc_code_links, pwc_evaluations, pwc_methods, pwc_papers
 from kg.extract.bibliography import anthology, bibtex, paper_list
 from kg.extract.cards import eval_results, metafile, model_card
-from kg.extract.harnesses import every_eval_ever, helm, inspect_log, lm_eval, mteb
+from kg.extract.harnesses import every_eval_ever, helm, inspect_log, lm_eval, mteb, opencompass, vlmevalkit
+from kg.extract.harnesses.quoted_tables import says_more, with_run, without_lines
 from kg.extract.lineage import with_lineage
 from kg.extract.paper import with_findings, with_front_matter
 from kg.extract.paper.citations import with_citations
@@ -37,6 +38,7 @@ BUILT_IN: dict[str, ModuleType] = {
     "model-card": model_card,
     "eval-results": eval_results,
     "mteb": mteb,
+    "vlmevalkit": vlmevalkit,
     "pwc-evaluations": pwc_evaluations,
     "pwc-methods": pwc_methods,
     "pwc-code-links": pwc_code_links,
@@ -51,6 +53,11 @@ BUILT_IN: dict[str, ModuleType] = {
     "joined-board": joined_board,
 }
 
+# Tables that a harness prints, which may stand in any other document. Each module also tells its `lines_read`.
+PRINTED: dict[str, ModuleType] = {
+    "opencompass": opencompass,
+}
+
 
 @collector_paused()
 def extract(document: Document) -> tuple[str, Extraction]:
@@ -60,6 +67,27 @@ def extract(document: Document) -> tuple[str, Extraction]:
     """
     if not document.content or (document.text is not None and not document.text.strip()):
         raise UnrecognisedDocumentError("the file is empty")
+    printed = {kind: module for kind, module in PRINTED.items() if module.recognises(document)}
+    return _with_printed_tables(document, printed) if printed else _read(document)
+
+
+def _with_printed_tables(document: Document, printed: dict[str, ModuleType]) -> tuple[str, Extraction]:
+    """A README keeps all else that it says. A log, or the table alone, goes by the harness's name."""
+    runs = [module.extract(document) for module in printed.values()]
+    try:
+        kind, page = _read(document)
+    except UnrecognisedDocumentError:
+        kind, page = "", Extraction()
+    except DocumentError as error:
+        kind, page = "", Extraction()
+        runs.append(Extraction(notices=(Notice(f"only the harness's tables are read, since {error}"),)))
+    page = without_lines(page, {line for module in printed.values() for line in module.lines_read(document)})
+    if says_more(page):
+        return kind, reduce(with_run, runs, page)
+    return next(iter(printed)), reduce(with_run, runs)
+
+
+def _read(document: Document) -> tuple[str, Extraction]:
     for kind, module in BUILT_IN.items():
         if module.recognises(document):
             return kind, module.extract(document)

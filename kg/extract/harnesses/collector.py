@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from kg.extract.cells import is_missing
+from kg.extract.cells import is_missing, read_number
 from kg.extract.fields import number, spelled
 from kg.extract.notices import quoted, refusal
 from kg.records import Extraction, Notice, ResultRecord
@@ -33,6 +33,11 @@ class ResultCollector:
         elif found is None:
             self.refuse(f"the score {quoted(spelled(value))} is not a number", locator)
         return found
+
+    def printed_score(self, text: str, locator: str) -> Decimal | None:
+        """As `score`, for a cell that may have a percent sign, or a spreadsheet's decimal comma."""
+        found = None if number(text) is not None else read_number(text, "," if "," in text else ".")
+        return found.value if found else self.score(text, locator)
 
     def extraction(self, title: str | None, date: str | None = None, context: tuple[str, ...] = ()) -> Extraction:
         notices = list(dict.fromkeys(self.notices))

@@ -43,10 +43,11 @@ def _tasks() -> dict[str, Row]:
     return {compact(row["task"]): row for row in rows("harness_tasks")}
 
 
-def task_named(text: str) -> _HarnessTask:
+def task_named(text: str, harness: str = "") -> _HarnessTask:
     """A part, such as a subject of MMLU, is a benchmark of its own, so that it is never pooled with the whole."""
-    if row := _tasks().get(compact(text)):
-        return _HarnessTask(row["benchmark"], row["task"] if row["variant"] else None, row["accuracy"] or None)
+    if row := _tasks().get(compact(f"{harness} {text}")) or _tasks().get(compact(text)):
+        variant = row["task"].rpartition(": ")[2] if row["variant"] else None
+        return _HarnessTask(row["benchmark"], variant, row["accuracy"] or None)
     if found := _MMLU_SUBJECT.fullmatch(text):
         return _HarnessTask(f"MMLU {found[1].replace('_', ' ')}")
     return _HarnessTask(text)

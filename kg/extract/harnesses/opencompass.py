@@ -1,0 +1,222 @@
+"""OpenCompass's summary: `dataset`, `version`, `metric`, `mode` and a column for each model, in any of its forms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from kg.extract.cells import is_missing
+from kg.extract.fields import count, digest, name, settings_of
+from kg.extract.harnesses.collector import ResultCollector
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, task_named
+from kg.names.benchmarks import implied_metric
+from kg.read.delimited import delimited_rows
+from kg.read.document import Document
+from kg.read.lines import Line, filled_lines
+from kg.read.pipe_table import split_at_pipes
+from kg.records import (
+    BenchmarkRecord,
+    Extraction,
+    MethodRecord,
+    MetricRecord,
+    Notice,
+    ReportRecord,
+    ResultRecord,
+    Written,
+)
+
+_GAP = r'[ \t,;|"]{1,200}+'
+_HEADER = re.compile(rf'^[ \t|"#]*+dataset({_GAP})version{_GAP}metric{_GAP}mode{_GAP}\S', re.MULTILINE)
+_COMMENTED = re.compile(r"^# ?dataset\b", re.MULTILINE)
+_COMMENT = re.compile(r"^#", re.MULTILINE)
+_RULE = re.compile(r"[-|:+ ]+")
+_PROMPT_HASH = re.compile(r"[0-9a-f]{1,6}|-")
+_SUMMARY = re.compile(r"(summary_\d{8}_\d{6})\.csv")
+_LABELS = 4
+
+_CLASS_PATH = re.compile(r"^opencompass\.models\.[\w.]*?[A-Z][A-Za-z0-9]*_")
+_SHOTS = re.compile(r"[-_](\d{1,3})[-_]?shots?$")
+_AUTHOR = re.compile(r"^lukaemon_(?=mmlu_)")
+_RUNS = re.compile(r" \((\d{1,6}) runs average\)$")
+_PASS = re.compile(r"^\w+_(?=pass@\d+$)")
+_WEIGHTED = "weighted_average"
+_MEANS = ("naive_average", _WEIGHTED)
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    line: Line
+    cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Table:
+    header: _Row
+    rows: list[_Row]
+    is_aligned: bool
+
+
+def recognises(document: Document) -> bool:
+    text = document.text or ""
+    return "mode" in text and _HEADER.search(text) is not None and bool(lines_read(document))
+
+
+def lines_read(document: Document) -> set[int]:
+    return {row.line.number for table in _tables(document.text or "") for row in (table.header, *table.rows)}
+
+
+def extract(document: Document) -> Extraction:
+    collector = ResultCollector()
+    seen: set[tuple[object, ...]] = set()
+    # The text file prints its table three times, and the aligned copy drops a hash's leading zeros.
+    for table in sorted(_tables(document.text or ""), key=lambda table: table.is_aligned):
+        for result in _results(table, document, collector):
+            mode = dict(result.settings).get("mode")
+            key = (result.method, result.written.benchmark, result.metric, mode, result.value)
+            if key not in seen:
+                seen.add(key)
+                collector.results.append(result)
+    _take_copies(document)
+    return collector.extraction("OpenCompass summary")
+
+
+def _take_copies(document: Document) -> None:
+    """A run writes its summary in three files, which must not count as three runs."""
+    found = _SUMMARY.fullmatch(document.name)
+    for path in (f"{found[1]}.md", f"{found[1]}.txt") if found else ():
+        text = document.decode(document.consult(path) or b"", path)
+        if text and _cells(text) == _cells(document.text or ""):
+            document.include(path)
+
+
+def _cells(text: str) -> set[tuple[str, ...]]:
+    return {tuple(row.cells) for table in _tables(text) if not table.is_aligned for row in (table.header, *table.rows)}
+
+
+def _split(line: Line, delimiter: str) -> list[str]:
+    if delimiter == "|":
+        return split_at_pipes(line.text)
+    if delimiter.startswith(" "):
+        return re.split(r"\s{2,}" if len(delimiter) > 1 else r"\s+", line.raw.strip())
+    return [cell.strip() for row in delimited_rows(line.raw, delimiter) for cell in row.cells]
+
+
+def _tables(text: str) -> list[_Table]:
+    tables: list[_Table] = []
+    delimiter, last = "", 0
+    for line in filled_lines(_COMMENT.sub("", text) if _COMMENTED.search(text) else text):
+        if found := _HEADER.match(line.raw):
+            delimiter = next((each for each in "|,;\t" if each in found[1]), found[1][:2])
+            tables.append(_Table(_Row(line, _split(line, delimiter)), [], delimiter.startswith(" ")))
+        elif not delimiter or _RULE.fullmatch(line.text):
+            pass
+        elif _is_row(cells := _split(line, delimiter), tables[-1], line.number == last + 1):
+            tables[-1].rows.append(_Row(line, cells))
+        else:
+            delimiter = ""
+        last = line.number
+    return [table for table in tables if any(_is_own(row.cells) for row in table.rows)]
+
+
+def _is_own(cells: list[str]) -> bool:
+    """Another table with these headings has no such modes."""
+    return len(cells) > _LABELS and is_listed("OpenCompass mode", cells[3])
+
+
+def _is_row(cells: list[str], table: _Table, is_adjacent: bool) -> bool:
+    """A damaged row is one too, so that it is refused and the rows below it are read."""
+    if _is_own(cells) or len(cells) < 2:
+        return len(cells) > 1
+    return is_adjacent and (not table.is_aligned or bool(_PROMPT_HASH.fullmatch(cells[1])))
+
+
+def _results(table: _Table, document: Document, collector: ResultCollector) -> Iterator[ResultRecord]:
+    headings = table.header.cells
+    sizes = next((at for at, each in enumerate(headings) if is_listed("number of items", each)), None)
+    models = {
+        at: method_for(_CLASS_PATH.sub("", name(heading)), document)
+        for at, heading in enumerate(headings)
+        if at >= _LABELS and at != sizes and heading
+    }
+    collector.notices += [notice for _, notices in models.values() for notice in notices]
+    rows = list(_sound_rows(table, collector))
+    subjects = _subjects(rows)
+    for row in rows:
+        for at, (method, _) in models.items():
+            text = row.cells[at]
+            if (value := collector.printed_score(text, row.line.locator)) is not None:
+                result = _result(row, subjects.get(row.cells[0], ()), method, headings[at], value, text)
+                size = count(row.cells[sizes]) if sizes else None
+                yield replace(result, sample_size=size, table=table.header.line.locator)
+
+
+def _sound_rows(table: _Table, collector: ResultCollector) -> Iterator[_Row]:
+    width = len(table.header.cells)
+    for row in table.rows:
+        if all(not cell or is_missing(cell) for cell in row.cells[1:]):
+            # A heading, or a data set that was not run: the summary prints both alike.
+            if re.match(r"\w", row.cells[0]):
+                collector.notices.append(Notice("rows without a metric or a score give no result"))
+        elif len(row.cells) < width or any(row.cells[width:]):
+            collector.refuse(f"the row has {len(row.cells)} cells where the header has {width}", row.line.locator)
+        elif not all(cell and not is_missing(cell) for cell in (row.cells[0], row.cells[2])):
+            collector.refuse("the row does not name its data set and its metric", row.line.locator)
+        else:
+            yield row
+
+
+def _version(row: _Row) -> str:
+    return "" if is_missing(row.cells[1]) else row.cells[1]
+
+
+def _subjects(rows: Sequence[_Row]) -> dict[str, list[_Row]]:
+    """The rows that each group's mean may rest on. `mmlu-stem` has those of `mmlu`, and `mmlu_pro` has its own."""
+    groups = {row.cells[0] for row in rows if not _version(row)}
+    members: dict[str, list[_Row]] = defaultdict(list)
+    for row in filter(_version, rows):
+        dataset = _AUTHOR.sub("", row.cells[0])
+        starts = [dataset[: found.start()] for found in re.finditer("[-_]", dataset)]
+        if group := next((start for start in reversed(starts) if start in groups), None):
+            members[group].append(row)
+    return {group: members.get(group) or members.get(group.partition("-")[0], []) for group in groups}
+
+
+def _averaged_metric(benchmark: str, subjects: Sequence[_Row]) -> str | None:
+    """A group's mean is over the first metric of each subject."""
+    firsts = {row.cells[0]: _RUNS.sub("", row.cells[2]) for row in reversed(subjects)}
+    metrics = set(firsts.values())
+    return metrics.pop() if len(metrics) == 1 else None if metrics else implied_metric(benchmark)
+
+
+def _result(row: _Row, subjects: Sequence[_Row], method: str, heading: str, value: Decimal, text: str) -> ResultRecord:
+    dataset, _, written_metric, mode = map(name, row.cells[:_LABELS])
+    shots, runs = _SHOTS.search(dataset), _RUNS.search(written_metric)
+    task = task_named(_SHOTS.sub("", _AUTHOR.sub("", dataset)) or dataset, "opencompass")
+    metric = _RUNS.sub("", written_metric)
+    if metric in _MEANS:
+        metric = _averaged_metric(task.benchmark, subjects) or metric
+    metric = _PASS.sub("", metric)
+    hashes = sorted({f"{each.cells[0]} {_version(each)}" for each in subjects})
+    version = _version(row) or (digest("\n".join(hashes).encode()) if hashes else None)
+    stated = {
+        "shots": shots and shots[1],
+        "task": task.variant,
+        "averaging": "weighted" if written_metric == _WEIGHTED else None,
+    }
+    if version:
+        stated |= {"harness": "OpenCompass", "version": version, "mode": None if mode == "unknown" else mode}
+    else:
+        # With the harness and the mode alone as their protocol, runs with different prompts would be ranked together.
+        stated["notes"] = f"OpenCompass, mode {mode}, version not recorded"
+    return ResultRecord(
+        MethodRecord(method),
+        BenchmarkRecord(task.benchmark),
+        MetricRecord(metric, unit="percent" if is_proportion(metric) else None),
+        value,
+        Written(name(heading), dataset, written_metric, text),
+        row.line.locator,
+        settings=tuple(settings_of(stated).items()),
+        report=ReportRecord("run"),
+        runs=int(runs[1]) if runs and int(runs[1]) > 1 else None,
+    )
