@@ -3,27 +3,32 @@
 import ast
 import fnmatch
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, mapping, name, number, spelled
 from kg.fetch.urls import location_of
 from kg.names import setting, setting_key
 from kg.names.registry import Row, items, rows
+from kg.names.spelling import CACHE_SIZE
 from kg.read.data import load_json
 from kg.records import SettingKind
 
 _DEEPEST = 8
 _LONGEST_LITERAL = 20_000
+_NO_LITERAL = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
 _WORDS = {"true": True, "false": False, "null": None}
 _PIECE = re.compile(r"""(?<=[=:,\[{( ])(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|[\[\]{}(),]""")
 _ASSIGNMENT = re.compile(r"\s*([\w.-]+)\s*=(.*)", re.DOTALL)
 
 _URL = re.compile(r"\b[a-z][a-z0-9+]{1,20}://[^\s\"'<>,]+")
 _KEY = re.compile(r"\b(?:Bearer\s+|sk-|hf_(?=[A-Za-z0-9]{16})|gh[pousr]_|gsk_|xai-|nvapi-|AIza|AKIA|eyJ)[\w.=+/-]{12,}")
+_WORD = re.compile(r"[A-Za-z_]{1,15}")
+_RANDOM_ID = re.compile(r"[A-Za-z0-9]{22}|[0-9a-f-]{32,36}")
 _HOME = re.compile(r"^(?:/home/[^/]+|/Users/[^/]+|/root)(?=/)")
 _MEMORY_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
@@ -69,7 +74,10 @@ def _literal(text: str) -> object:
     if text.startswith(("{", "[")) and len(text) <= _LONGEST_LITERAL:
         with suppress(DocumentError):
             return load_json(text)
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        with (
+            suppress(*_NO_LITERAL),
+            warnings.catch_warnings(action="ignore"),
+        ):
             return ast.literal_eval(text)
     return text.strip("'\"")
 
@@ -77,8 +85,8 @@ def _literal(text: str) -> object:
 def settings_from(harness: str, *arguments: Fields, of_task: bool = False) -> Settings:
     """The settings in some mappings of arguments, of which a later one overrides an earlier one.
 
-    Secrets, bookkeeping and defaults are left out, and all seeds become `seed`. So is what `evaluated_model` reads
-    left out, unless these are a task's arguments, where a `model`, a `path` or a `timeout` is part of the test.
+    All seeds become `seed`. Secrets, bookkeeping and defaults are left out. So is what `evaluated_model` reads,
+    unless these are a task's arguments, where a `model`, a `path` or a `timeout` is part of the test.
 
     >>> settings_from("lighteval", {"api_key": "k", "batch_size": 8, "top_p": 1, "extra_body": {"effort": "low"}})
     {'effort': 'low'}
@@ -106,12 +114,17 @@ def _is_same(text: str, default: str | None) -> bool:
 
 def joined(settings: Settings, others: Settings) -> Settings:
     """Both, with two values under a key that they share, so that neither hides the other."""
-    return settings | {key: spelled([settings.get(key), text]) for key, text in others.items()}
+    return settings | {key: spelled([settings[key], text]) if key in settings else text for key, text in others.items()}
 
 
 def names_of(role: str) -> list[str]:
     """The arguments of a model that have a role, in the order in which they count."""
     return [each for row in _rows(role, ("model",)) for each in items(row["names"])]
+
+
+def counts_items(key: str) -> bool:
+    """Whether a task's argument of this name may say how many items to draw."""
+    return _has_role(_plain(key).removesuffix("_argument"), "counts items", ("any",))
 
 
 def without_secrets(text: str) -> str:
@@ -139,7 +152,7 @@ def _text(value: object) -> str:
     # In a list of stop sequences, line breaks are all that tells two apart.
     if isinstance(value, list) or (isinstance(value, str) and value.isspace()):
         parts = value if isinstance(value, list) else [value]
-        value = [each.replace("\n", r"\n") if isinstance(each, str) else each for each in parts]
+        value = [each.replace("\n", "(newline)") if isinstance(each, str) else each for each in parts]
     return spelled(value)
 
 
@@ -148,8 +161,7 @@ def _plain(key: object) -> str:
 
 
 def _flattened(arguments: Fields, scopes: Scopes, depth: int = 0) -> Iterator[tuple[str, object]]:
-    for written, value in arguments.items():
-        key = _plain(written)
+    for key, value in sorted(((_plain(key), value) for key, value in arguments.items()), key=lambda pair: pair[0]):
         if depth < _DEEPEST and _has_role(key, "holds arguments", scopes) and (inner := parse_arguments(value)):
             yield from _flattened(inner, scopes, depth + 1)
         elif key and _counts(key, value, scopes):
@@ -157,9 +169,13 @@ def _flattened(arguments: Fields, scopes: Scopes, depth: int = 0) -> Iterator[tu
 
 
 def _counts(key: str, value: object, scopes: Scopes) -> bool:
-    is_secret = _has_role(key, "secret", scopes) and not _has_role(key, "no secret", scopes)
+    # A task's `text_key` names a column. A model's `azure_key` is a secret whatever it looks like.
+    is_word = "model" not in scopes and (not isinstance(value, str | dict | list) or bool(_WORD.fullmatch(str(value))))
+    is_secret = _has_role(key, "secret", scopes) or (_has_role(key, "secret unless a word", scopes) and not is_word)
+    is_secret = is_secret and not _has_role(key, "no secret", scopes)
     is_key = isinstance(value, str) and bool(_KEY.fullmatch(value))
-    return not (is_secret or is_key or any(_has_role(key, role, scopes) for role in _NO_SETTING))
+    is_random = _has_role(key, "bookkeeping if random", scopes) and _RANDOM_ID.fullmatch(name(value))
+    return not (is_secret or is_key or is_random or any(_has_role(key, role, scopes) for role in _NO_SETTING))
 
 
 def _setting_key(key: str, scopes: Scopes) -> str:
@@ -179,6 +195,7 @@ def _patterns(role: str, scopes: Scopes) -> list[tuple[re.Pattern[str], str]]:
     return [(re.compile("|".join(map(fnmatch.translate, items(row["names"])))), row["value"]) for row in found]
 
 
+@lru_cache(CACHE_SIZE)
 def _value(key: str, role: str, scopes: Scopes) -> str | None:
     return next((value for pattern, value in _patterns(role, scopes) if pattern.match(key)), None)
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, count, day, mapping, name, number, sequence, settings_of, spelled
+from kg.extract.harnesses.arguments import cleaned, parse_arguments, settings_from
 from kg.extract.harnesses.collector import ResultCollector, standard_error
-from kg.extract.harnesses.vocabulary import is_listed, task_named, without_bookkeeping, words_in
+from kg.extract.harnesses.vocabulary import is_listed, task_named, words_in
 from kg.names import benchmark_name, metric_name, setting, setting_key, unit_named
 from kg.names.spelling import compact
 from kg.read.data import head, load_json, whole_text
@@ -25,6 +26,7 @@ from kg.records import (
     Written,
 )
 
+_FORMAT = "Every Eval Ever"
 _NEWEST_SCHEMA = (0, 3)
 _RESULTS = re.compile(r'"evaluation_results"\s*:\s*\[')
 _OWN_MARK = re.compile(r'"(?:schema_version|evaluation_id|evaluation_name)"\s*:\s*"')
@@ -273,7 +275,7 @@ def _metric_record(metric: str, config: Fields) -> MetricRecord:
 
 def _unquoted(value: object) -> object:
     """From 0.2.1 every detail is a string, so lists and words come as JSON inside one."""
-    if isinstance(value, str) and value.startswith(('"', '["', "[]")):
+    if isinstance(value, str) and value.startswith(('"', '["', "[]", '{"', "{}")):
         try:
             return load_json(value)
         except DocumentError:
@@ -281,16 +283,30 @@ def _unquoted(value: object) -> object:
     return value
 
 
-def _flat(values: Fields) -> Settings:
-    return without_bookkeeping({key: _unquoted(value) for key, value in values.items() if key not in _NESTED})
+def _flat(values: Fields) -> Fields:
+    return {key: _unquoted(value) for key, value in values.items() if key not in _NESTED}
+
+
+def _board_details(values: Fields) -> Settings:
+    """A board's other columns are no arguments: among the settings stand ranks, costs, links and facts of the model."""
+    return {
+        setting_key(key) or key: text
+        for key, text in settings_of(mapping(cleaned(_flat(values)))).items()
+        if setting_key(key) or _has_word(key, "bounds a run") or not _has_word(key, "bookkeeping")
+    }
+
+
+def _has_word(text: str, role: str) -> bool:
+    return any(is_listed(role, word) for word in words_in(text))
 
 
 def _of_model(model: Fields) -> Settings:
-    """Only registered settings, since the rest of a model's details describe it."""
+    """Only its arguments and registered settings, since the rest of a model's details describe it."""
     details = mapping(model, "additional_details")
     billions = number(details.get("params_billions"))
     size = {"parameters": f"{billions}B"} if billions and billions > 0 else {}
-    return size | {key: text for key, text in _flat(details).items() if setting_key(key)}
+    registered = {key: text for key, text in _board_details(details).items() if setting_key(key)}
+    return size | registered | settings_from(_FORMAT, parse_arguments(_unquoted(details.get("model_args"))))
 
 
 def _is_export(record: Fields) -> bool:
@@ -319,10 +335,16 @@ def _settings_for(record: Fields, entry: Fields) -> Settings:
         "harness": library.get("name"),
         "harness_version": library.get("version"),
         "tools": sorted(name(mapping(tool).get("name")) for tool in tools),
-        "solver": mapping(arguments, "eval_plan").get("steps"),
+        "solver": cleaned([_unquoted(step) for step in sequence(mapping(arguments, "eval_plan").get("steps"))]),
+        "sandbox": mapping(arguments, "sandbox").get("type"),
         "judge": [mapping(judge, "model_info").get("id") for judge in judges],
     }
     settings = _of_model(mapping(record, "model_info")) | settings_of(values)
-    for block in (generation, arguments, mapping(arguments, "eval_limits"), mapping(generation, "additional_details")):
-        settings |= _flat(block)
+    agent = mapping(arguments, "agentic_eval_config", "additional_details")
+    given = (mapping(arguments, "eval_plan", "config"), agent, arguments, mapping(arguments, "eval_limits"))
+    further = generation | mapping(generation, "additional_details")
+    if mapping(record, "source_metadata").get("source_type") == "evaluation_run":
+        settings |= settings_from(_FORMAT, *map(_flat, (*given, further)))
+    else:
+        settings |= settings_from(_FORMAT, *map(_flat, given)) | _board_details(further)
     return {key: text for key, text in settings.items() if setting(key, text)}

@@ -4,6 +4,7 @@ import re
 
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, count, mapping, name, sequence, settings_of
+from kg.extract.harnesses.arguments import cleaned, joined, settings_from
 from kg.extract.harnesses.collector import ResultCollector
 from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, task_named
 from kg.read.data import head, load_json, whole_text
@@ -38,7 +39,7 @@ def extract(document: Document) -> Extraction:
     method, notices = method_for(model, document)
     collector.notices += notices
     benchmark, given = _scenario(specification)
-    settings = given | _adapter_settings(adapter)
+    settings = joined(given, _run_settings(specification))
     if context:
         # Arguments alone are no protocol, so they only keep runs apart.
         settings = settings_of({"notes": given})
@@ -106,8 +107,12 @@ def _run_arguments(text: str) -> Settings:
 def _scenario(specification: Fields) -> tuple[str, Settings]:
     """The benchmark, and the run's other arguments."""
     scenario, _, rest = name(specification.get("name")).partition(":")
-    given = _run_arguments(rest) | settings_of(mapping(specification, "scenario_spec", "args"))
-    given = {key: text for key, text in given.items() if key not in _ABOUT_THE_MODEL}
+    stated = {**_run_arguments(rest), **mapping(specification, "scenario_spec", "args")}
+    given = settings_from(
+        "HELM", {key: each for key, each in stated.items() if key not in _ABOUT_THE_MODEL}, of_task=True
+    )
+    # A scenario does nothing but make the items, so its seed picks them.
+    given = {"item_seed" if key == "seed" else key: text for key, text in given.items()}
     if scenario == "commonsense":
         scenario = given.pop("dataset", scenario)
     subject = given.pop("subject", "all").replace("_", " ")
@@ -115,19 +120,19 @@ def _scenario(specification: Fields) -> tuple[str, Settings]:
     return benchmark if subject == "all" else f"{benchmark} {subject}", given
 
 
-def _adapter_settings(adapter: Fields) -> Settings:
+def _run_settings(specification: Fields) -> Settings:
+    adapter = mapping(specification, "adapter_spec")
+    metrics = (mapping(metric, "args") for metric in sequence(specification.get("metric_specs")))
     values = {
         "harness": "HELM" if "method" in adapter else None,
-        "method": adapter.get("method"),
-        "shots": adapter.get("max_train_instances"),
-        "limit": adapter.get("max_eval_instances"),
-        "temperature": adapter.get("temperature"),
-        "max_tokens": adapter.get("max_tokens"),
-        "samples": adapter.get("num_outputs"),
-        "train_trials": adapter.get("num_train_trials"),
         "prompt_template": " … ".join(filter(None, (name(adapter.get(key)) for key in _WORDING))),
+        "annotators": specification.get("annotators"),
+        # `names` only chooses the metrics that are reported.
+        "metric_options": [{key: each for key, each in given.items() if key != "names"} for given in metrics],
     }
-    return settings_of(values)
+    arguments = {key: value for key, value in adapter.items() if key not in _WORDING}
+    others = settings_from("HELM", arguments, mapping(specification, "data_augmenter_spec"))
+    return joined(settings_of(mapping(cleaned(values))), others)
 
 
 def _is_bookkeeping(metric: str, adapter: Fields) -> bool:

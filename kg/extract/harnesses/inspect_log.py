@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from kg.errors import DocumentError
-from kg.extract.fields import Fields, Settings, count, day, digest, mapping, name, sequence, settings_of, spelled
-from kg.extract.harnesses.collector import ResultCollector, standard_error
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, task_named, without_bookkeeping
+from kg.extract.fields import Fields, count, day, digest, mapping, name, sequence, settings_of
+from kg.extract.harnesses.arguments import cleaned, joined
+from kg.extract.harnesses.collector import ResultCollector
+from kg.extract.harnesses.evaluated_model import evaluated_model
+from kg.extract.harnesses.inspect_scores import read_score
+from kg.extract.harnesses.inspect_settings import settings_of_log
+from kg.extract.harnesses.vocabulary import is_listed, task_named
 from kg.extract.notices import quoted
 from kg.read.compression import ZIP, ZIP_DAMAGE, member_content, members_of
 from kg.read.data import head, load_json, whole_text
@@ -16,7 +19,6 @@ from kg.read.limits import LOG_HEADER, LOG_MEMBERS
 from kg.records import (
     BenchmarkRecord,
     Extraction,
-    MethodRecord,
     MetricRecord,
     Notice,
     ReportRecord,
@@ -27,8 +29,7 @@ from kg.records import (
 _NEWEST_VERSION = 2
 _EVAL = re.compile(r'"eval"\s*:\s*\{')
 _OWN_MARK = re.compile(r'"(?:task_id|task_version|run_id)"\s*:')
-_SPREAD = re.compile(r"(?:^|_)(?:stderr|std|var)$")
-_LIMITS = ("limit", "sample_id", "message_limit", "token_limit", "time_limit", "working_limit")
+_RUN_STATES = {"success": None, "error": "failed", "cancelled": "killed"}
 
 # The header of an archive. A run that is still going has only the second.
 _HEADERS = ("header.json", "_journal/start.json")
@@ -53,30 +54,36 @@ def extract(document: Document) -> Extraction:
         collector.notices.append(
             Notice(f"the log is newer than version {_NEWEST_VERSION}, and is read as that", "version")
         )
-    method, notices = method_for(_model(evaluation), document)
-    collector.notices += notices
+    model = evaluated_model({**mapping(evaluation, "model_args"), "pretrained": _model(evaluation)}, document)
+    method = model.method.name
+    collector.notices += model.notices
     meaning, shortfall = task_named(task.rpartition("/")[2]), _shortfall(log)
     if shortfall and not any(_scores(results)):
         collector.refuse(f"{shortfall}, and has no scores", "status")
     elif shortfall:
         collector.notices.append(Notice(f"{shortfall}: any scores are kept apart from those of whole runs", "status"))
     # Two runs that stopped early need not have stopped at the same sample.
-    incomplete = shortfall and f"{shortfall}; run {digest(document.content)}"
+    run = f"run {digest(document.content)}"
+    own = {
+        "task": meaning.variant,
+        "incomplete": shortfall and f"{shortfall}; {run}",
+        "run_state": _RUN_STATES.get(name(log.get("status")), "running"),
+    }
     blank = ResultRecord(
-        method=MethodRecord(method),
+        method=model.method,
         benchmark=BenchmarkRecord(meaning.benchmark),
         metric=MetricRecord(""),
         value=None,
         written=Written(name(evaluation.get("model")) or method, task, "", ""),
         locator="",
-        settings=tuple((_settings(log) | settings_of({"task": meaning.variant, "incomplete": incomplete})).items()),
+        settings=tuple(joined(joined(model.settings, settings_of_log(log, run)), settings_of(own)).items()),
         report=ReportRecord("run"),
         sample_size=count(results.get("completed_samples")) or None,
         date=day(evaluation.get("created")),
     )
     for place, score in _scores(results):
         if isinstance(score, dict) and isinstance(score.get("metrics"), dict):
-            _read_score(score, place, blank, collector)
+            read_score(score, place, blank, collector)
         else:
             collector.refuse("the score has no metrics", place)
     return collector.extraction(f"Inspect run of {method} on {task}", blank.date)
@@ -114,37 +121,11 @@ def _model(evaluation: Fields) -> str:
     return rest if rest and (provider == "openai-api" or is_listed("hosting service", service)) else model
 
 
-def _solver(step: object) -> str:
-    solver = name(mapping(step).get("solver")).rpartition("/")[2]
-    parameters = spelled(mapping(step, "params"))
-    return f"{solver}({parameters})" if parameters else solver
-
-
-def _settings(log: Fields) -> Settings:
-    evaluation = mapping(log, "eval")
-    config = mapping(evaluation, "config")
-    generation = {**mapping(evaluation, "model_generate_config"), **mapping(log, "plan", "config")}
-    roles = mapping(evaluation, "model_roles")
-    values = {
-        "harness": "Inspect",
-        "harness_version": mapping(evaluation, "packages").get("inspect_ai"),
-        "version": evaluation.get("task_version"),
-        "scaffold": " > ".join(filter(None, map(_solver, sequence(mapping(log, "plan").get("steps"))))),
-        # In Inspect an epoch is one more answer to each sample, and has nothing to do with training.
-        "samples": config.get("epochs") if (count(config.get("epochs")) or 0) > 1 else None,
-        "model_roles": {role: mapping(roles, role).get("model") for role in roles},
-        "data": mapping(evaluation, "dataset").get("name"),
-    }
-    arguments = without_bookkeeping(mapping(evaluation, "task_args"))
-    arguments.pop("epochs", None)
-    return arguments | without_bookkeeping(generation) | settings_of(config, _LIMITS) | settings_of(values)
-
-
 def _shortfall(log: Fields) -> str | None:
     """Why the scores are not those of a whole run."""
     status, results = name(log.get("status")) or "started", mapping(log, "results")
     if status == "error":
-        message = name(mapping(log, "error").get("message"))
+        message = name(cleaned(mapping(log, "error").get("message")))
         return f"the run failed ({quoted(message)})" if message else "the run failed"
     if status != "success":
         return f"the run did not finish (its status is {quoted(status)})"
@@ -160,39 +141,3 @@ def _scores(results: Fields) -> Iterator[tuple[str, object]]:
         yield "results", {**mapping(results, "scorer"), "metrics": results["metrics"]}
     for index, score in enumerate(sequence(results.get("scores"))):
         yield f"results.scores[{index}]", score
-
-
-def _read_score(score: Fields, place: str, blank: ResultRecord, collector: ResultCollector) -> None:
-    entries = mapping(score, "metrics")
-    metrics = {name(key).rpartition("/")[2]: key for key in entries}
-    values = {metric: mapping(entries, key).get("value") for metric, key in metrics.items()}
-    measures = [metric for metric in metrics if metric and not _SPREAD.search(metric)]
-    scorer, parameters = name(score.get("scorer")), mapping(score, "params")
-    own = {
-        "scorer": [scorer, score.get("name")],
-        "scorer_options": {key: value for key, value in parameters.items() if key != "model"},
-        "judge": parameters.get("model"),
-        "reducer": None if score.get("reducer") == "mean" else score.get("reducer"),
-    }
-    for metric in measures:
-        locator = f"{place}.metrics.{name(metrics[metric])}"
-        if (value := collector.score(values[metric], locator)) is None:
-            continue
-        # A bare `stderr` is that of the mean score, whatever other metrics stand beside it.
-        is_mean = metric in ("accuracy", "mean")
-        stderr = values.get(
-            f"{metric}_stderr", values.get("stderr", values.get("bootstrap_stderr")) if is_mean else None
-        )
-        measured = f"mean {name(score.get('name'))}".strip() if metric == "mean" else metric
-        collector.results.append(
-            replace(
-                blank,
-                metric=MetricRecord(measured, unit="fraction" if is_proportion(measured) and value <= 1 else None),
-                value=value,
-                written=replace(blank.written, metric=metric, value=str(values[metric])),
-                locator=locator,
-                settings=tuple((dict(blank.settings) | settings_of(own)).items()),
-                stderr=standard_error(stderr),
-                sample_size=count(score.get("scored_samples")) or blank.sample_size,
-            )
-        )

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from kg.extract.fields import Fields, Settings, digest, settings_of
-from kg.names import metric_name, setting_key
+from kg.extract.fields import digest
+from kg.names import metric_name
 from kg.names.registry import Row, rows, spellings_of, words_of
 from kg.names.spelling import compact
 from kg.read.document import Document
@@ -53,19 +53,18 @@ def task_named(text: str, harness: str = "") -> _HarnessTask:
     return _HarnessTask(text)
 
 
+def measure_named(task: str, metric: str) -> tuple[str, str]:
+    """The benchmark and the metric, since a task can report a part of its benchmark as a metric."""
+    if row := _tasks().get(compact(f"{task},{metric}")):
+        return row["benchmark"], row["accuracy"]
+    meaning = task_named(task)
+    return meaning.benchmark, meaning.accuracy if meaning.accuracy and metric == "acc" else metric
+
+
 def is_proportion(metric: str) -> bool:
     if facts := metric_name(metric).facts:
         return facts.dimension == "Proportion"
     return any(is_listed("fraction", word) for word in re.split(r"[\W_]+", metric))
-
-
-def without_bookkeeping(values: Fields) -> Settings:
-    """Under the registry's keys where it has them. Any other name stays, since it may change a score."""
-    return {
-        setting_key(key) or key: text
-        for key, text in settings_of(values).items()
-        if setting_key(key) or not any(is_listed("bookkeeping", word) for word in words_in(key))
-    }
 
 
 def _is_generic(path: str) -> bool:

@@ -120,3 +120,13 @@ def test_a_newer_schema_is_read_with_a_notice(read):
 
 def test_wrong_types_never_raise(damaged):
     assert all(each.value.is_finite() and each.benchmark.name for each in damaged(record()))
+
+
+def test_every_argument_of_a_run_but_bookkeeping_is_a_setting(read):
+    data = record(source_metadata={"source_type": "evaluation_run"})
+    data["model_info"]["additional_details"] = {"model_args": "pretrained=a,api_key=k,enable_thinking=True"}
+    data["evaluation_results"][0]["generation_config"] = {
+        "generation_args": {"eval_limits": {"cost_limit": 2}, "eval_plan": {"config": {"max_connections": "9"}}},
+        "additional_details": {"start_date": "2024-01-01", "total_cost": "3", "hf_token": "k"},
+    }
+    assert dict(read(data).results[0].settings) == {"thinking": "yes", "cost_limit": "2", "start_date": "2024-01-01"}

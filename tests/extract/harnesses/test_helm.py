@@ -68,3 +68,19 @@ def test_wrong_types_never_raise(read, damaged):
         *damaged(SPECIFICATION, lambda specification: read(STATS, consult=beside(specification))),
     ]
     assert all(each.value.is_finite() for each in results)
+
+
+def test_every_argument_but_a_default_or_bookkeeping_is_a_setting(read):
+    adapter = {"input_suffix": "\n", "model_deployment": "a/b", "stop_sequences": ["\n"], "sample_train": False}
+    specification = {
+        "name": "quiz:model=acme_heron-7b",
+        "scenario_spec": {"args": {"year": 2024, "random_seed": 3}},
+        "adapter_spec": {"model": "acme/heron-7b", "random": "2", **adapter},
+    }
+    assert dict(read(STATS, consult=beside(specification)).results[0].settings) == {
+        "year_argument": "2024",
+        "item_seed": "3",
+        "stop": "(newline)",
+        "sample_train": "no",
+        "seed": "2",
+    }

@@ -95,3 +95,86 @@ def test_a_cut_off_archive_says_so(read):
 
 def test_wrong_types_never_raise(damaged):
     assert all(each.value.is_finite() and each.method.name for each in damaged(LOG))
+
+
+def settings(read, **fields):
+    """Those that some fields under `eval` add."""
+    logs = (
+        {**LOG, "eval": {"task": "quiz", "task_id": "a", "model": "hf/acme/heron-7b", **each}} for each in ({}, fields)
+    )
+    plain, other = (dict(read(log).results[0].settings) for log in logs)
+    return {key: text for key, text in other.items() if plain.get(key) != text}
+
+
+def items(*ids, of=3, **fields):
+    return {"samples": of, "sample_ids": ids, **fields}
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"config": {"max_samples": 8, "log_buffer": 5, "score_on_error": False}, "model_base_url": "a"}, {}),
+        ({"model_args": {"device": "cpu", "api_key": "k", "enable_thinking": True}}, {"thinking": "yes"}),
+        ({"config": {"turn_limit": 5, "cost_limit": 0.5}}, {"max_turns": "5", "cost_limit": "0.5"}),
+        ({"model_generate_config": {"verbosity": "low", "seed": 3}}, {"verbosity": "low", "seed": "3"}),
+        ({"task_args": {"cache_size": 4, "harness": "own"}}, {"cache_size": "4", "harness": "Inspect, own"}),
+        ({"solver": "ask", "solver_args": {"n": 2, "seed": 1}}, {"scaffold": "think(depth=2) > ask(n=2)", "seed": "1"}),
+        ({"model_roles": {"judge": {"model": "owl", "config": {"top_k": 5}}}}, {"model_roles": "judge=owl(top_k=5)"}),
+        ({"sandbox": {"type": "docker", "config": "/a/compose.yaml"}}, {"sandbox": "docker, compose.yaml"}),
+        ({"config": {"limit": 9}, "dataset": items(1, 2, 3)}, {"items": "3"}),
+        ({"config": {"limit": 2}, "dataset": items(1, 2)}, {"limit": "2", "items": "2 of 3"}),
+        (
+            {"config": {"sample_shuffle": 7}, "dataset": items(3, 1, 2)},
+            {"sample_shuffle": "yes", "items": "3", "seed": "7"},
+        ),
+        ({"task_args": {"seed": 7}, "dataset": items(1, 2, 3, shuffled=True)}, {"items": "3", "seed": "7"}),
+        ({"task_args": {"seed": 7, "n": 3}, "dataset": items(1, 2, 3)}, {"n": "3", "items": "3", "item_seed": "7"}),
+    ],
+)
+def test_only_what_may_change_a_score_is_a_setting(read, fields, expected):
+    assert settings(read, **fields) == expected
+
+
+def test_a_part_of_the_items_is_known_by_their_ids_in_any_order(read):
+    first, second, third = (settings(read, dataset=items(*ids)) for ids in ("ab", "ba", "ac"))
+    assert first == second != third
+
+
+@pytest.mark.parametrize(("status", "state"), [("error", "failed"), ("cancelled", "killed"), ("started", "running")])
+def test_an_unfinished_run_has_a_state(read, status, state):
+    assert dict(read({**LOG, "status": status}).results[0].settings)["run_state"] == state
+
+
+def scored(**metrics):
+    return {**LOG, "results": {"scores": [{"scorer": "choice", "metrics": metrics}]}}
+
+
+def grouped(part, metric, value):
+    return {"name": part, "value": value, "params": {"metric": {"name": metric}, "group_key": "area"}}
+
+
+@pytest.mark.parametrize("names", [("lower", "upper"), ("ci_low", "ci_high"), ("accuracy_lower", "accuracy_upper")])
+def test_an_interval_is_the_uncertainty_of_its_score(read, names):
+    bounds = {key: {"value": value} for key, value in zip(names, (0.402, 0.598), strict=True)}
+    [result] = read(scored(accuracy={"value": 0.5}, **bounds)).results
+    assert (result.stderr, result.note) == (Decimal("0.0500009"), "confidence interval 0.402 to 0.598 at level 0.95")
+
+
+def test_a_bound_without_a_score_gets_a_notice(read):
+    found = read(scored(recall={"value": 0.5}, lower={"value": 0.4}))
+    assert (len(found.results), [each.locator for each in found.notices]) == (1, ["results.scores[0].metrics.lower"])
+
+
+def test_a_group_is_a_part_of_the_benchmark_with_its_own_error(read):
+    log = scored(
+        accuracy={"value": 0.5},
+        all=grouped("all", "accuracy", 0.5),
+        lower=grouped("lower", "accuracy", 0.25),
+        all2=grouped("all", "stderr", 0.1),
+        lower2=grouped("lower", "stderr", 0.2),
+        stderr2={"name": "stderr", "value": 0.3},
+    )
+    assert [(each.benchmark.name, each.metric.name, each.value, each.stderr) for each in read(log).results] == [
+        ("quiz", "accuracy", Decimal("0.5"), Decimal("0.1")),
+        ("quiz lower", "accuracy", Decimal("0.25"), Decimal("0.2")),
+    ]

@@ -47,6 +47,8 @@ def test_a_result_keeps_its_protocol(read):
         "chat_template": "yes",
         "shots": "8",
         "top_p": "0.9",
+        "temperature": "0",
+        "max_tokens": "256",
         "version": "3.0",
         "answer_extraction": "strict-match",
     }
