@@ -37,7 +37,8 @@ def explained(
     """It does not say what was read for the parts that are `given`."""
     grid, places = table.grid, places_in(table.table, 60)
     for level in sorted(grid.levels, key=lambda level: list(Role).index(level.role)):
-        yield f"{_where(level, places)} {_HELD[level.role]}: {called(level)}."
+        held = f"{level.numbers}s" if level.numbers else _HELD[level.role]
+        yield f"{_where(level, places)} {held}: {called(level)}."
     if Role.METHOD not in given and all(level.role is not Role.METHOD for level in grid.levels):
         yield f"The method is the document's own, {quoted(own)}." if own else "No method is named."
     by_place = defaultdict(list)

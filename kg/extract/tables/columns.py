@@ -35,6 +35,7 @@ class Content(Enum):
     PAPER = "papers"
     LINK = "links"
     SPREAD = "the spread of the scores before it"
+    RUNS = "the numbers of runs"
     RANK = "ranks, which are not kept"
     CHANGE = "differences or bounds, which are not kept"
     EMPTY = "nothing"

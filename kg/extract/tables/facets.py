@@ -15,7 +15,9 @@ from kg.extract.tables.grid import Axis, Grid, Level
 from kg.extract.tables.label_evidence import CROSSES, TICKS
 from kg.extract.tables.labels import read_label
 from kg.extract.tables.methods import CHANGE, code_among, is_cited, paper_among
+from kg.extract.tables.repeats import has_seeds, numbering, take_seed
 from kg.extract.tables.roles import checkpoint_in, close_call
+from kg.extract.tables.spreads import without_spread
 from kg.extract.tables.subjects import Tag
 from kg.extract.tables.systems import has_size, settle_names, size_in
 from kg.extract.tables.telling import ASIDE, MODELS, heading_of, is_ticks, key_of, telling_levels
@@ -28,7 +30,6 @@ from kg.read.table import Cell
 from kg.records import Direction, PaperRecord, Role, SettingKind
 
 _LONGEST_DETAIL = 200
-_SPREAD = re.compile(r"(?<=\S) ?\(?± ?[A-Za-z. ]{1,12}\)?$")
 _SOURCE = re.compile(r"\S+ et al\.?(?:,? \(?[0-9]{4}\)?| ?\[[0-9]+\])?|(?i:reported|published|paper)")
 _SIZED = ("size", "parameters", "llm", "base_model")
 _PLACEHOLDERS = ("NaN", "NA", "NULL", "Null", "TBD", "TBA", "TODO", "Unknown")
@@ -52,6 +53,7 @@ class Facets:
     is_cited: bool = False
     group: str | None = None
     date: str | None = None
+    runs: int | None = None
     paper: PaperRecord | None = None
     origin: PaperRecord | None = None
     code_urls: tuple[str, ...] = ()
@@ -81,6 +83,7 @@ def facets_along(grid: Grid, axis: Axis) -> list[Facets]:
             None if suite else close_call(level),
             _has_parts(level),
             suite,
+            has_seeds(level),
         )
         uses = Counter(cells[level])
         for facets, cell, text in zip(found, cells[level], texts[level], strict=True):
@@ -235,8 +238,16 @@ class _LevelReader:
     close_call: tuple[Role, float] | None
     has_parts: bool
     suite: str
+    has_seeds: bool
 
     def add(self, facets: Facets, cell: Cell, text: str, heads_one: bool) -> None:
+        if self.level.numbers:
+            facets.settings.append(numbering(self.level.numbers, text))
+            # A result's id rests on its name as written, of which a run is a part.
+            facets.written_name += [text] * (self.has_methods and is_a("second method heading", self.heading))
+            return
+        text, seed = take_seed(text) if self.has_seeds else (text, None)
+        facets.settings += [("seed", seed)] if seed else []
         role = Role.BENCHMARK if self.suite else self.level.role_of(text)
         role = Role.SUBSET if role is Role.METRIC and _only_spells_a_metric(text, self.level) else role
         facets.marks += cell.marks if role not in ASIDE else ()
@@ -277,7 +288,7 @@ class _LevelReader:
         if self.holds_metrics and (label := read_label(text)).metric and label.rest:
             facets.tags += (Tag(Role.METRIC, label.metric),)
             text = label.rest
-        text = _SPREAD.sub("", text)
+        text = without_spread(text)
         if self.level.kind == "group":
             text = text.removesuffix(f" ({read_label(text).unit})")
         if facets.name and self.tells and _is_own_run(text, self.level):
@@ -385,6 +396,8 @@ def _keep_books(facets: Facets, content: Content, cell: Cell) -> None:
         return
     if content is Content.DATE:
         facets.date = read_date(text)
+    elif content is Content.RUNS:
+        facets.runs = int(text) if text.isdecimal() else None
     elif content is Content.UNIT:
         facets.unit = text
     elif content is Content.DIRECTION:

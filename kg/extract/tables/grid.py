@@ -10,9 +10,11 @@ from kg.extract.tables.label_evidence import TICKS, LabelJudge
 from kg.extract.tables.labels import read_label
 from kg.extract.tables.layout import Block, Line
 from kg.extract.tables.numbers import Series, bounds_in, is_spread, must_be_scores, series_evidence
-from kg.extract.tables.values import has_value, is_blank, value_beside_badge
+from kg.extract.tables.spreads import REPEATS, counts_runs, spread_of
+from kg.extract.tables.values import has_decimals, has_value, is_blank, value_beside_badge
 from kg.extract.tables.words import is_a, share
 from kg.extract.weights import Features
+from kg.names import setting_key
 from kg.names.metrics import is_metric
 from kg.read.table import Cell
 from kg.records import Role
@@ -41,6 +43,8 @@ class Level:
     chances: dict[str, float] = field(default_factory=dict)
     exceptions: dict[str, Role] = field(default_factory=dict)
     """The labels whose role is not their level's."""
+    numbers: str | None = None
+    """The setting that it holds, if it only numbers runs or steps."""
 
     @cached_property
     def labels(self) -> list[str]:
@@ -91,7 +95,7 @@ def _contents(
             content = Content.CHANGE
         elif axis is Axis.COLUMN and not at and _counts_before_percentages(series, peers[1:]):
             content = Content.LABELS
-        elif content is not Content.SCORES and at and is_spread("".join(series.path[-1:])):
+        elif at and _is_spread(series, peers[:at] if axis is Axis.COLUMN else (), content):
             content = Content.SPREAD
         found.append((content, chances["scores"]))
     # A heading that recurs under each benchmark holds scores under all of them, if it does under one.
@@ -102,6 +106,33 @@ def _contents(
         if found[at][0] is Content.LABELS and series.path[1:] and series.path[-1] in scored and series.decimals:
             found[at] = Content.SCORES, found[at][1]
     return found
+
+
+def _is_spread(series: Series, before: Sequence[Series], content: Content) -> bool:
+    """Even where it looks like scores, if it is small. "SE" and "σ" may be a sensitivity and a level of noise."""
+    heading = "".join(series.path[-1:])
+    if content is not Content.SCORES and is_spread(heading):
+        return True
+    if not before or len(heading) < 3 or (name := spread_of(heading)) is None:
+        return False
+    owners = (
+        [each for each in before if "".join(each.path[-1:]).lower().startswith(name.lower())] if name else before[-1:]
+    )
+    return any(each.decimals and series.middle * 3 < each.middle for each in owners)
+
+
+def _of_runs(column: Column, worded: Sequence[Column], weighed: Content) -> Content:
+    """Seeds, steps and counts of runs are no scores. "Seeds" are a count unless they tell rows apart."""
+    key = setting_key(column.own_heading)
+    # "SEED" is also a benchmark, and "Run" a task with returns in the hundreds.
+    is_named = column.own_heading == "SEED" or (key == "run" and any(len(text) > 2 for text in column.texts[:9]))
+    if any(map(has_decimals, column.texts)) or (is_named and weighed is Content.SCORES):
+        return weighed
+    if counts_runs(column.own_heading) and all(text.isdecimal() and 0 < int(text) <= 1000 for text in column.texts):
+        rows = list(zip(*(each.texts for each in worded), strict=False))
+        if not key or (rows and len(set(rows)) == len({*zip(rows, column.texts, strict=False)})):
+            return Content.RUNS
+    return Content.LABELS if key in (*REPEATS, "step") and not column.path[1:] else weighed
 
 
 def _counts_before_percentages(series: Series, others: Sequence[Series]) -> bool:
@@ -118,7 +149,7 @@ def grid_of(block: Block, columns: Sequence[Column], judge: LabelJudge, weigh: W
     sureness = {}
     peers = [Series(column.path, column.cells) for column in numeric]
     for column, (content, chance) in zip(numeric, _contents(judge, weigh, peers, Axis.COLUMN, leading), strict=True):
-        column.content, sureness[column.cells[0]] = content, chance
+        column.content, sureness[column.cells[0]] = _of_runs(column, worded, content), chance
     scored = [column for column in columns if column.content is Content.SCORES]
     labelling = [column for column in columns if column.content is Content.LABELS]
     naming = [column for column in labelling if scored and column.index < scored[0].index] or labelling

@@ -10,6 +10,7 @@ from kg.extract.tables.conditions import Settings, take_settings
 from kg.extract.tables.footnotes import take_mark
 from kg.extract.tables.labels import is_proper_name, looks_like_method
 from kg.extract.tables.runners import take_runner
+from kg.extract.tables.spreads import without_spread
 from kg.extract.tables.values import SIZE
 from kg.extract.tables.words import BRACKETS, listed, tidy
 from kg.names import method_name
@@ -32,7 +33,7 @@ _OURS = re.compile(
     r" ?[(\[](?:ours?(?: (?:method|model|approach|work))?|proposed(?: method)?|this (?:work|paper))[)\]]", re.IGNORECASE
 )
 # What a lost citation leaves, and words that are no part of the name.
-_LEFT_OVER = re.compile(r"(?<=\S) ?(?:\[ ?\]|\( ?\))|(?<=\w)(?: ?[(\[]| -| ?\([Bb]aseline\)| ?± ?[a-z.]{2,6})$")
+_LEFT_OVER = re.compile(r"(?<=\S) ?(?:\[ ?\]|\( ?\))|(?<=\w)(?: ?[(\[]| -| ?\([Bb]aseline\))$")
 # After a surname, or after a model that changes as ChatGPT does, a year says which one it is.
 _YEAR_AFTER_INITIALS = re.compile(r"^([A-Z][A-Za-z-]*[A-Z][a-z]*)(?<!GPT) ?\((?:19|20)[0-9]{2}\)$")
 _UNNAMED_METHOD = "This work"
@@ -106,7 +107,7 @@ def clean_name(written: str) -> CleanName:
     )
     text, run_by = take_runner(_venue().sub("", text))
     text, mark = take_mark(text or written)
-    whole, text = text, _YEAR_AFTER_INITIALS.sub(r"\1", _LEFT_OVER.sub("", text))
+    whole, text = text, _YEAR_AFTER_INITIALS.sub(r"\1", _LEFT_OVER.sub("", without_spread(text)))
     tail = whole.removeprefix(text).rstrip("([] ") if whole.startswith(text) else ""
     bare = _OURS.sub("", text)
     rest, settings = take_settings(bare)

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import cache
 
 from kg.extract.notices import quoted
 from kg.extract.paper.cast import names_in
 from kg.extract.tables.agreement import is_out_of_range
-from kg.extract.tables.conditions import take_settings
+from kg.extract.tables.conditions import Settings, take_settings
 from kg.extract.tables.doubts import SURE, doubts_on_grid
 from kg.extract.tables.facets import Facets
 from kg.extract.tables.hints import TableHints
@@ -20,6 +21,7 @@ from kg.extract.tables.page import TableNotes
 from kg.extract.tables.prose import first_sentence
 from kg.extract.tables.runners import Runners, Statement, said_of_a_mark
 from kg.extract.tables.scores import Score
+from kg.extract.tables.spreads import REPEATS, TableSpreads, runs_in
 from kg.extract.tables.words import mentions
 from kg.names import method_name
 from kg.records import (
@@ -71,6 +73,8 @@ class RecordWriter:
         self._has_rivals = not mentions("ablation", first_sentence(table.around.introduction)) and (
             any(each.is_own for each in self._names) or not document.is_paper
         )
+        self._spreads = TableSpreads(table.table, table.around, document.judge.cast)
+        self._has_spreads = any(any(self._stderr_and_sd(each)) for each in table.scores.found)
         self._has_citations = any(each.row.is_cited or each.column.is_cited for each in table.scores.found)
 
     def results(self, notes: TableNotes) -> Iterator[ResultRecord]:
@@ -99,6 +103,16 @@ class RecordWriter:
         is_rival = is_cited if self._has_citations else may_be_rival
         return said or self._said_of_method(clean.name, benchmark, may_be_rival, is_rival)
 
+    def _stderr_and_sd(self, score: Score) -> tuple[Decimal | None, Decimal | None]:
+        return self._spreads.stderr_and_sd(score.value, score.spread, score.headings)
+
+    def _runs(self, score: Score, settings: Settings, run_by: RunBy | None, has_spread: bool) -> int | None:
+        """What is said of the runs holds neither for one of them, nor for a number from elsewhere."""
+        if score.row.runs or run_by is RunBy.QUOTED or any(key in REPEATS for key, _ in settings):
+            return score.row.runs
+        headed = {count for heading in score.headings for count in runs_in(heading)}
+        return headed.pop() if len(headed) == 1 else self._spreads.runs(has_spread, self._has_spreads, run_by)
+
     def _result(self, score: Score) -> ResultRecord:
         cell, value, row, column = score.cell, score.value, score.row, score.column
         measured = self.measured[score.subject]
@@ -122,6 +136,7 @@ class RecordWriter:
         metric = with_unit(measured.metric, value.number.unit or row.unit)
         owner = column if column.name and not row.name else row
         written = (*row.written_name, *column.written_name)
+        stderr, sd = self._stderr_and_sd(score)
         return ResultRecord(
             method=self._method(clean, owner, is_in_name),
             benchmark=measured.benchmark,
@@ -136,7 +151,9 @@ class RecordWriter:
             report=self._report(row.paper, clean.paper, is_quoted),
             quoted_in=ReportRecord(self._locator, self._document.paper) if is_quoted else None,
             run_by=run_by,
-            stderr=value.number.spread if score.spread is None else score.spread,
+            stderr=stderr,
+            sd=sd,
+            runs=self._runs(score, settings, run_by, (stderr, sd) != (None, None)),
             date=row.date,
             mark="".join(marks) or None,
             note="; ".join([*notes, *filter(None, [_remark(score)])]) or None,

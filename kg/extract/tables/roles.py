@@ -23,6 +23,7 @@ from kg.extract.tables.level_evidence import (
     mean_chances,
 )
 from kg.extract.tables.pool import HEAD_WORD
+from kg.extract.tables.repeats import numbered_by
 from kg.extract.tables.telling import MODELS
 from kg.extract.tables.values import is_amount
 from kg.extract.tables.words import (
@@ -150,6 +151,9 @@ def choose_roles(
 
     The user has said the roles in `given`, and has named the benchmark or the metric in `named`.
     """
+    for level in grid.levels:
+        level.numbers = None if level in given else numbered_by(level, grid)
+    given = {level: Role.VARIANT for level in grid.levels if level.numbers} | dict(given)
     evidence = dict(zip(grid.levels, level_evidence(grid, judge, caption), strict=True))
     chances = [
         {given[level].value: 1.0}
@@ -174,7 +178,7 @@ def choose_roles(
         elif (
             level.role is Role.VARIANT
             and Role.METHOD not in best
-            and (share(judge.is_titular, level.labels[:50]) > 0.5 or _are_compared_models(level, caption))
+            and (share(judge.is_titular, level.labels[:50]) > 0.5 or _are_compared_models(level, grid, caption))
         ):
             level.role = Role.METHOD
         elif level.role is Role.METRIC and _is_swept_variable(level, grid, said):
@@ -187,9 +191,10 @@ def choose_roles(
         level.exceptions = _exceptions(grid, level, judge)
 
 
-def _are_compared_models(level: Level, caption: str) -> bool:
-    """Well-known models in the header, which the caption calls "various classifiers", are not the paper's variants."""
-    return level.kind == "header" and bool(_COMPARED.search(caption)) and share(looks_like_method, level.labels) > 0.5
+def _are_compared_models(level: Level, grid: Grid, caption: str) -> bool:
+    """Well-known models in the header are no variants if the caption calls them "classifiers" or the rows are seeds."""
+    least = 0 if any(each.numbers for each in grid.levels) else 0.5 if _COMPARED.search(caption) else 1
+    return level.kind == "header" and share(looks_like_method, level.labels) > least
 
 
 def _is_swept_variable(level: Level, grid: Grid, said: Features) -> bool:

@@ -16,9 +16,10 @@ from kg.extract.tables.header import names_column
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import alternatives, read_label
 from kg.extract.tables.prose import labels_of_parts
+from kg.extract.tables.spreads import spread_of
 from kg.extract.tables.subjects import Subject, Tag, subject_of
 from kg.extract.tables.values import Value, is_blank, value_beside_badge, values_in
-from kg.extract.tables.words import BRACKETS, unbracketed
+from kg.extract.tables.words import BRACKETS, is_a, unbracketed, words_in
 from kg.names.metrics import is_metric
 from kg.read.table import Cell
 from kg.records import Notice, Role
@@ -33,6 +34,9 @@ class Score(NamedTuple):
     column: Facets
     subject: Subject
     spread: Decimal | None
+    """From a column of its own."""
+    headings: tuple[str, ...]
+    """Those that may say what its spread is, the nearest first."""
     sureness: float
     """That its column holds scores."""
 
@@ -50,14 +54,22 @@ def read_scores(grid: Grid, judge: LabelJudge, passages: tuple[str, ...], usual_
     whole = decimal_mark_of(text for column in grid.columns for text in column.texts) or usual_mark
     marks = [decimal_mark_of(column.texts) or whole for column in grid.columns]
     sentinels = [("-1", "-1.0") * _uses_minus_one_for_missing(column) for column in grid.columns]
-    spreads = [_spread_beside(grid, column) for column in grid.columns]
+    owners = {each.index: _named_after(each, grid) for each in grid.all_columns if each.content is Content.SPREAD}
+    spreads = [_spread_beside(grid, column, owners) for column in grid.columns]
+    headings = [
+        (*(beside.path[-1:] if beside else ()), *reversed(column.path))
+        for column, beside in zip(grid.columns, spreads, strict=True)
+    ]
     subject = cache(lambda tags: subject_of(tags, judge))
     corner = _parted_corner(grid)
     scores = Scores()
     unread, negated = [], []
     for line, row in zip(grid.lines, rows, strict=True):
         cells = line.row.cells
-        for column, head, mark, sentinel, beside in zip(grid.columns, columns, marks, sentinels, spreads, strict=True):
+        labels = tuple(tag.text for tag in row.tags)
+        for column, head, mark, sentinel, beside, above in zip(
+            grid.columns, columns, marks, sentinels, spreads, headings, strict=True
+        ):
             cell = cells[column.index]
             text = cell.text.strip()
             if is_blank(text) or text in sentinel:
@@ -67,15 +79,16 @@ def read_scores(grid: Grid, judge: LabelJudge, passages: tuple[str, ...], usual_
             elif row.is_negated and text.startswith("-"):
                 negated.append(cell)
             elif values := values_in(text, mark) or value_beside_badge(text, mark):
-                spread = values_in(cells[beside].text.strip("± "), mark) if beside else ()
+                spread = values_in(cells[beside.index].text.strip("± "), mark) if beside else ()
                 deviation = abs(spread[0].number.value) if spread and spread[0] else None
                 scores.missing += values.count(None)
                 for value, (tags, own, over) in zip(
                     values, _parts(row, head, len(values), corner, passages, judge), strict=True
                 ):
                     if value:
+                        sureness = grid.sureness[column.cells[0]]
                         scores.found.append(
-                            Score(cell, value, own, over, subject(tags), deviation, grid.sureness[column.cells[0]])
+                            Score(cell, value, own, over, subject(tags), deviation, above + labels, sureness)
                         )
             elif doubt := ambiguity(text, mark):
                 scores.notices.append(refusal(f"the value {doubt}", cell.locator))
@@ -92,10 +105,22 @@ def read_scores(grid: Grid, judge: LabelJudge, passages: tuple[str, ...], usual_
     return scores
 
 
-def _spread_beside(grid: Grid, column: Column) -> int | None:
+def _spread_beside(grid: Grid, column: Column, owners: dict[int, Column | None]) -> Column | None:
+    """That which is named after it, as "acc_std" is after "acc_mean", or else the next, if it is no other's."""
+    if own := [index for index, owner in owners.items() if owner is column]:
+        return grid.all_columns[own[0]]
     following = grid.all_columns[column.index + 1 : column.index + 3]
     after = next((each for each in following if each.content is not Content.EMPTY), None)
-    return after.index if after and after.content is Content.SPREAD else None
+    return after if after and after.content is Content.SPREAD and not owners[after.index] else None
+
+
+def _named_after(spread: Column, grid: Grid) -> Column | None:
+    name = words_in(spread_of(spread.own_heading) or "")
+    for column in reversed(grid.columns if name else ()):
+        words = tuple(word for word in words_in(column.own_heading) if not is_a("average", word))
+        if column.index < spread.index and words == name:
+            return column
+    return None
 
 
 def _uses_minus_one_for_missing(column: Column) -> bool:

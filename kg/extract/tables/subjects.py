@@ -12,6 +12,7 @@ from kg.extract.tables.glued import bare_benchmark, split_and_part
 from kg.extract.tables.label_evidence import LabelJudge
 from kg.extract.tables.labels import Label, is_assignment, is_benchmark, read_label
 from kg.extract.tables.runners import take_runner_of_column
+from kg.extract.tables.spreads import without_spread
 from kg.extract.tables.words import BRACKETS, is_a, mentions, tidy, unbracketed, words_in
 from kg.names import metric_name, setting_key
 from kg.names.metrics import is_metric
@@ -23,7 +24,6 @@ _SCALE_FACTOR = re.compile(
 )
 _MAGNIFICATION = re.compile(r"[ (,]+(?:[×x] ?[2348]|[2348] ?[×x]|[0-9.]+ ?%|\w{1,5} ?= ?[0-9.,]*[%k]?)\)?$")
 _FAMILY = re.compile(r"(?i)[@-] ?(?:[kn]|iou|tiou)?(?= |$)")
-_SPREAD = re.compile(r"(?: ?\([Mm]ean ?| ?\(?)± ?[\w%. ]*\)?$")
 _LIKELY, _UNLIKELY = 0.6, 0.2
 """Chances that the words before a metric are a benchmark."""
 _CITATION = re.compile(r" ?\[[0-9, ]+\]| ?\([^()]*et al[^()]*\)")
@@ -80,7 +80,7 @@ def subject_of(tags: Sequence[Tag], judge: LabelJudge) -> Subject:
     metrics: list[str] = []
     wrapped = False
     for tag in (_as_spelt_out(each, judge) for each in _without_variable(tags)):
-        text = _SPREAD.sub("", _CITATION.sub("", tag.text)) or tag.text
+        text = without_spread(_CITATION.sub("", tag.text)) or tag.text
         text, run_by = take_runner_of_column(text)
         subject.run_by = run_by or subject.run_by
         if tag.role is Role.METRIC and (factor := _SCALE_FACTOR.search(text)) and factor.start():

@@ -62,7 +62,9 @@ def telling_levels(levels: Sequence[Level], texts: dict[Level, list[str]], has_m
         order = 3 if is_count else {Role.METHOD: 0, Role.VARIANT: 1, Role.NOTHING: 2}[level.role]
         return order, -len(level.labels) * (level.kind != "group") if level.role is Role.METHOD else 0
 
-    optional = sorted((level for level in levels if level.role in (Role.METHOD, *ASIDE)), key=precedence)
+    optional = sorted(
+        (level for level in levels if level.role in (Role.METHOD, *ASIDE) and not level.numbers), key=precedence
+    )
     fixed = [
         [
             text if level not in optional or level.role_of(text) not in (Role.METHOD, *ASIDE) else ""
