@@ -242,10 +242,9 @@ class _LevelReader:
 
     def add(self, facets: Facets, cell: Cell, text: str, heads_one: bool) -> None:
         if self.level.numbers:
-            facets.settings.append(numbering(self.level.numbers, text))
-            # A result's id rests on its name as written, of which a run is a part.
-            facets.written_name += [text] * (self.has_methods and is_a("second method heading", self.heading))
+            self._add_number(facets, self.level.numbers, text)
             return
+        written = text
         text, seed = take_seed(text) if self.has_seeds else (text, None)
         facets.settings += [("seed", seed)] if seed else []
         role = Role.BENCHMARK if self.suite else self.level.role_of(text)
@@ -255,7 +254,7 @@ class _LevelReader:
             text = checkpoint[0]
             self._name_by(facets, checkpoint[1])
         if role is Role.METHOD:
-            self._add_name(facets, cell, text)
+            self._add_name(facets, cell, text, written)
         elif role is Role.VARIANT:
             self._add_variant(facets, text)
         elif role is Role.NOTHING:
@@ -272,8 +271,16 @@ class _LevelReader:
                 ),
             )
 
-    def _add_name(self, facets: Facets, cell: Cell, text: str) -> None:
-        facets.written_name.append(text.replace("\t", " "))
+    def _add_number(self, facets: Facets, key: str, text: str) -> None:
+        """It stays in the name as written, on which a result's id and its corrections rest."""
+        facets.settings.append(numbering(key, text))
+        if not self.has_methods:
+            facets.written_name.append(f"{self.heading} = {text}" if self.heading and is_amount(text) else text)
+        elif is_a("second method heading", self.heading):
+            facets.written_name.append(text)
+
+    def _add_name(self, facets: Facets, cell: Cell, text: str, written: str) -> None:
+        facets.written_name.append(written.replace("\t", " "))
         facets.is_cited |= is_cited(cell)
         facets.origin = facets.origin or paper_among(cell.links)
         facets.code_urls += code_among(cell.links)
