@@ -11,8 +11,18 @@ from kg.extract import Extractor, results_file
 from kg.extract.archives import pwc_code_links, pwc_evaluations, pwc_methods, pwc_papers
 from kg.extract.bibliography import anthology, bibtex, paper_list
 from kg.extract.cards import eval_results, metafile, model_card
-from kg.extract.harnesses import every_eval_ever, helm, inspect_log, lm_eval, mteb, opencompass, vlmevalkit
-from kg.extract.harnesses.quoted_tables import says_more, with_run, without_lines
+from kg.extract.harnesses import (
+    console_table,
+    every_eval_ever,
+    helm,
+    inspect_log,
+    lighteval,
+    lm_eval,
+    mteb,
+    opencompass,
+    vlmevalkit,
+)
+from kg.extract.harnesses.quoted_tables import is_corrected, says_more, with_run, without_lines
 from kg.extract.lineage import with_lineage
 from kg.extract.paper import with_findings, with_front_matter
 from kg.extract.paper.citations import with_citations
@@ -33,6 +43,7 @@ BUILT_IN: dict[str, ModuleType] = {
     "benchmark-page": markdown_twin,
     "every-eval-ever": every_eval_ever,
     "inspect": inspect_log,
+    "lighteval": lighteval,
     "lm-eval": lm_eval,
     "helm": helm,
     "model-card": model_card,
@@ -55,6 +66,7 @@ BUILT_IN: dict[str, ModuleType] = {
 
 # Tables that a harness prints, which may stand in any other document. Each module also tells its `lines_read`.
 PRINTED: dict[str, ModuleType] = {
+    "lm-eval-console": console_table,
     "opencompass": opencompass,
 }
 
@@ -81,7 +93,10 @@ def _with_printed_tables(document: Document, printed: dict[str, ModuleType]) -> 
     except DocumentError as error:
         kind, page = "", Extraction()
         runs.append(Extraction(notices=(Notice(f"only the harness's tables are read, since {error}"),)))
-    page = without_lines(page, {line for module in printed.values() for line in module.lines_read(document)})
+    lines = {line for module in printed.values() for line in module.lines_read(document)}
+    if is_corrected(page, lines, document.hints):
+        return kind, page
+    page = without_lines(page, lines)
     if says_more(page):
         return kind, reduce(with_run, runs, page)
     return next(iter(printed)), reduce(with_run, runs)

@@ -3,18 +3,26 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 
-from kg.records import Extraction, TableAccount
+from kg.records import Extraction, Hints, TableAccount
 
 _LINE = re.compile(r"line (\d+)")
 
 
+def _is_inside(lines: Collection[int], locator: str | None) -> bool:
+    return bool((found := _LINE.match(locator or "")) and int(found[1]) in lines)
+
+
+def is_corrected(page: Extraction, lines: Collection[int], hints: Hints) -> bool:
+    """Whether the user has said how to read a table on those lines."""
+    numbers = {hint.table for hint in hints.tables}
+    return any(each.number in numbers and _is_inside(lines, each.locator) for each in page.tables)
+
+
 def without_lines(page: Extraction, lines: Collection[int]) -> Extraction:
     """What the page says elsewhere. Read as any other table, those lines give filters as methods, errors as scores."""
-
-    def is_inside(locator: str | None) -> bool:
-        return bool((found := _LINE.match(locator or "")) and int(found[1]) in lines)
-
+    is_inside = partial(_is_inside, lines)
     gone = {each.table for each in page.results if is_inside(each.locator)}
     return replace(
         page,
