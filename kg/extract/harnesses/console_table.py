@@ -17,6 +17,7 @@ from kg.extract.harnesses.collector import ResultCollector
 from kg.extract.harnesses.vocabulary import is_listed, task_named, words_in
 from kg.names import benchmark_name
 from kg.read.document import Document
+from kg.read.lines import squeeze
 from kg.read.pipe_table import is_rule
 from kg.records import Extraction, Notice, ReportRecord, ResultRecord
 
@@ -116,7 +117,7 @@ def _has_score(headings: list[str], cells: list[str]) -> bool:
 
 def _config(line: str) -> Fields:
     """From `hf (pretrained=…), gen_kwargs: (…), limit: None, num_fewshot: 5, batch_size: 8`."""
-    start, limit, rest = line.rpartition(_LIMIT)
+    start, limit, rest = squeeze(line).rpartition(_LIMIT)
     if not limit or "num_fewshot: " not in rest or not (found := _BACK_END.search(start)):
         return {}
     model, _, generation = start[found.end() :].partition("), gen_kwargs: (")
@@ -146,7 +147,7 @@ def _add_row(run: _Run, headings: list[str], cells: list[str], line: int) -> Non
         run.tasks.append(_Task(shown, indent.end() if indent else 0, row.get("Version", ""), headings[0] == "Groups"))
     if len(cells) != len(headings) + 1 or not (row["Metric"] or row["Value"]):
         return
-    if run.tasks and row["Metric"]:
+    if run.tasks and row["Metric"] and "," not in row["Metric"]:
         run.tasks[-1].rows.append((line, row))
     else:
         run.faults.append(("the row does not name its task and its metric", f"line {line}"))

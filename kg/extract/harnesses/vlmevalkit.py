@@ -29,7 +29,7 @@ from kg.records import (
 )
 
 # A browser or a file manager numbers a second copy.
-_FILE = re.compile(r"(.+)_(acc|score|score_fine|rating)(?: ?\(\d+\)| copy)?\.(csv|json)")
+_FILE = re.compile(r"(.*[^_])_(acc|score|score_fine|rating)(?: ?\(\d+\)| copy)?\.(csv|json)")
 _RUN_FOLDER = re.compile(r"T\d{8}[-_]\w+")
 _FRAMES = re.compile(r"(\d+)frames?|([\d.]+fps)")
 _VERSION = re.compile(r"V(\d)(\d)")
@@ -60,6 +60,11 @@ class _Dataset:
     benchmark: str
     split: str | None
     settings: Settings
+
+    @property
+    def metric(self) -> str | None:
+        """A variant, such as `MathVerse Vision Only`, has its benchmark's."""
+        return implied_metric(self.benchmark) or implied_metric(self.benchmark.partition(" ")[0])
 
 
 def recognises(document: Document) -> bool:
@@ -97,7 +102,7 @@ def extract(document: Document) -> Extraction:
         for cell in _scores(cells)
         if (value := collector.printed_score(spelled(cell.value), cell.locator)) is not None
     ]
-    usual = implied_metric(dataset.benchmark) or ("score" if kind.startswith("score") else "accuracy")
+    usual = dataset.metric or ("score" if kind.startswith("score") else "accuracy")
     has_overall = any(is_listed("all items", cell.labels[-1]) for cell in cells)
     meanings = [_meaning(cell.labels, dataset, usual, has_overall) for cell, _ in scores]
     unit = _unit([pair for pair, (*_, metric) in zip(scores, meanings, strict=True) if is_proportion(metric)], kind)
@@ -196,7 +201,7 @@ def _meaning(labels: Sequence[str], dataset: _Dataset, usual: str, has_overall: 
         if known_split(label):
             split = known_split(label)
         elif label == labels[-1] and any(is_listed("measure", word) for word in words_in(label)):
-            is_usual = label == "acc" and not has_overall and implied_metric(dataset.benchmark)
+            is_usual = label == "acc" and not has_overall and dataset.metric
             metric = usual if is_usual else label
         elif rest and split and known_split(first) == known_split(split):
             parts.append(rest)
