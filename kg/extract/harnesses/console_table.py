@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from kg.extract.fields import Fields, name, number
+from kg.extract.fields import Fields, Settings, name, number
 from kg.extract.harnesses import lighteval, lm_eval
-from kg.extract.harnesses.arguments import parse_arguments
+from kg.extract.harnesses.arguments import joined, parse_arguments
 from kg.extract.harnesses.collector import ResultCollector
 from kg.extract.harnesses.vocabulary import is_listed, task_named, words_in
 from kg.names import benchmark_name
@@ -30,6 +30,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _BACK_END = re.compile(r"(?<![\w./-])([\w./-]++) \((?=\)|\{|[\w.-]++=|None\))")
 _LIMIT = "), limit: "
 _DICT_KEY = re.compile(r"(?:^\{|(?<=,) )'(\w+)': ")
+_METRIC = re.compile(r"[^\W_][^,]*")
 _ARROWS = {"↑": True, "↓": False}
 _LMMS_EVAL = re.compile(r"lmms[-_]eval|Stderr_CLT", re.IGNORECASE)
 _LIGHTEVAL_TASK = re.compile(r"(.+)[:|](\d{1,4})")
@@ -147,7 +148,7 @@ def _add_row(run: _Run, headings: list[str], cells: list[str], line: int) -> Non
         run.tasks.append(_Task(shown, indent.end() if indent else 0, row.get("Version", ""), headings[0] == "Groups"))
     if len(cells) != len(headings) + 1 or not (row["Metric"] or row["Value"]):
         return
-    if run.tasks and row["Metric"] and "," not in row["Metric"]:
+    if run.tasks and _METRIC.fullmatch(row["Metric"]):
         run.tasks[-1].rows.append((line, row))
     else:
         run.faults.append(("the row does not name its task and its metric", f"line {line}"))
@@ -187,9 +188,12 @@ def _is_known(task: str) -> bool:
     return benchmark_name(task_named(task).benchmark).is_registered
 
 
-def _is_generated(task: _Task, known: bool) -> bool:
-    """The arguments of generation bear on no task that is scored by likelihood."""
-    return not (known and all(is_listed("scored by likelihood", row["Metric"]) for _, row in task.rows))
+def _is_scored_by_likelihood(task: _Task) -> bool:
+    """The arguments of generation bear on no such task. A task of the user's own may call anything `acc`."""
+    is_known = _is_known(task.name) or _is_known(task.name.partition("_")[0])
+    return is_known and all(
+        row.get("n-shot") and is_listed("scored by likelihood", row["Metric"]) for _, row in task.rows
+    )
 
 
 def _lighteval_key(shown: str) -> str:
@@ -214,15 +218,16 @@ def _as_file(run: _Run, tasks: list[_Task], lines: dict[str, int], collector: Re
                 continue
             lines.setdefault(f"results.{name(task.name)}.{name(key)}", line)
             lines.setdefault(f"results.{name(task.name)}", line)
-            scores[f"{row['Metric']}_stderr{suffix}"] = row.get("Stderr")
+            scores |= {f"{row['Metric']}_{each.lower()}{suffix}": row[each] for each in row if "Stderr" in each}
             blocks["higher_is_better"][task.name][row["Metric"]] = _ARROWS.get(row["arrow"])
             shots[task.name] = row.get("n-shot", "")
         if task.members or task.is_group:
             blocks["groups"][task.name] = scores
-        elif _is_generated(task, _is_known(task.name) or _is_known(task.name.partition("_")[0])):
-            blocks["configs"][task.name]["output_type"] = "generate_until"
+        elif not run.is_lmms_eval and _is_scored_by_likelihood(task):
+            blocks["configs"][task.name]["output_type"] = "loglikelihood"
     return {
         **blocks,
+        **({"lmms_eval_version": None} if run.is_lmms_eval else {}),
         "config": run.config,
         "n-shot": shots,
         "versions": {task.name: task.version for task in tasks if number(task.version) is not None},
@@ -249,16 +254,15 @@ def _results(run: _Run, document: Document, collector: ResultCollector) -> Itera
             result,
             written=replace(result.written, benchmark=shown[result.written.benchmark]),
             locator=f"line {lines[result.locator]}",
-            settings=tuple(_as_printed(result.settings, run)),
+            settings=tuple(_as_printed(dict(result.settings), run).items()),
             table=f"line {lines[result.table]}",
         )
 
 
-def _as_printed(settings: tuple[tuple[str, str], ...], run: _Run) -> Iterator[tuple[str, str]]:
-    """The table tells only whether the release is older than 0.4, and must not seem to differ from a stated one."""
-    if not run.config:
-        # It may have been a run on ten items.
-        yield "notes", "arguments not recorded"
-    for key, text in settings:
-        if key != "harness_version" or text.startswith("before"):
-            yield key, text.replace("lm-evaluation-harness", "lmms-eval") if run.is_lmms_eval else text
+def _as_printed(settings: Settings, run: _Run) -> Settings:
+    """Without what only the results file records. "0.4 or later" would seem to differ from any stated version."""
+    settings.pop("task_definition", None)
+    if not settings.get("harness_version", "").startswith("before"):
+        settings.pop("harness_version", None)
+    # A run whose arguments are not known may have been on ten items.
+    return settings if run.config else joined(settings, {"notes": "arguments not recorded"})

@@ -117,3 +117,29 @@ def test_a_table_that_the_user_has_corrected_is_read_as_they_say():
     hints = Hints(tables=(TableHint(1, method="Egret"),))
     kind, found = read(f"# Results\n\n{HEADER}{ROWS}", "README.md", hints=hints)
     assert (kind, found.results[0].hints) == ("markdown", hints.tables)
+
+
+def test_the_current_table_agrees_with_the_results_file_on_all_that_it_records():
+    arguments = {"pretrained": "acme/heron-7b", "max_length": 4096}
+    line = f"vllm ({arguments}), gen_kwargs: ({{'temperature': 0.7}}), limit: 20.0, num_fewshot: 5"
+    log = f"{line}\n{HEADER}|gsm8k|3|none|5|exact_match|↑|0.5|±|0.1|\n|piqa|1|none|5|acc|↑|0.6|±|0.1|"
+    file = {
+        "results": {"gsm8k": {"exact_match,none": 0.5}, "piqa": {"acc,none": 0.6}},
+        "configs": {"gsm8k": {"output_type": "generate_until"}, "piqa": {"output_type": "multiple_choice"}},
+        "versions": {"gsm8k": 3, "piqa": 1},
+        "n-shot": {"gsm8k": 5, "piqa": 5},
+        "config": {"model": "vllm", "model_args": arguments, "gen_kwargs": {"temperature": 0.7}, "limit": 20.0},
+        "lm_eval_version": "0.4.9",
+    }
+    printed, saved = (read(each)[1].results for each in (log, json.dumps(file)))
+    assert [set(a.settings) - set(b.settings) for a, b in zip(printed, saved, strict=True)] == [set(), set()]
+    shared = {"harness": "lm-evaluation-harness", "shots": "5", "limit": "20.0", "context_length": "4096"}
+    assert [dict(each.settings) for each in printed] == [
+        shared | {"version": "3", "temperature": "0.7"},
+        shared | {"version": "1"},
+    ]
+
+
+def test_a_results_file_of_lmms_eval_goes_by_that_name():
+    file = {"results": {"pope": {"acc,none": 0.5}}}
+    assert [read(json.dumps(file | more))[0] for more in ({}, {"lmms_eval_version": "0.5"})] == ["lm-eval", "lmms-eval"]
