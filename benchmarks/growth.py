@@ -3,6 +3,7 @@
 `time [KIND...]` gives the processor time at n and at 10 n, for each kind of document and each way in which it grows.
 n is raised until the time can be measured, or until 10 n would be past a limit. It exits 1 if a ratio is far above 10.
 `memory` gives the peak memory and the time of one file of 300,000 results in each main format, in a process of its own.
+`runs` gives the processor time of each question on a training log of n and of 10 n rows, and exits as `time` does.
 """
 
 import argparse
@@ -16,9 +17,11 @@ import time
 from collections.abc import Callable
 from functools import _lru_cache_wrapper
 from pathlib import Path
+from timeit import repeat
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+import kg
 from kg.errors import DocumentError
 from tests.documents.growing import GROWING, board, eee_record, pwc_task
 from tests.documents.reading import extracted
@@ -86,6 +89,42 @@ def report_time(kinds: list[str]) -> int:
     return int(ratios[-1] > WORST_RATIO)
 
 
+def training_log(steps: int, seeds: int) -> str:
+    rows = (
+        f"{method},Board,accuracy,{50 + (step * 7 + seed * 3 + len(method)) % 400 / 10},percent,{step},{seed}"
+        for method in ("Auk", "Rook")
+        for step in range(steps)
+        for seed in range(seeds)
+    )
+    return "\n".join(["method,benchmark,metric,value,unit,step,seed", *rows])
+
+
+def question_costs(steps: int, seeds: int) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder, kg.open(Path(folder, "store")) as graph:
+        (log := Path(folder, "log.csv")).write_text(training_log(steps, seeds), encoding="utf-8")
+        graph.ingest(log)
+        questions = {
+            "effects": graph.effects,
+            "compare": lambda: graph.compare("Auk", "Rook"),
+            "leaderboard": lambda: graph.leaderboard("Board"),
+            "best": lambda: graph.best("Board"),
+            "table": lambda: graph.table(["Auk", "Rook"], ["Board"]),
+        }
+        return {name: min(repeat(ask, timer=time.process_time, repeat=2, number=1)) for name, ask in questions.items()}
+
+
+def report_runs() -> int:
+    print("| Question | Grows in | Rows | ms at n | ms at 10 n | Ratio |\n|" + " --- |" * 6)
+    ratios = []
+    for way, (steps, seeds), tenfold in (("steps", (100, 3), (1000, 3)), ("seeds", (3, 100), (3, 1000))):
+        small, large = question_costs(steps, seeds), question_costs(*tenfold)
+        for name in small:
+            ratios.append(large[name] / small[name])
+            times = f"{small[name] * 1000:.0f} | {large[name] * 1000:.0f} | {ratios[-1]:.1f}"
+            print(f"| {name} | {way} | {2 * steps * seeds:,} | {times} |", flush=True)
+    return int(max(ratios) > WORST_RATIO)
+
+
 def large_files(results: int) -> dict[str, Callable[[], bytes]]:
     tables = ("CSV", "Markdown", "HTML", "XLSX", "LaTeX", "aligned text")
     return {
@@ -123,12 +162,14 @@ def report_one(path: Path) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", nargs="?", choices=("time", "memory", "one"), default="time")
+    parser.add_argument("part", nargs="?", choices=("time", "memory", "runs", "one"), default="time")
     parser.add_argument("kinds", nargs="*", help="kinds of document, or for `one` a file to measure")
     parser.add_argument("--results", type=int, default=300_000)
     given = parser.parse_args()
     if given.part == "one":
         return report_one(Path(given.kinds[0]))
+    if given.part == "runs":
+        return report_runs()
     return report_time(given.kinds) if given.part == "time" else report_memory(given.results, given.kinds)
 
 

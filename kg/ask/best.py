@@ -13,6 +13,7 @@ from kg.ask.leaderboard import why_empty
 from kg.ask.linked_tables import measure_of
 from kg.ask.listing import Listing, by_key, grouped
 from kg.ask.noise import ties
+from kg.ask.repeats import are_within_noise, averaged, held_settings, is_finished, unfinished_note
 from kg.ask.results import Result, caveats, matching, number_of, printed, result_fields
 from kg.ask.verdicts import comparable_groups
 from kg.names import metric_name, split_name
@@ -44,6 +45,8 @@ class Placing(Result):
     board_label: str
     board_reason: str
     """Why the board stands apart from the first."""
+    picked: str = ""
+    """Where its own table has it under several settings, which of them this is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +128,8 @@ class Ranking:
         ranks: list[int] = []
         for at, each in enumerate(rivals if direction and rivals[1:] else ()):
             ranks.append(ranks[-1] if at and each.score == rivals[at - 1].score else at + 1)
-        tied = ties([(float(each.score), each.margin) for each in rivals[: len(ranks)]], ranks)
+        scores = [(float(each.score), each.margin) for each in rivals[: len(ranks)]]
+        tied = ties(scores, ranks, lambda a, b: are_within_noise(rivals[a].shown, rivals[b].shown))
         label = _label(board)
         for at, each in enumerate(entries):
             other = first if at else entries[1] if entries[1:] else None
@@ -143,7 +147,17 @@ class Ranking:
                 other_values=tuple(f"{printed(one)} ({one.source})" for one in each.others),
                 board_label=label,
                 board_reason=reason,
+                picked=_picked(each),
             )
+
+
+def _picked(entry: Entry) -> str:
+    """The best of many tries is higher than one try would be, which a reader must know."""
+    own = held_settings(entry.shown)
+    tries = [held_settings(each) for each in entry.others if each.table_id == entry.shown.table_id]
+    tries = [each for each in tries if each != own]
+    varied = [f"{key} = {value}" for key, value in own.items() if any(each.get(key) != value for each in tries)]
+    return f"one of {len(tries) + 1} settings: {first_few(varied, _NAMED)}" * bool(varied)
 
 
 def _label(board: Board) -> str:
@@ -199,10 +213,12 @@ def best(
     # A table that records no split may be linked to one that does, so a split narrows the boards and not the results.
     named = engine.naming.benchmark(benchmark)
     split, name = split_name(split) if split else named.split, named.name.spelling if named.split else benchmark
-    on_metric, *others = by_headline(matching(engine, (), [name], [metric] if metric else [])) or [[]]
+    found = matching(engine, (), [name], [metric] if metric else [])
+    on_metric, *others = by_headline(averaged(engine, list(filter(is_finished, found)))) or [[]]
     if not on_metric:
-        return Listing([], [why_empty(engine, name, [metric] if metric else [])])
+        return Listing([], unfinished_note(found) or [why_empty(engine, name, [metric] if metric else [])])
     kept, notes = within_limits(on_metric, max_size, until)
+    notes += unfinished_note(found)
     rankings = [Ranking(engine, own, {each.id for each in kept}) for own in by_key(on_metric, measure_of).values()]
     boards = [(each, board, entries) for each in rankings for board, entries in each.entries.items()]
     filled = [each for each in boards if not split or each[1].recorded.get("split") == split]

@@ -1,16 +1,24 @@
-"""Controlled contrasts: one method, measured twice, with just one setting changed."""
+"""Controlled contrasts: one method, measured twice or over a sweep, with just one setting changed."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
 from kg.ask.engine import Engine
-from kg.ask.listing import by_key
-from kg.ask.results import Result, place_order, results_by_id
+from kg.ask.listing import by_key, grouped
+from kg.ask.repeats import averaged, held_settings, is_finished, is_incidental
+from kg.ask.results import Result, place_order, results_of
 from kg.ask.verdicts import Verdict, verdicts_on
 from kg.names import setting
 from kg.records import SettingKind
+
+_FEWEST_IN_A_SWEEP = 3
+_MOST_VALUES_PAIRED = 6
+"""More are each set against the first alone."""
+_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,2})?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,11 +26,8 @@ class Contrast:
     setting: str
     before: Result
     after: Result
-
-
-def _is_incidental(key: str, value: str) -> bool:
-    known = setting(key, value)
-    return known is not None and known.kind is SettingKind.INCIDENTAL
+    curve: tuple[Result, ...] = ()
+    """For a sweep, the result at each value, from `before` to `after`."""
 
 
 def _is_a_change(result: Result, key: str) -> bool:
@@ -36,36 +41,50 @@ def _is_a_change(result: Result, key: str) -> bool:
 def _reading_order(key: str, value: str) -> tuple[object, ...]:
     """A contrast is read from the baseline, or else from the smaller value."""
     known = setting(key, value)
-    return not (known and known.is_baseline), place_order(value.casefold())
+    number = float(value) if _NUMBER.fullmatch(value) else math.inf
+    return not (known and known.is_baseline), number, place_order(value.casefold())
+
+
+def _table(result: Result) -> Hashable:
+    return result.source_id, result.report_id
 
 
 def _matched(before: Sequence[Result], after: Sequence[Result]) -> Iterator[tuple[Result, Result]]:
-    """Of several runs, those of one table and with the same seed belong together."""
-
-    def run(result: Result) -> Hashable:
-        incidental = [(key, value) for key, value in result.settings.items() if _is_incidental(key, value)]
-        return result.source_id, result.report_id, tuple(incidental)
-
+    """Of several results, those of one table belong together."""
     if len(before) == len(after) == 1:
         yield before[0], after[0]
         return
-    runs = by_key(after, run)
-    for key, results in by_key(before, run).items():
-        yield from product(results, runs[key])
+    tables = by_key(after, _table)
+    for key, results in by_key(before, _table).items():
+        yield from product(results, tables[key])
 
 
-def _candidates(results: Sequence[Result]) -> Iterator[Contrast]:
+def _cells(results: Sequence[Result]) -> Iterator[tuple[str, dict[str, list[Result]]]]:
+    """Each setting with the results that differ in it alone, by its value."""
     cells: dict[tuple[str, Hashable], dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
-        held = {key: value for key, value in result.settings.items() if not _is_incidental(key, value)}
+        held = held_settings(result)
         for key in (key for key in held if _is_a_change(result, key)):
             rest = tuple(item for item in held.items() if item[0] != key)
             cells[key, (result.method_id, result.benchmark_id, result.metric_id, result.split, rest)][held[key]].append(
                 result
             )
-    for (key, _), by_value in cells.items():
-        for first, second in combinations(sorted(by_value, key=lambda value: _reading_order(key, value)), 2):
-            yield from (Contrast(key, *pair) for pair in _matched(by_value[first], by_value[second]))
+    return ((key, by_value) for (key, _), by_value in cells.items() if len(by_value) > 1)
+
+
+def _is_sweep(by_value: Mapping[str, object]) -> bool:
+    return len(by_value) >= _FEWEST_IN_A_SWEEP and all(map(_NUMBER.fullmatch, by_value))
+
+
+def _pairs(key: str, by_value: Mapping[str, list[Result]]) -> Iterator[Contrast]:
+    values = sorted(by_value, key=lambda value: _reading_order(key, value))
+    few = len(values) <= _MOST_VALUES_PAIRED
+    for first, second in combinations(values, 2) if few else product(values[:1], values[1:]):
+        yield from (Contrast(key, *pair) for pair in _matched(by_value[first], by_value[second]))
+
+
+def _along(key: str, results: Sequence[Result]) -> Contrast:
+    return Contrast(key, results[0], results[-1], tuple(results) if len(results) >= _FEWEST_IN_A_SWEEP else ())
 
 
 def _is_controlled(contrast: Contrast, verdict: Verdict) -> bool:
@@ -75,6 +94,27 @@ def _is_controlled(contrast: Contrast, verdict: Verdict) -> bool:
     return len(verdict.obstacles) == int(contrast.setting in a.protocol) and (
         verdict.is_comparable_but_for_obstacles or one_batch
     )
+
+
+def _sweeps(engine: Engine, piles: list[tuple[str, list[Result]]]) -> Iterator[Contrast]:
+    """Each pile is in the order of its values. Its first result takes one of each further value, with one verdict each.
+
+    What is left, such as another paper's sweep, waits for the next round.
+    """
+    while piles := [(key, pile) for key, pile in piles if pile[0].settings[key] != pile[-1].settings[key]]:
+        verdicts = verdicts_on(engine, ((pile[0], each) for _, pile in piles for each in pile[1:]))
+        left = []
+        for key, (first, *others) in piles:
+            fitting = [
+                each for each in others if _is_controlled(Contrast(key, first, each), verdicts[first.id, each.id])
+            ]
+            fitting = [each for each in fitting if _table(each) == _table(first)] or fitting
+            points = [own[0] for own in grouped([first, *fitting], lambda each: each.settings[key])]  # noqa: B023
+            if points[1:]:
+                yield _along(key, points)
+            taken = {each.id for each in points}
+            left.append((key, [each for each in others if each.id not in taken]))
+        piles = [(key, pile) for key, pile in left if pile]
 
 
 def _one_step_apart(held: Mapping[str, Mapping[str, str]]) -> set[str]:
@@ -93,7 +133,7 @@ def _worth_loading(engine: Engine) -> Iterator[str]:
     configurations = {row["result"]: row["configuration"] for row in rows}
     held: dict[str, dict[str, str]] = defaultdict(dict)
     for row in engine.select_each("settings", configuration=set(configurations.values())):
-        if not _is_incidental(row["name"], row["value"]):
+        if not is_incidental(row["name"], row["value"]):
             held[row["configuration"]][row["name"]] = row["value"]
     for ids in boards:
         yield from _one_step_apart({iri: held[configurations[iri]] for iri in ids})
@@ -112,7 +152,17 @@ def _place(contrast: Contrast) -> tuple[object, ...]:
 
 
 def contrasts(engine: Engine, is_wanted: Callable[[Contrast], bool]) -> list[Contrast]:
-    found = list(filter(is_wanted, _candidates(list(results_by_id(engine, _worth_loading(engine)).values()))))
+    results = results_of(engine, result=set(_worth_loading(engine)))
+    found: list[Contrast] = []
+    piles = []
+    for key, by_value in _cells(averaged(engine, list(filter(is_finished, results)))):
+        if not _is_sweep(by_value):
+            found += filter(is_wanted, _pairs(key, by_value))
+        elif is_wanted(
+            _along(key, pile := [each for value in sorted(by_value, key=float) for each in by_value[value]])
+        ):
+            piles.append((key, pile))
     verdicts = verdicts_on(engine, ((each.before, each.after) for each in found))
-    controlled = (each for each in found if _is_controlled(each, verdicts[each.before.id, each.after.id]))
+    controlled = [each for each in found if _is_controlled(each, verdicts[each.before.id, each.after.id])]
+    controlled += filter(is_wanted, _sweeps(engine, piles))
     return [min(copies, key=_place) for copies in by_key(controlled, _measurement).values()]

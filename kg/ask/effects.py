@@ -1,15 +1,16 @@
 """Does this help?"""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kg.ask.contrasts import Contrast, contrasts
 from kg.ask.engine import Engine
 from kg.ask.findings import Finding, all_findings
-from kg.ask.listing import Listing, Row, grouped
-from kg.ask.results import Result, converted, gain, in_unit_of, model_note, optional_float, results_by_id
+from kg.ask.listing import Listing, Row, by_key, grouped
+from kg.ask.repeats import noise_between
+from kg.ask.results import Result, converted, gain, in_unit_of, model_note, names_of, optional_float, results_by_id
 from kg.ask.search import Search
 from kg.names import plain_key
 from kg.resolve.results import verdict_on
@@ -20,6 +21,18 @@ EVIDENCE = {
     "ablation": "inferred from an ablation table",
     "contrast": "controlled contrast",
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Point(Row):
+    """One value of a swept setting, with its score."""
+
+    at: float
+    value: float
+    sd: float | None
+    runs: int | None
+    is_best: bool
+    id: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +52,13 @@ class Case(Row):
     written_by_model: bool
     basis: str = "stated"
     """How the verdict is known: `stated`, `inferred` from the two numbers, or written by a `model`."""
+    curve: tuple[Point, ...] = ()
+    """For a sweep, whose ends are `before` and `after`."""
+    before_runs: int | None = None
+    before_sd: float | None = None
+    after_runs: int | None = None
+    after_sd: float | None = None
+    """Where a side is a mean over runs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +80,8 @@ class Effect(Row):
     max_change: float | None
     """After less before, over the cases that give both."""
     cases: tuple[Case, ...]
+    setting: str | None = None
+    """For a sweep, what is swept. Each case then has a curve."""
 
 
 _Heading = tuple[str, str | None, str, str | None, str | None, str | None]
@@ -117,9 +139,15 @@ def _stated(findings: Sequence[Finding], results: Mapping[str, Result]) -> Itera
         yield _effect(heading, list(stated_cases(group, results)))
 
 
+def _spread(result: Result, spread: float | None, scale: Result) -> Decimal | None:
+    return None if spread is None else converted(Decimal(repr(spread)), result, scale)
+
+
 def _contrast_case(before: Result, after: Result) -> Case:
     change, lead = gain(after, before)
-    errors = (converted(Decimal(repr(each.stderr)), each, before) for each in (before, after) if each.stderr)
+    errors = [_spread(each, each.sd or each.stderr, before) for each in (before, after)]
+    if noise := noise_between(after, before):
+        errors = [Decimal(repr(noise.margin))]
     verdict = verdict_on(change, errors, None if lead is None else after.direction)
     one_source = before.source_id == after.source_id
     return Case(
@@ -134,13 +162,40 @@ def _contrast_case(before: Result, after: Result) -> Case:
         after.id,
         before.written_by_model or after.written_by_model,
         "inferred",
+        before_runs=before.runs,
+        before_sd=before.sd,
+        after_runs=after.runs,
+        after_sd=optional_float(_spread(after, after.sd, before)),
     )
+
+
+def _sweep_case(sweep: Contrast, subject: str) -> Case:
+    """Its ends give no verdict where it goes further beyond them than they are apart, as around a peak."""
+    first, case = sweep.before, _contrast_case(sweep.before, sweep.after)
+    values = [float(in_unit_of(each, first)) for each in sweep.curve]
+    best = {"higher": max(values), "lower": min(values)}.get(first.direction or "")
+    curve = tuple(
+        Point(
+            float(each.settings[sweep.setting]),
+            value,
+            optional_float(_spread(each, each.sd, first)),
+            each.runs,
+            value == best,
+            each.id,
+        )
+        for each, value in zip(sweep.curve, values, strict=True)
+    )
+    turns = max(values) - min(values) > 2 * abs(values[-1] - values[0])
+    return replace(case, subject=subject, curve=curve, verdict="unclear" if turns else case.verdict)
 
 
 def _as_asked(contrast: Contrast, search: Search) -> tuple[Result, Result] | None:
     """The pair, turned so that the value which the user names is the change. None if it is not asked for."""
     before, after = contrast.before, contrast.after
     around = (contrast.setting, after.method, after.benchmark, after.metric)
+    if contrast.curve:
+        is_asked = search.finds(*around, *(each.settings[contrast.setting] for each in contrast.curve))
+        return (before, after) if is_asked else None
     old, new = before.settings[contrast.setting], after.settings[contrast.setting]
     if search.finds(*around, new):
         return before, after
@@ -149,19 +204,39 @@ def _as_asked(contrast: Contrast, search: Search) -> tuple[Result, Result] | Non
     return (before, after) if search.finds(*around, old, new) else None
 
 
+def _topic(new: str, old: str | None, before: Result) -> tuple[_Heading, str]:
+    """With the source, where the unit is not known."""
+    board = f"{before.benchmark} {before.split}" if before.split else before.benchmark
+    return (new, old, "contrast", board, before.metric, before.unit), "" if before.unit else before.source_id
+
+
+def _topic_of_sweep(sweep: Contrast) -> tuple[_Heading, str]:
+    first, last = (each.settings[sweep.setting] for each in (sweep.before, sweep.after))
+    return _topic(f"{sweep.setting} from {first} to {last}", None, sweep.before)
+
+
+def _by_change(cases: Iterable[Case]) -> list[Case]:
+    return sorted(cases, key=lambda case: (-(case.change or 0), case.subject or ""))
+
+
 def _contrasted(found: Sequence[Contrast], search: Search) -> Iterator[Effect]:
     groups: dict[tuple[_Heading, str], list[Case]] = defaultdict(list)
     for contrast in found:
-        if pair := _as_asked(contrast, search):
+        if not contrast.curve and (pair := _as_asked(contrast, search)):
             before, after = pair
             new, old = (f"{contrast.setting} = {each.settings[contrast.setting]}" for each in (after, before))
-            board = f"{before.benchmark} {before.split}" if before.split else before.benchmark
-            heading: _Heading = (new, old, "contrast", board, before.metric, before.unit)
-            groups[heading, "" if before.unit else before.source_id].append(_contrast_case(before, after))
+            groups[_topic(new, old, before)].append(_contrast_case(before, after))
     for (heading, _), cases in sorted(
         groups.items(), key=lambda item: (str(item[0][0][3:5]), item[0][0][1], str(item[0]))
     ):
-        yield _effect(heading, sorted(cases, key=lambda case: (-(case.change or 0), case.subject or "")))
+        yield _effect(heading, _by_change(cases))
+
+
+def _swept(found: Sequence[Contrast]) -> Iterator[Effect]:
+    groups = by_key((each for each in found if each.curve), _topic_of_sweep)
+    for topic in sorted(groups, key=str):
+        cases = map(_sweep_case, groups[topic], names_of([each.after for each in groups[topic]]))
+        yield replace(_effect(topic[0], _by_change(cases)), setting=groups[topic][0].setting)
 
 
 def _measurement(before: Result, after: Result) -> Hashable:
@@ -186,10 +261,10 @@ def effects(engine: Engine, text: str | None) -> Listing[Effect]:
 
     def is_new(each: Contrast) -> bool:
         numbers = each.after.source_id, frozenset((each.before.value, each.after.value))
-        return _measurement(each.before, each.after) not in said and numbers not in untied
+        return bool(each.curve) or (_measurement(each.before, each.after) not in said and numbers not in untied)
 
     found = contrasts(engine, lambda each: is_new(each) and bool(_as_asked(each, search)))
-    rows = [*_stated(asked, results), *_contrasted(found, search)]
+    rows = [*_stated(asked, results), *_contrasted(found, search), *_swept(found)]
     if not rows:
         return Listing(
             [],

@@ -44,6 +44,13 @@ def number(value: float | None, signed: bool = False, most: int = _DIGITS_IN_TEX
     return "" if value is None else f"{value:{'+' if signed else ''}.{most}g}"
 
 
+def roughly(value: float | None, most: int = 3, signed: bool = False) -> str:
+    """One that comes from a mean, and so has endless decimals."""
+    if value is None:
+        return ""
+    return "+" * (signed and value >= 0) + digits(Decimal(repr(value)).normalize(), most)
+
+
 def unit_sign(unit: str | None) -> str:
     """What follows a number."""
     return "%" if unit == "percent" else "" if unit in (None, "unitless", "fraction") else f" {unit}"

@@ -9,6 +9,7 @@ from kg.ask.engine import Engine
 from kg.ask.formatting import counted, first_few
 from kg.ask.listing import Listing, grouped
 from kg.ask.noise import ties
+from kg.ask.repeats import are_within_noise, averaged, is_finished
 from kg.ask.results import (
     Result,
     in_unit_of,
@@ -91,10 +92,12 @@ def _label(group: Group, facts: GroupFacts) -> str:
 
 
 def _is_ranked(group: Group) -> bool:
-    return len(group.members) > 1 and group.members[0].direction is not None
+    return len(group.members) > 1 and group.members[0].direction is not None and is_finished(group.members[0])
 
 
 def _reason(group: Group) -> str:
+    if not is_finished(group.members[0]):
+        return "not ranked: the run did not finish"
     reasons = "; ".join(group.verdict.sentences) if group.verdict else ""
     if group.verdict and len(group.members) > 2:
         reasons = _OF_SEVERAL.get(group.verdict.reasons[0].code, reasons)
@@ -125,7 +128,10 @@ def _within_noise(ranked: Sequence[tuple[Result, int | None]]) -> list[int | Non
     """Those with no rank come last."""
     first = ranked[0][0]
     scores = [(float(in_unit_of(each, first)), margin_in_unit_of(each, first)) for each, rank in ranked if rank]
-    return ties(scores, [rank for _, rank in ranked if rank]) + [None] * (len(ranked) - len(scores))
+    found = ties(
+        scores, [rank for _, rank in ranked if rank], lambda a, b: are_within_noise(ranked[a][0], ranked[b][0])
+    )
+    return found + [None] * (len(ranked) - len(scores))
 
 
 def _disagreements(groups: Iterable[Group]) -> Iterator[str]:
@@ -166,7 +172,8 @@ def _metric_order(groups: Sequence[Group]) -> tuple[object, ...]:
 
 
 def standings(engine: Engine, results: list[Result]) -> Listing[Standing]:
-    """The results by metric, in groups, ranked within each."""
+    """The results by metric, in groups, ranked within each. Repeats are one row."""
+    results = averaged(engine, results)
     partial = partial_boards_of(engine, results)
     notes = [*partial_notes(partial), *model_note(results)]
     rows: list[Standing] = []
@@ -190,10 +197,11 @@ def groups_of(rows: Iterable[Standing]) -> list[list[Standing]]:
 
 def leaderboard(engine: Engine, benchmarks: Sequence[str], metrics: Sequence[str]) -> Listing[Standing]:
     found = matching(engine, (), benchmarks, metrics)
-    rows = standings(engine, _once(found))
+    once = _once(found)
+    rows = standings(engine, once)
     notes = list(rows.notes) if rows else [why_empty(engine, each, metrics) for each in benchmarks]
-    notes += [f"Listed once: {counted(len(found) - len(rows), 'row')} that a source repeats."] * (
-        len(rows) < len(found)
+    notes += [f"Listed once: {counted(len(found) - len(once), 'row')} that a source repeats."] * (
+        len(once) < len(found)
     )
     for benchmark in benchmarks:
         if others := lookup.longer_benchmark_names(engine, benchmark):

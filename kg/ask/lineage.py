@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kg.ask import lookup
 from kg.ask.engine import VALUES_PER_QUERY, Engine, Solution, is_by_model
+from kg.ask.formatting import number, roughly
 from kg.ask.listing import Listing, Row
 from kg.ask.pairs import ids_by_board, shared_pairs
 from kg.ask.results import Result, gain, model_note, optional_float
@@ -32,6 +33,10 @@ class Gain(Row):
     gain: float | None
     """In the base's unit, positive if better. None unless the two are comparable and the direction is known."""
     reasons: tuple[str, ...]
+
+
+def gain_of(each: Gain) -> str:
+    return roughly(each.gain, signed=True) if each.result.repeats or each.base.repeats else number(each.gain, True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,8 +100,8 @@ def _measure_gains(engine: Engine, steps: Sequence[_Step]) -> None:
     sides = ids_by_board(engine, {link[end] for _, link in links for end in ("child", "base")})
     shared = shared_pairs(engine, [(sides[link["child"]], sides[link["base"]]) for _, link in links])
     measured = [
-        (step, [(a, b) for a, b in pairs if _may_stand_on(engine, a, link)])
-        for (step, link), pairs in zip(links, shared, strict=True)
+        (step, [(a, b) for a, b in pairing.pairs if _may_stand_on(engine, a, link)])
+        for (step, link), pairing in zip(links, shared, strict=True)
     ]
     verdicts = verdicts_on(engine, (pair for _, pairs in measured for pair in pairs))
     for step, pairs in measured:

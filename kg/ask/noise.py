@@ -2,15 +2,48 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from kg.names import unit_named
 
 Z_95 = 1.96
+_SLICES = 200
+_PLACES_TESTED_BY_RUNS = 10
+"""Against all places, a long sweep would cost the square of its length."""
 # Metrics that are the share of items with one of two outcomes. A mean over classes or tasks is none.
 _SHARE_OF_ITEMS = re.compile(
     r"(top-\d+ )?(accuracy|error)|acc_norm|normali[sz]ed accuracy|exact match|success rate", re.IGNORECASE
 )
+
+
+def rounded(margin: float) -> float:
+    return float(f"{margin:.6g}")
+
+
+@lru_cache(1024)
+def t_95(freedom: float) -> float:
+    """The 97.5th percentile of Student's t, which SciPy would take longer to import than a question takes."""
+    # With t = √freedom · tan(angle), the density is a power of the cosine: Simpson's rule, and Newton's on that.
+    height = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)) / math.sqrt(math.pi)
+    weights = [1, *([4, 2] * (_SLICES // 2))[:-1], 1]
+    angle, step = math.atan(Z_95 / math.sqrt(freedom)), 1.0
+    while abs(step) > 1e-10 * angle:
+        terms = (weight * math.cos(angle * at / _SLICES) ** (freedom - 1) for at, weight in enumerate(weights))
+        step = (0.475 / height - math.fsum(terms) * angle / _SLICES / 3) / math.cos(angle) ** (freedom - 1)
+        angle += step
+    return math.sqrt(freedom) * math.tan(angle)
+
+
+def margin_of_mean(sd: float, runs: int) -> float:
+    return t_95(runs - 1) * sd / math.sqrt(runs)
+
+
+def welch_margin(sd_a: float, runs_a: int, sd_b: float, runs_b: int) -> float:
+    """For the gap between the means of two independent sets of runs, of which at least one varies."""
+    error = math.hypot(sd_a / math.sqrt(runs_a), sd_b / math.sqrt(runs_b))
+    share = (sd_a / error) ** 2 / runs_a
+    return t_95(1 / (share**2 / (runs_a - 1) + (1 - share) ** 2 / (runs_b - 1))) * error
 
 
 def _binomial(value: float, unit: str | None, items: int) -> float | None:
@@ -31,18 +64,35 @@ def joint_margin(a: float | None, b: float | None) -> float | None:
     return math.hypot(a or 0, b or 0) if a is not None or b is not None else None
 
 
-def ties(scores: Sequence[tuple[float, float | None]], ranks: Sequence[int]) -> list[int | None]:
-    """For scores with their margins, best first: the best rank above its own that each may equal by chance."""
-    widest = math.sqrt(2) * max((margin or 0 for _, margin in scores), default=0)
+def ties(
+    scores: Sequence[tuple[float, float | None]], ranks: Sequence[int], by_runs: Callable[[int, int], bool | None]
+) -> list[int | None]:
+    """For scores with their margins, best first: the best rank above its own that each may equal by chance.
+
+    `by_runs` says it of two places whose runs tell more than their margins do.
+    """
+    widest = 2 * max((margin or 0 for _, margin in scores), default=0)
+
+    def is_tie(other: int, at: int) -> bool:
+        said = by_runs(other, at) if other < _PLACES_TESTED_BY_RUNS else None
+        gap = abs(scores[other][0] - scores[at][0])
+        return gap < (joint_margin(scores[at][1], scores[other][1]) or 0) if said is None else said
+
     found: list[int | None] = []
     start = 0
-    for at, (value, own) in enumerate(scores):
+    for at, (value, _) in enumerate(scores):
         while abs(scores[start][0] - value) > widest:
             start += 1
-        gaps = ((other, abs(scores[other][0] - value)) for other in range(start, at) if widest)
-        first = next((other for other, gap in gaps if gap < (joint_margin(own, scores[other][1]) or 0)), at)
+        first = next((other for other in range(start, at) if is_tie(other, at)), at) if widest else at
         found.append(ranks[first] if ranks[first] != ranks[at] else None)
     return found
+
+
+def margin_by_deviation(sd: float, runs: int | None) -> tuple[float, str]:
+    """For a mean as its source gives it."""
+    if runs and runs > 1:
+        return margin_of_mean(sd, runs), f"the spread of its {runs} runs"
+    return Z_95 * sd, "the stated standard deviation, as if of one run"
 
 
 def margin(

@@ -1,8 +1,8 @@
 """Results, with all that is known about each."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from itertools import islice
@@ -14,7 +14,7 @@ from kg.ask.coverage import partial_boards
 from kg.ask.engine import Engine, Solution, instances, is_by_model
 from kg.ask.formatting import as_written, brief, digits
 from kg.ask.listing import Listing, Row, by_key, grouped
-from kg.ask.noise import margin
+from kg.ask.noise import margin, margin_by_deviation, rounded
 from kg.names import unit, unit_named
 from kg.names.sizes import parameter_count
 from kg.rdf.ontology import word_for
@@ -23,6 +23,7 @@ from kg.records import SettingKind
 
 _METRICS_NAMED = 20
 _PARTIAL_NAMED = 3
+_DIGITS_OF_A_SPREAD = 6
 # A row takes several times the memory of its result, which is mostly text that many results have in common.
 _ROWS_PER_BATCH = 20_000
 _REPEATED = ("method", "methodName", "benchmark", "benchmarkName", "metric", "metricName", "source", "sourceName")
@@ -103,6 +104,9 @@ class Result(Row):
     runs: int | None = field(default=None, kw_only=True)
     sd: float | None = field(default=None, kw_only=True)
     """For a mean over runs, how many they are and their sample standard deviation."""
+    run_ids: tuple[str, ...] = field(default=(), kw_only=True)
+    """Where `kg` took the mean, the results of which it did. The row has the id and the place of the first."""
+    repeats: tuple["Result", ...] = field(default=(), kw_only=True, repr=False, compare=False)
 
 
 def result_fields(result: Result) -> dict[str, Any]:
@@ -148,13 +152,42 @@ def number_of(result: Result) -> Decimal:
     return as_written(result.value, result.written.value)
 
 
+def _as_exact_as(number: Decimal, result: Result) -> Decimal:
+    """A mean that `kg` took, or its deviation, is shown with one decimal more than its runs."""
+    if not result.repeats:
+        return number
+    places = max(-int(converted(number_of(each), each, result).as_tuple().exponent) for each in result.repeats)
+    return Decimal(f"{number:.{max(places, 0) + 1}f}")
+
+
 def printed(result: Result) -> str:
-    return digits(number_of(result))
+    return digits(_as_exact_as(number_of(result), result))
 
 
 def printed_briefly(result: Result, scale: Result | None = None) -> str:
     """For a table or a plot, in the unit of `scale`."""
-    return brief(converted(number_of(result), result, scale or result))
+    return brief(converted(_as_exact_as(number_of(result), result), result, scale or result))
+
+
+def printed_spread(result: Result, scale: Result | None = None) -> str | None:
+    """What follows a ±: the standard deviation over runs, or else the standard error."""
+    if (given := result.stderr if result.sd is None else result.sd) is None:
+        return None
+    spread = converted(_as_exact_as(as_written(given, result.written.value), result), result, scale or result)
+    return digits(spread, 2) if len(spread.as_tuple().digits) > _DIGITS_OF_A_SPREAD else digits(spread)
+
+
+def names_of(rows: Sequence[Result]) -> Iterator[str]:
+    """With the settings that tell apart two rows of one name."""
+    names = Counter(row.method for row in rows)
+    shared = Counter((row.method, setting) for row in rows for setting in row.settings.items())
+    for row in rows:
+        own = [
+            f"{key} = {value}"
+            for key, value in row.settings.items()
+            if shared[row.method, (key, value)] < names[row.method]
+        ]
+        yield row.method + f" ({', '.join(own)})" * bool(own)
 
 
 def gain(result: Result, over: Result) -> tuple[Decimal, Decimal | None]:
@@ -184,6 +217,9 @@ def _result(
     items = items if row["split"] in (None, "test", "full") and not narrowed else None
     stderr = optional_float(row["standardError"])
     half_width, basis = margin(float(row["value"]), unit_label, row["metricName"], stderr, row["sampleSize"], items)
+    sd = optional_float(row["standardDeviation"])
+    if sd and stderr is None:
+        half_width, basis = margin_by_deviation(sd, row["runs"])
     sizes = (parameter_count(recorded[key]) for key in ("parameters", "size") if key in recorded)
     return Result(
         id=row["result"],
@@ -216,7 +252,7 @@ def _result(
         set_by_user=tuple(sorted(each["part"] for each in edits if each["part"])),
         user_notes=tuple(sorted(each["note"] for each in edits if each["note"])),
         stderr=stderr,
-        margin=half_width and float(f"{half_width:.6g}"),
+        margin=half_width and rounded(half_width),
         margin_basis=basis,
         parameters=row["parameters"] or next(filter(None, sizes), None),
         n=row["sampleSize"],
@@ -233,7 +269,7 @@ def _result(
         origin_source=origin.get("sourceName"),
         table_id=row["report"] or row["quotedIn"],
         runs=row["runs"],
-        sd=optional_float(row["standardDeviation"]),
+        sd=sd,
     )
 
 

@@ -8,10 +8,11 @@ from kg.ask import lookup
 from kg.ask.best import Entry, Ranking, by_headline, why_apart
 from kg.ask.engine import Engine
 from kg.ask.evidence import Board, Evidence, differ, recorded
-from kg.ask.formatting import ARROWS, first_few, number
+from kg.ask.formatting import ARROWS, first_few, number, roughly
 from kg.ask.linked_tables import measure_of
 from kg.ask.listing import Listing, by_key, grouped
-from kg.ask.results import Result, caveats, matching, number_of, printed, printed_briefly, result_fields
+from kg.ask.repeats import averaged, is_finished, unfinished_note
+from kg.ask.results import Result, caveats, matching, number_of, printed, printed_briefly, printed_spread, result_fields
 
 if TYPE_CHECKING:
     import pandas
@@ -39,12 +40,13 @@ class ResultsTable(Listing[TableCell]):
 
     def wide(self) -> list[dict[str, object]]:
         """A row for each method. Each footnote names its column."""
-        columns = columns_in(self)
+        columns = [*columns_in(self), *_deviations(self)]
         return [
             {
                 "method": own[0].row,
                 **dict.fromkeys(columns),
                 **{cell.column: cell.score for cell in own},
+                **_deviations(own),
                 "sources": "; ".join(dict.fromkeys(cell.source for cell in own)),
                 "footnotes": " ".join(f"{cell.column}: {note}" for cell in own for note in cell.footnotes),
             }
@@ -75,7 +77,33 @@ def footnote_numbers(cells: Sequence[TableCell]) -> dict[str, int]:
 
 
 def shown_value(cell: TableCell) -> str:
-    return printed_briefly(cell) if cell.score == cell.value else number(cell.score)
+    if cell.score == cell.value:
+        return printed_briefly(cell)
+    return roughly(cell.score, 4) if cell.repeats else number(cell.score)
+
+
+def _in_scale(spread: float, cell: TableCell) -> float:
+    return spread if cell.score == cell.value else spread * cell.score / (cell.value or 1)
+
+
+def shown_deviation(cell: TableCell) -> str | None:
+    if cell.sd is None:
+        return None
+    return printed_spread(cell) if cell.score == cell.value else roughly(_in_scale(cell.sd, cell), 2)
+
+
+def _deviations(cells: Sequence[TableCell]) -> dict[str, object]:
+    return {
+        f"{cell.column} {name}": value
+        for cell in cells
+        if cell.sd is not None
+        for name, value in (("sd", _in_scale(cell.sd, cell)), ("runs", cell.runs))
+    }
+
+
+def _of_runs(cell: Result) -> list[str]:
+    runs = f" of {cell.runs} runs" * bool(cell.runs)
+    return [f"Mean ± standard deviation{runs}."] * (cell.sd is not None)
 
 
 def _disagreement(shown: Result, others: Sequence[Result]) -> Iterator[str]:
@@ -127,6 +155,8 @@ def _column(engine: Engine, results: Sequence[Result], methods: dict[str, str]) 
                 waiting.remove(method)
                 evidence, reason = (Evidence(placing.evidence), "") if board is main else why_apart(board, main)
                 footnotes = (
+                    *_of_runs(placing),
+                    *[f"It is {placing.picked}."] * bool(placing.picked),
                     *[f"Not known to be comparable with the rest of the column: {reason}."] * bool(reason),
                     *[_LINKED] * (evidence is Evidence.LINKED and placing.rank != 1),
                     *["Within noise of the best."] * (board is main and placing.within_noise_of == 1),
@@ -153,7 +183,9 @@ def table(engine: Engine, methods: Sequence[str], benchmarks: Sequence[str], met
     cells: dict[str, dict[str, TableCell]] = {method: {} for method in names}
     notes = []
     for benchmark in benchmarks:
-        on_metrics = by_headline(matching(engine, (), [benchmark], metrics))
+        found = matching(engine, (), [benchmark], metrics)
+        notes += unfinished_note(each for each in found if each.method_id in names)
+        on_metrics = by_headline(averaged(engine, list(filter(is_finished, found))))
         having = [len({each.method_id for each in own} & names.keys()) for own in on_metrics]
         # Unless metrics are named, the one that most of the methods have.
         wanted = [at for at, count in enumerate(having) if count and (metrics or at == having.index(max(having)))]

@@ -10,7 +10,7 @@ import typer
 from kg.ask.best import Placing
 from kg.ask.formatting import ARROWS, counted, number, short_id
 from kg.ask.listing import grouped
-from kg.ask.table import TableCell, columns_in, footnote_numbers, shown_value
+from kg.ask.table import TableCell, columns_in, footnote_numbers, shown_deviation, shown_value
 from kg.cli.app import MetricOption
 from kg.cli.output import Answer, Rows, Section
 from kg.cli.questions import BenchmarkArgument, MaxSizeOption, UntilOption
@@ -36,7 +36,7 @@ def _line(row: Placing, variants: int) -> dict[str, str]:
         "run by others" * (row.run_by == "independent"),
         f"printed as {row.written.value}" * (row.score != row.value),
         f"in {row.sources} sources" * (row.sources > 1),
-        counted(len(row.other_values), "other value") * bool(row.other_values),
+        row.picked or counted(len(row.other_values), "other value") * bool(row.other_values),
         counted(variants, "more variant") * bool(variants),
         "in doubt" * bool(row.doubts),
     )
@@ -104,7 +104,9 @@ def _wide(cells: Sequence[TableCell]) -> Iterator[Section]:
     rows, bold = [], set()
     for at, own in enumerate(grouped(cells, lambda cell: cell.row)):
         values = {
-            cell.column: shown_value(cell) + "".join(f" [{numbers[note]}]" for note in cell.footnotes) for cell in own
+            cell.column: " ± ".join(filter(None, (shown_value(cell), shown_deviation(cell))))
+            + "".join(f" [{numbers[note]}]" for note in cell.footnotes)
+            for cell in own
         }
         papers = "; ".join(dict.fromkeys(marked(cell.source, cell.written_by_model) for cell in own))
         rows.append({"method": own[0].row, **dict.fromkeys(columns, "–"), **values, "from": papers})

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from statistics import fmean
 
-from kg.ask.effects import EVIDENCE, Case, Effect
+from kg.ask.effects import EVIDENCE, Case, Effect, Point
 from kg.ask.findings import Finding, summed_up, tally
-from kg.ask.formatting import number
+from kg.ask.formatting import number, roughly
 from kg.ask.listing import by_key
 from kg.cli.output import Section
 from kg.cli.views import marked
 
 _MOST_CHANGES_IN_FULL = 3
+_BARS, _MOST_BARS = "▁▂▃▄▅▆▇█", 16
 _Measured = tuple[Effect, Case]
 
 
@@ -32,6 +34,11 @@ def findings(rows: Sequence[Finding]) -> Iterator[Section]:
         yield Section(cells, own[0].paper, [origin])
 
 
+def _change(change: float | None, cases: Sequence[Case]) -> str:
+    has_means = any(case.before_runs or case.after_runs for case in cases)
+    return roughly(change, signed=True) if has_means else number(change, signed=True)
+
+
 def _tally(row: Effect) -> str:
     counts = f"Helped {row.helped} of {len(row.cases)}, hurt {row.hurt}" + (
         f", neither {row.other}" if row.other else ""
@@ -39,9 +46,9 @@ def _tally(row: Effect) -> str:
     if row.mean_change is None:
         return f"{counts}."
     if row.min_change == row.max_change:
-        return f"{counts}. Change: {number(row.mean_change, signed=True)}."
+        return f"{counts}. Change: {_change(row.mean_change, row.cases)}."
     mean = round(row.mean_change, 2 if abs(row.mean_change) >= 0.5 else 4)
-    extremes = f"{number(row.min_change, signed=True)} to {number(row.max_change, signed=True)}"
+    extremes = f"{_change(row.min_change, row.cases)} to {_change(row.max_change, row.cases)}"
     return f"{counts}. Change: {number(mean, signed=True)} on average ({extremes})."
 
 
@@ -69,15 +76,39 @@ def _ablations(rows: Sequence[Effect]) -> Iterator[Section]:
         yield Section(list(map(_line, lines)), f"Ablations in {source}", [EVIDENCE["ablation"].capitalize()])
 
 
+def _score(value: float | None, sd: float | None, runs: int | None) -> str:
+    if sd is None:
+        return number(value)
+    return f"{roughly(value, 4)} ± {roughly(sd, 2)}" + f" ({runs} runs)" * bool(runs)
+
+
+def _curve(points: Sequence[Point]) -> str:
+    """As bars, each the mean of an equal share of the points."""
+    count = min(len(points), _MOST_BARS)
+    shares = (points[at * len(points) // count : (at + 1) * len(points) // count] for at in range(count))
+    heights = [fmean(each.value for each in share) for share in shares]
+    low, high = min(heights, default=0), max(heights, default=0)
+    return "".join(_BARS[round((each - low) / (high - low or 1) * (len(_BARS) - 1))] for each in heights)
+
+
 def effects(rows: Sequence[Effect]) -> Iterator[Section]:
     yield from _ablations([row for row in rows if row.evidence == "ablation"])
     for row in (row for row in rows if row.evidence != "ablation"):
         cells = [
             {
                 "subject": case.subject or "",
-                "before": number(case.before),
-                "after": number(case.after),
-                "change": number(case.change, signed=True),
+                "before": _score(case.before, case.before_sd, case.before_runs),
+                "after": _score(case.after, case.after_sd, case.after_runs),
+                "change": _change(case.change, [case]),
+                "curve": _curve(case.curve),
+                "best": next(
+                    (
+                        f"{_score(each.value, each.sd, None)} at {number(each.at)}"
+                        for each in case.curve
+                        if each.is_best
+                    ),
+                    "",
+                ),
                 "verdict": case.verdict or "not known",
                 "place": marked(f"{case.source}, {case.locator}", case.written_by_model),
             }

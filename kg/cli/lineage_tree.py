@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kg.ask.formatting import number
-from kg.ask.lineage import Gain, Relative
+from kg.ask.lineage import Gain, Relative, gain_of
 from kg.ask.results import board_of
 from kg.cli.output import Section
 from kg.cli.views import value_of
@@ -15,7 +14,7 @@ def _gain(each: Gain) -> str:
     if each.gain is None:
         why = "the direction is not known" if each.verdict == "comparable" else "comparability is unknown"
         return f"no gain given on {where}: {values} from {each.base.method}, but {why}"
-    return f"{number(each.gain, signed=True)} over {each.base.method} on {where} ({values})"
+    return f"{gain_of(each)} over {each.base.method} on {where} ({values})"
 
 
 def _label(row: Relative) -> str:

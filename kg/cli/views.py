@@ -1,14 +1,14 @@
 """What people see of each answer."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from kg.ask.compare import Comparison
+from kg.ask.compare import Comparison, gap_of
 from kg.ask.evidence import BETWEEN_TABLES
-from kg.ask.formatting import ARROWS, number, short_id, unit_sign
+from kg.ask.formatting import ARROWS, counted, number, roughly, short_id, unit_sign
 from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import by_key, grouped
-from kg.ask.results import Result, board_of, printed
+from kg.ask.results import Result, board_of, printed, printed_spread
 from kg.ask.sources import Source
 from kg.ask.validation import Problem
 from kg.ask.verdicts import COMPARABLE
@@ -21,9 +21,10 @@ _KNOWN_BY = {"registry": ", by the registry", "inferred": ", inferred", "model":
 
 
 def value_of(result: Result) -> str:
-    return (
-        printed(result) + unit_sign(result.unit) + (f" ± {number(result.stderr)}" if result.stderr is not None else "")
-    )
+    value = printed(result) + unit_sign(result.unit)
+    if result.sd is not None:
+        return f"{value} ± {printed_spread(result)} ({counted(result.runs, 'run') if result.runs else 'sd'})"
+    return value + f" ± {number(result.stderr)}" * (result.stderr is not None)
 
 
 def settings_text(settings: Mapping[str, str]) -> str:
@@ -148,6 +149,10 @@ def leaderboard(rows: Sequence[Standing]) -> Iterator[Section]:
             )
 
 
+def _interval(row: Comparison) -> str:
+    return " to ".join(roughly(end, signed=True) for end in row.interval or ())
+
+
 def _noise(row: Comparison) -> str:
     if row.margin is None:
         return (
@@ -155,6 +160,10 @@ def _noise(row: Comparison) -> str:
             if row.within_noise
             else "Noise: not known, with no standard error or sample size."
         )
+    if row.test:
+        how = "paired by seed" if row.test == "paired" else "by Welch's test, since the seeds do not pair up"
+        said = f"the first less the second is {_interval(row)} at 95 percent, {how}"
+        return f"Noise: {said}. So the gap is {'within' if row.within_noise else 'beyond'} noise."
     own = f"about ±{row.b.margin:.2g} for one score, by {row.b.margin_basis}"
     return f"Noise: the gap is {'within' if row.within_noise else 'beyond'} ±{row.margin:.2g} at 95 percent ({own})."
 
@@ -192,7 +201,7 @@ def _explanation(row: Comparison) -> list[str]:
     if row.better == "tie":
         outcome = ["They tie."]
     elif row.better and row.difference is not None:
-        outcome = [f"{(row.a if row.better == 'a' else row.b).method} is better by {number(abs(row.difference))}."]
+        outcome = [f"{(row.a if row.better == 'a' else row.b).method} is better by {gap_of(row)}."]
     return [*_why(row), *_remedies_and_warnings(row), *outcome, *([_noise(row)] if row.verdict == COMPARABLE else [])]
 
 
@@ -211,7 +220,7 @@ def _one_comparison(row: Comparison) -> Section:
     return Section(sides, row.verdict.replace("_", " ").capitalize(), _explanation(row))
 
 
-def _pair(row: Comparison, *, with_protocol: bool) -> dict[str, str]:
+def _pair(row: Comparison, swept: Iterable[str], *, with_protocol: bool) -> dict[str, str]:
     differing = [
         key for key in {**row.a.protocol, **row.b.protocol} if row.a.protocol.get(key) != row.b.protocol.get(key)
     ]
@@ -221,13 +230,20 @@ def _pair(row: Comparison, *, with_protocol: bool) -> dict[str, str]:
         "metric": _metric(row.a),
         "first": value_of(row.a),
         "second": value_of(row.b),
-        "settings": ", ".join(sides) or settings_text(row.a.protocol) * with_protocol,
-        "gap": number(row.difference, signed=True),
+        "settings": ", ".join(sides)
+        or settings_text({**row.a.protocol, **{key: row.a.settings[key] for key in swept}}) * with_protocol,
+        "gap": gap_of(row, signed=True),
+        "interval": _interval(row) if row.test else "",
         "better": {"a": "first", "b": "second", "tie": "tie"}.get(row.better or "", ""),
         "noise": {True: "within", False: "beyond", None: ""}[row.within_noise],
         "evidence": row.evidence.replace("_", " ") * (row.evidence in BETWEEN_TABLES),
         "places": f"{row.a.locator}; {row.b.locator}",
     }
+
+
+def _is_swept(key: str, rows: Sequence[Comparison]) -> bool:
+    are_paired = all(key in row.a.settings and row.a.settings[key] == row.b.settings.get(key) for row in rows)
+    return are_paired and len({row.a.settings[key] for row in rows}) > 1
 
 
 def comparisons(rows: Sequence[Comparison]) -> Iterator[Section]:
@@ -244,7 +260,8 @@ def comparisons(rows: Sequence[Comparison]) -> Iterator[Section]:
         lines |= {_noise(row) for row in own if verdict == COMPARABLE and row.within_noise is None}
         ordered = [*sorted({line for row in own for line in _why(row)}), *sorted(lines)]
         repeated = len({(board_of(row.a), row.a.metric) for row in own}) < len(own)
-        cells = [_pair(row, with_protocol=repeated) for row in own]
+        swept = [key for key in own[0].a.settings if _is_swept(key, own)]
+        cells = [_pair(row, swept, with_protocol=repeated) for row in own]
         yield Section(cells, f"{verdict.replace('_', ' ').capitalize()}, from {origin}", ordered)
     yield from _shared_baselines(rows)
 

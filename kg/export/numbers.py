@@ -2,22 +2,14 @@
 
 from collections.abc import Sequence
 
-from kg.ask.formatting import ARROWS, as_written, digits
-from kg.ask.results import Result, converted, in_unit_of
-
-_DIGITS_OF_A_SPREAD = 6
-
-
-def printed_spread(result: Result, scale: Result) -> str | None:
-    if result.stderr is None:
-        return None
-    spread = converted(as_written(result.stderr, result.written.value), result, scale)
-    return digits(spread, 2) if len(spread.as_tuple().digits) > _DIGITS_OF_A_SPREAD else digits(spread)
+from kg.ask.formatting import ARROWS
+from kg.ask.repeats import is_finished
+from kg.ask.results import Result, in_unit_of
 
 
 def best_of(group: Sequence[Result]) -> set[str]:
     """The ids of the best. There is none without a direction, or without a rival."""
-    rivals = [each for each in group if not each.is_reference]
+    rivals = [each for each in group if not each.is_reference and is_finished(each)]
     if len({(each.method_id, *each.settings.items()) for each in rivals}) < 2 or rivals[0].direction is None:
         return set()
     values = {each.id: in_unit_of(each, rivals[0]) for each in rivals}

@@ -10,7 +10,7 @@ from kg.ask.verdicts import Code
 from kg.extract.sites import markdown_twin
 from kg.extract.sites.markdown_twin import escaped, settings_text
 
-_NUMERIC = ("Rank", "Value", "Standard error", "N", "Report")
+_NUMERIC = ("Rank", "Value", "Standard error", "Standard deviation", "Runs", "N", "Report")
 _HOW_TO_READ = (
     "Results may be compared only within a group. Rows with one report number come from one table. "
     "Source and place say where each number stands."
@@ -48,6 +48,8 @@ def _cells(row: Standing, method: str, report: int | None) -> dict[str, str]:
         "Value": f"{as_written(row.value, row.written.value):f}",
         "Unit": escaped(row.unit or ""),
         "Standard error": "" if row.stderr is None else f"{as_written(row.stderr):f}",
+        "Standard deviation": "" if row.sd is None else f"{as_written(row.sd):f}",
+        "Runs": str(row.runs or ""),
         "N": str(row.n or ""),
         "Settings": settings_text({key: value for key, value in row.settings.items() if key not in row.protocol}),
         "Marks": _marks(row),

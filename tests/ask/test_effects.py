@@ -61,7 +61,7 @@ def test_two_reports_make_a_contrast_only_with_a_shared_protocol(graph, add):
 
 def test_runs_are_paired_by_seed(graph, add):
     add("a.csv", *({"shots": shots, "seed": seed, "value": 10 * seed + shots} for shots in (0, 5) for seed in (1, 2)))
-    assert summary(graph) == [("shots = 5", "shots = 0", 2, 0, 5)]
+    assert summary(graph) == [("shots = 5", "shots = 0", 1, 0, 5)]
 
 
 def test_stated_effects_keep_their_verdict_and_mark_and_count_once(examples):

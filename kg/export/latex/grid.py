@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from kg.ask.results import Result, board_of, printed_briefly, scale_of
-from kg.export.numbers import best_of, printed_spread
+from kg.ask.results import Result, board_of, printed_briefly, printed_spread, scale_of
+from kg.export.numbers import best_of
 
 Settings = tuple[tuple[str, str], ...]
 # A part of a benchmark is a column in a paper, though it is protocol.

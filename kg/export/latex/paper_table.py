@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from kg.ask.listing import grouped
 from kg.ask.results import without_model_note
-from kg.ask.table import TableCell, columns_in, footnote_numbers, shown_value
+from kg.ask.table import TableCell, columns_in, footnote_numbers, shown_deviation, shown_value
 from kg.export.latex.escaping import tex
 from kg.export.latex.floats import LabelledRows, LatexCell, LatexTable, document, text_cell
-from kg.export.latex.results import Credits, joined, stacked, styled
+from kg.export.latex.results import Credits, joined, stacked, styled, with_spread
 
 _MOST_COLUMNS = 6
 
@@ -18,7 +18,7 @@ def _cell(cell: TableCell, numbers: dict[str, int]) -> LatexCell:
     marks = ",".join(str(numbers[note]) for note in cell.footnotes)
     notes = tuple(rf"\textsuperscript{{({numbers[note]})}}{tex(note)}" for note in cell.footnotes)
     mark = LatexCell(rf"\textsuperscript{{({marks})}}" * bool(marks), len(marks), notes)
-    return joined(styled("textbf", code) if cell.is_best else code, mark)
+    return joined(with_spread(styled("textbf", code) if cell.is_best else code, shown_deviation(cell)), mark)
 
 
 def paper_table(cells: Sequence[TableCell], notes: Sequence[str]) -> str:

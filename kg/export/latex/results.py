@@ -7,9 +7,9 @@ from string import ascii_lowercase
 
 from kg.ask.compare import Comparison
 from kg.ask.engine import Engine
-from kg.ask.formatting import ARROWS, short_id
+from kg.ask.formatting import ARROWS, first_few, short_id
 from kg.ask.leaderboard import groups_of, standings
-from kg.ask.listing import Listing, flat
+from kg.ask.listing import Listing, by_key, flat
 from kg.ask.results import Result, board_of, without_model_note
 from kg.export.bibtex import citation_key
 from kg.export.latex.escaping import clipped, tex
@@ -69,13 +69,16 @@ class Credits:
         return joined(cell, _MODEL) if result.written_by_model else cell
 
 
+def with_spread(cell: LatexCell, spread: str | None) -> LatexCell:
+    return joined(cell, LatexCell(rf"\,{{\scriptsize$\pm${spread}}}", len(spread) + 1)) if spread else cell
+
+
 def _value(entry: Score | None) -> LatexCell:
     if entry is None:
         return LatexCell("--", 1)
     cell = LatexCell(entry.value.replace("-", "$-$"), len(entry.value))
     cell = styled("textbf", cell) if entry.is_best else cell
-    if entry.spread:
-        cell = joined(cell, LatexCell(rf"\,{{\scriptsize$\pm${entry.spread}}}", len(entry.spread) + 1))
+    cell = with_spread(cell, entry.spread)
     return joined(cell, _CORRECTED) if "value" in entry.result.set_by_user else cell
 
 
@@ -187,6 +190,17 @@ def _noise_notes(rows: Iterable[object]) -> list[str]:
     return [f"The gap is within noise, at 95 percent, on: {', '.join(dict.fromkeys(noisy))}."] if noisy else []
 
 
+def _deviation_notes(results: Iterable[Result]) -> list[str]:
+    """A ± is otherwise a standard error."""
+    by_runs = by_key((each for each in results if each.sd is not None), lambda each: each.runs)
+    return [
+        "Mean ± standard deviation"
+        + f" of {runs} runs" * bool(runs)
+        + f": {first_few(list(dict.fromkeys(each.method for each in own)))}."
+        for runs, own in by_runs.items()
+    ]
+
+
 def _plain(listing: Listing[object]) -> list[LatexTable]:
     """Each field that holds a word or a number, without the ids."""
     rows = [
@@ -215,4 +229,5 @@ def latex(engine: Engine, listing: Listing[object]) -> str:
     columns, row_groups = lay_out(sorted(ordered, key=lambda group: place[group[0].id]))
     credits = Credits(results.values())
     tables = [_table(chosen, row_groups, credits) for chosen in _side_by_side(columns, row_groups)]
-    return document(tables, [*_noise_notes(listing), *without_model_note(listing.notes)])
+    means = _deviation_notes(each for group in groups for each in group)
+    return document(tables, [*means, *_noise_notes(listing), *without_model_note(listing.notes)])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from kg.ask.formatting import size
 from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import Listing
-from kg.ask.results import in_unit_of, margin_in_unit_of, printed_briefly, scale_of
+from kg.ask.results import in_unit_of, margin_in_unit_of, names_of, printed_briefly, scale_of
 from kg.errors import ExportError
 from kg.export.numbers import unit_text
 from kg.export.plots import panels
@@ -177,7 +177,7 @@ def _panel(canvas: Canvas, group: Sequence[Standing], axis: Axis, limit: int) ->
     axes.set_ylabel(f"{canvas.label(scale.metric, 28)} {unit_text(scale.unit)}".strip() + better)
     axes.grid()
     labels = _PointLabels(canvas, axes, [(each.x, each.y) for each in points], [(each.x, each.y) for each in best])
-    names = dict(zip((row.id for row in group), panels.names_of(group), strict=True))
+    names = dict(zip((row.id for row in group), names_of(group), strict=True))
     on_frontier = {each.row.id for each in best}
     for each in [*reversed(best), *(each for each in points if each.row.id not in on_frontier)][:limit]:
         name = canvas.label(names[each.row.id], 40) + panels.MODEL_MARK * each.row.written_by_model

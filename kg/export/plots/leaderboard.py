@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kg.ask.formatting import unit_sign
 from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import Listing
-from kg.ask.results import in_unit_of, margin_in_unit_of, printed_briefly, scale_of
+from kg.ask.results import Result, in_unit_of, margin_in_unit_of, names_of, printed_briefly, printed_spread, scale_of
 from kg.export.numbers import best_of, heading
 from kg.export.plots import panels
 from kg.export.plots.canvas import BLUE, GREY, MUTED, PALE_BLUE, Canvas, some
@@ -14,7 +14,7 @@ from kg.export.plots.canvas import BLUE, GREY, MUTED, PALE_BLUE, Canvas, some
 def _labels(canvas: Canvas, rows: Sequence[Standing]) -> list[str]:
     return [
         canvas.label(name) + " (reference)" * row.is_reference + panels.MODEL_MARK * row.written_by_model
-        for name, row in zip(panels.names_of(rows), rows, strict=True)
+        for name, row in zip(names_of(rows), rows, strict=True)
     ]
 
 
@@ -23,16 +23,25 @@ def _first(group: Sequence[Standing], limit: int) -> list[Standing]:
     return [*rivals[:limit], *[row for row in group if row.is_reference][:limit]]
 
 
+def _value(row: Standing, scale: Result) -> str:
+    return printed_briefly(row, scale) + f" ± {printed_spread(row, scale)}" * (row.sd is not None)
+
+
 def _panel(canvas: Canvas, group: Sequence[Standing], shown: Sequence[Standing], left: float) -> None:
     scale, best = scale_of(group), best_of(group)
-    axes = panels.rows_panel(canvas, _labels(canvas, shown), left, 0.6)
+    axes = panels.rows_panel(
+        canvas,
+        _labels(canvas, shown),
+        left,
+        max(0.6, *(0.2 + canvas.width_of(_value(row, scale)) for row in shown if row.sd), 0),
+    )
     for place, row in enumerate(shown):
         value = float(in_unit_of(row, scale))
         colour = GREY if row.is_reference else BLUE if row.id in best else PALE_BLUE
         if margin := margin_in_unit_of(row, scale):
             axes.errorbar(value, place, xerr=margin, color=MUTED, linewidth=0.9, capsize=2)
         axes.plot(value, place, "D" if row.is_reference else "o", color=colour, markersize=6, zorder=3)
-        panels.beside(axes, place, printed_briefly(row, scale), bold=row.id in best)
+        panels.beside(axes, place, _value(row, scale), bold=row.id in best)
     axes.set_xlabel(canvas.label(heading(scale), 70) + ("" if scale.direction else ", direction not known: not ranked"))
 
 
@@ -40,7 +49,7 @@ def _alone(canvas: Canvas, rows: Sequence[Standing]) -> None:
     """As text: on one axis they would read as a ranking."""
     canvas.write("Not known to be comparable with any other result", 8)
     for row in sorted(rows, key=lambda row: row.method.casefold()):
-        value = printed_briefly(row) + unit_sign(row.unit)
+        value = _value(row, row) + unit_sign(row.unit)
         name = row.method + " (reference)" * row.is_reference + panels.MODEL_MARK * row.written_by_model
         own = [row.split, *(f"{key} = {each}" for key, each in row.protocol.items())]
         origin = row.paper or row.source if len({(each.paper, each.source) for each in rows}) > 1 else None

@@ -1,7 +1,6 @@
 """What the plots of a benchmark's results share. Each comparable group has a panel of its own."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from kg.ask.leaderboard import Standing
@@ -17,19 +16,6 @@ MODEL_LEGEND = f"{MODEL_MARK} Model-written: from a language model's summary. Ch
 GROUPS_APART = "Groups are not known to be comparable with each other."
 _ROW_HEIGHT = 0.21
 _NOTES_SHOWN = 2
-
-
-def names_of(rows: Sequence[Result]) -> Iterator[str]:
-    """With the settings that tell apart two rows of one name."""
-    names = Counter(row.method for row in rows)
-    shared = Counter((row.method, setting) for row in rows for setting in row.settings.items())
-    for row in rows:
-        own = [
-            f"{key} = {value}"
-            for key, value in row.settings.items()
-            if shared[row.method, (key, value)] < names[row.method]
-        ]
-        yield row.method + f" ({', '.join(own)})" * bool(own)
 
 
 def on_one_metric(rows: Sequence[Standing]) -> tuple[list[Standing], list[str]]:

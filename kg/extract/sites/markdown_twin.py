@@ -148,7 +148,7 @@ def _direction(row: _Row) -> Direction | None:
 def _result(row: _Row) -> ResultRecord:
     written = Written(*map(row.required, ("method", "benchmark", "metric", "value")))
     settings = dict(each for name in ("protocol", "settings") for each in _settings(row.fields.get(name, "")))
-    unit, sample_size = row.text("unit"), row.number("n")
+    unit, sample_size, runs = row.text("unit"), row.number("n"), row.number("runs")
     return ResultRecord(
         MethodRecord(written.method, is_reference=REFERENCE in row.marks),
         BenchmarkRecord(written.benchmark),
@@ -161,6 +161,8 @@ def _result(row: _Row) -> ResultRecord:
         report=_report(row, has_unit=unit is not None),
         run_by=next((each for each in RunBy if each == row.text("run by")), None),
         stderr=row.number("standard error"),
+        sd=row.number("standard deviation"),
+        runs=None if runs is None else int(runs),
         sample_size=None if sample_size is None else int(sample_size),
         date=read_date(row.text("date") or ""),
         note=row.text("note"),

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kg.ask.lineage import Relative
+from kg.ask.lineage import Relative, gain_of
 from kg.web.browse.table import BoardCell
-from kg.web.pages.wording import number
 
 _BOX_WIDTH, _BOX_HEIGHT = 208, 46
 _COLUMN, _ROW = 256, 58
@@ -68,7 +67,7 @@ def _caption(relative: Relative) -> str:
     is_base = relative.relation == "ancestor"
     known = [each for each in relative.gains if each.gain is not None]
     if len(known) == 1:
-        return f"{'base of a ' * is_base}{number(known[0].gain, signed=True)} in {known[0].result.metric}"
+        return f"{'base of a ' * is_base}{gain_of(known[0])} in {known[0].result.metric}"
     if known:
         return f"{'beaten' if is_base else 'better'} on {sum((each.gain or 0) > 0 for each in known)} of {len(known)}"
     return "model-written link" if relative.written_by_model else "no comparable results"

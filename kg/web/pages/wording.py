@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kg.ask import formatting
 from kg.ask.formatting import counted, size, unit_sign
-from kg.ask.results import Result, printed, printed_briefly
+from kg.ask.results import Result, printed, printed_briefly, printed_spread
 from kg.web.browse.table import BoardCell
 
 
@@ -57,6 +57,7 @@ FILTERS = {
         sentence,
         printed,
         printed_briefly,
+        printed_spread,
         unit_sign,
         counted,
         size,

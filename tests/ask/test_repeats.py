@@ -1,0 +1,129 @@
+"""Repeats are one row, and their statistics are SciPy's."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from kg.ask.noise import t_95
+
+LUCKY, STEADY = (71.1, 74.9, 70.2), (72.5, 72.0, 72.4)
+
+
+def runs(method, values, seeds=(0, 1, 2), **more):
+    return [{"method": method, "value": value, "seed": seed, **more} for seed, value in zip(seeds, values, strict=True)]
+
+
+@pytest.fixture
+def seeded(graph, add):
+    add("runs.csv", *runs("Auk", LUCKY), *runs("Rook", STEADY))
+    return graph
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.floats(1, 1e5))
+def test_the_percentile_is_scipy_s(freedom):
+    assert t_95(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-5)
+
+
+@pytest.mark.parametrize("question", ["leaderboard", "baselines", "best"])
+def test_a_method_is_ranked_by_its_mean_and_not_by_its_luckiest_seed(seeded, question):
+    rows = getattr(seeded, question)("Board")
+    assert [(row.method, row.rank, row.runs, row.within_noise_of, row.settings) for row in rows] == [
+        ("Rook", 1, 3, None, {}),
+        ("Auk", 2, 3, 1, {}),
+    ]
+    assert (rows[1].value, rows[1].sd) == pytest.approx((stats.tmean(LUCKY), stats.tstd(LUCKY)))
+    assert rows[1].margin == pytest.approx(stats.t.ppf(0.975, 2) * stats.sem(LUCKY), rel=1e-5)
+    assert rows[1].run_ids == tuple(each.id for each in seeded.results(method="Auk"))
+
+
+def test_tables_give_the_mean_its_deviation_and_the_bold_type(seeded, cli):
+    table = seeded.table(["Auk", "Rook"], ["Board"])
+    for listing in (table, seeded.leaderboard("Board"), seeded.results()):
+        code = seeded.latex(listing)
+        assert r"\textbf{72.30}\,{\scriptsize$\pm$0.26}" in code
+        assert r"72.07\,{\scriptsize$\pm$2.49}" in code
+        assert "standard deviation of 3 runs" in code
+    assert table.wide()[1]["Board: accuracy ↑ runs"] == 3
+    assert "72.30% ± 0.26 (3 runs)" in cli("leaderboard", "Board").out
+
+
+def test_matching_seeds_are_paired(seeded):
+    (row,) = seeded.compare("Auk", "Rook")
+    expected = stats.ttest_rel(LUCKY, STEADY).confidence_interval()
+    assert (row.test, row.within_noise, row.better) == ("paired", True, "b")
+    assert row.interval == pytest.approx(tuple(expected), rel=1e-4)
+
+
+def test_pairing_finds_a_steady_lead_in_the_ranking_too(graph, add):
+    add("runs.csv", *runs("Auk", (60.0, 70.0, 80.0)), *runs("Rook", (81.1, 71.0, 60.9), seeds=(2, 1, 0)))
+    assert graph.compare("Rook", "Auk")[0].within_noise is False
+    assert [row.within_noise_of for row in graph.leaderboard("Board")] == [None, None]
+
+
+def test_other_seeds_get_welch_s_interval(graph, add):
+    others = (0.62, 0.615, 0.64, 0.601)
+    add("runs.csv", *runs("Auk", LUCKY), *runs("Rook", others, seeds=(0, 1, 7, 8), unit="fraction"))
+    (row,) = graph.compare("Auk", "Rook")
+    expected = stats.ttest_ind([each / 100 for each in LUCKY], others, equal_var=False).confidence_interval()
+    assert (row.test, row.within_noise) == ("welch", False)
+    assert row.interval == pytest.approx(tuple(expected), rel=1e-4)
+
+
+def test_a_run_s_id_stands_for_its_repeats_unless_both_are_of_one_experiment(seeded):
+    first, second, _, other, *_ = seeded.results()
+    assert [(row.a.runs, row.b.runs) for row in seeded.compare(second.id, other.id)] == [(3, 3)]
+    assert [(row.a.value, row.b.value) for row in seeded.compare(first.id, second.id)] == [(71.1, 74.9)]
+
+
+def test_wins_over_several_benchmarks_are_counted_against_noise(graph, add):
+    clear = [*runs("Auk", (50.1, 50.3, 50.2), benchmark="Plank"), *runs("Rook", (60.1, 60.6, 60.2), benchmark="Plank")]
+    add("runs.csv", *runs("Auk", LUCKY), *runs("Rook", STEADY), *clear)
+    assert "Rook wins 2 of 2 comparisons on 2 benchmarks: 1 beyond noise, 1 within it." in (
+        graph.compare("Auk", "Rook").notes
+    )
+
+
+@pytest.mark.parametrize(("more", "counts"), [({"shots": 5}, [2]), ({}, [None, None])])
+def test_runs_in_two_files_are_repeats_only_under_one_protocol(graph, add, more, counts):
+    for seed in (0, 1):
+        add(f"{seed}.csv", *runs("Auk", [70 + seed], [seed], **more))
+    assert [row.runs for row in graph.leaderboard("Board")] == counts
+
+
+def test_a_run_in_two_files_counts_once_and_an_average_is_no_run(graph, add):
+    add("all.csv", *runs("Auk", (70, 72, 71), (0, 1, "avg"), shots=5))
+    add("again.csv", *runs("Auk", [70], [0], shots=5))
+    assert {(row.runs, row.value) for row in graph.leaderboard("Board")} == {(2, 71), (None, 71)}
+
+
+def test_another_learning_rate_is_no_repeat_and_the_table_says_which_it_took(graph, add):
+    add("runs.csv", *runs("Auk", LUCKY, lr=0.1), *runs("Auk", STEADY, lr=0.01), *runs("Rook", (1, 2, 3), lr=0.1))
+    assert [row.runs for row in graph.leaderboard("Board")] == [3, 3, 3]
+    assert "It is one of 2 settings: learning_rate = 0.01." in graph.table(["Auk"], ["Board"])[0].footnotes
+
+
+def test_a_run_that_did_not_finish_is_listed_and_neither_averaged_nor_ranked(graph, add):
+    crashed = [*runs("Auk", [99], [3], run_state="crashed"), *runs("Rook", [98], [3], run_state="crashed")]
+    add("runs.csv", *runs("Auk", LUCKY), *runs("Rook", STEADY), *crashed)
+    rows = graph.leaderboard("Board")
+    assert [(row.runs, row.rank) for row in rows] == [(3, 1), (3, 2), (None, None), (None, None)]
+    assert rows[2].group_reason == "not ranked: the run did not finish"
+    assert r"\textbf{99" not in graph.latex(rows)
+    for answer in (graph.best("Board"), graph.baselines("Board"), graph.table(["Auk", "Rook"], ["Board"])):
+        assert [row.runs for row in answer] == [3, 3]
+        assert "Left out, since their runs did not finish: Auk (crashed), Rook (crashed)." in answer.notes
+    assert len(graph.compare("Auk", "Rook")) == 1
+
+
+def test_a_gain_is_between_means(graph, add):
+    add("runs.csv", *runs("Auk", LUCKY), *runs("Rook", STEADY, base_model="Auk"))
+    (gain,) = graph.lineage("Rook")[0].gains
+    assert gain.gain == pytest.approx(stats.tmean(STEADY) - stats.tmean(LUCKY))
+
+
+def test_a_change_within_the_noise_of_the_runs_is_no_clear_effect(graph, add):
+    add("runs.csv", *runs("Auk", LUCKY, shots=0), *runs("Auk", STEADY, shots=5))
+    ((case,),) = (each.cases for each in graph.effects())
+    assert (case.verdict, case.after, case.after_runs) == ("no clear effect", 72.3, 3)

@@ -1,0 +1,61 @@
+"""A sweep is one effect, and like values are paired."""
+
+import pytest
+
+
+def sweep(method, key, values):
+    return [{"method": method, key: at, "value": value} for at, value in values.items()]
+
+
+def test_a_sweep_is_one_effect_with_a_curve_for_each_method(graph, add):
+    add("log.csv", *sweep("Auk", "step", {1000: 60, 0: 10, 200: 40}), *sweep("Rook", "step", {0: 9, 200: 8, 1000: 5}))
+    (effect,) = graph.effects("step")
+    assert (effect.intervention, effect.setting, effect.helped, effect.hurt) == ("step from 0 to 1000", "step", 1, 1)
+    assert [(each.at, each.value, each.is_best) for each in effect.cases[0].curve] == [
+        (0, 10, False),
+        (200, 40, False),
+        (1000, 60, True),
+    ]
+
+
+def test_the_ends_of_a_curve_with_a_peak_give_no_verdict(graph, add, cli):
+    rates = {"1e-4": 60, "0.001": 80, "0.01": 61}
+    add("lr.csv", *({**row, "seed": n, "value": row["value"] + n} for row in sweep("Auk", "lr", rates) for n in (0, 2)))
+    ((case,),) = (each.cases for each in graph.effects())
+    assert (case.verdict, [(each.value, each.runs) for each in case.curve]) == ("unclear", [(61, 2), (81, 2), (62, 2)])
+    assert "▁█▁" in cli("effects").out
+    assert b"learning_rate from 0.0001 to 0.01" in graph.plot("effect", "learning")
+
+
+def test_two_reports_sweeps_are_two_curves(graph, add):
+    add("a.csv", *sweep("Auk", "step", {1: 10, 2: 20, 3: 30}))
+    add("b.csv", *sweep("Auk", "step", {1: 11, 2: 22, 3: 33}))
+    (effect,) = graph.effects()
+    assert [[each.value for each in case.curve] for case in effect.cases] == [[11, 22, 33], [10, 20, 30]]
+
+
+def test_many_values_that_are_no_numbers_are_each_set_against_the_first(graph, add):
+    add("a.csv", *sweep("Auk", "prompt", {f"wording {letter}": 50 + at for at, letter in enumerate("abcdefgh")}))
+    assert [each.baseline for each in graph.effects()] == ["prompt = wording a"] * 7
+
+
+def test_like_values_are_paired_and_the_rest_is_counted(graph, add):
+    add("log.csv", *sweep("Auk", "step", {1: 10, 2: 20, 3: 30}), *sweep("Rook", "step", {2: 19, 3: 31, 4: 40}))
+    rows = graph.compare("Auk", "Rook")
+    assert [(row.a.settings, row.b.settings, row.better) for row in rows] == [
+        ({"step": "2"}, {"step": "2"}, "a"),
+        ({"step": "3"}, {"step": "3"}, "b"),
+    ]
+    assert rows.notes[1:] == (
+        "Paired where their values of step are equal.",
+        "Not listed: 7 pairs with unlike settings.",
+    )
+
+
+@pytest.mark.parametrize(("points", "pairs"), [(3, 9), (21, 1)])
+def test_long_sweeps_with_no_like_values_are_compared_at_their_best(graph, add, points, pairs):
+    odd, even = ({2 * at + first: 50 - at - first for at in range(points)} for first in (1, 0))
+    add("log.csv", *sweep("Auk", "step", odd), *sweep("Rook", "step", even))
+    rows = graph.compare("Auk", "Rook")
+    assert (len(rows), rows[0].a.value, rows[0].b.value) == (pairs, 49, 50)
+    assert any("only the best of each" in note for note in rows.notes) == (pairs == 1)
