@@ -2,8 +2,10 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from kg.names import unit_named
 
@@ -71,19 +73,20 @@ def ties(
 
     `by_runs` says it of two places whose runs tell more than their margins do.
     """
-    widest = 2 * max((margin or 0 for _, margin in scores), default=0)
+    widest = max((margin or 0 for _, margin in scores), default=0)
+    behind = [abs(value - scores[0][0]) for value, _ in scores]
 
     def is_tie(other: int, at: int) -> bool:
-        said = by_runs(other, at) if other < _PLACES_TESTED_BY_RUNS else None
-        gap = abs(scores[other][0] - scores[at][0])
-        return gap < (joint_margin(scores[at][1], scores[other][1]) or 0) if said is None else said
+        gap, margins = behind[at] - behind[other], (scores[at][1], scores[other][1])
+        is_near = other < _PLACES_TESTED_BY_RUNS and gap <= 2 * widest
+        said = by_runs(other, at) if is_near else None
+        return gap < (joint_margin(*margins) or 0) if said is None else said
 
     found: list[int | None] = []
-    start = 0
-    for at, (value, _) in enumerate(scores):
-        while abs(scores[start][0] - value) > widest:
-            start += 1
-        first = next((other for other in range(start, at) if is_tie(other, at)), at) if widest else at
+    for at, (_, own) in enumerate(scores):
+        start = bisect_left(behind, behind[at] - math.hypot(own or 0, widest))
+        others = chain(range(min(start, _PLACES_TESTED_BY_RUNS)), range(start, at)) if widest else ()
+        first = next((other for other in others if is_tie(other, at)), at)
         found.append(ranks[first] if ranks[first] != ranks[at] else None)
     return found
 
