@@ -93,15 +93,26 @@ def ambiguity(text: str, decimal_mark: DecimalMark | None) -> str | None:
 
 def decimal_mark_of(column: Iterable[str]) -> DecimalMark | None:
     """The mark that a column's clear cells agree on."""
-    marks: set[DecimalMark | None] = set()
+    marks = decimal_marks_in(column)
+    return marks.pop() if len(marks) == 1 else None
+
+
+def decimal_marks_in(column: Iterable[str]) -> set[DecimalMark]:
+    """Those of the cells that can be read in one way only."""
+    marks: set[DecimalMark] = set()
     for text in set(column):
         if "," not in text and "." in marks and (_PLAIN.fullmatch(text) or _PLAIN_WITH_SPREAD.fullmatch(text)):
             continue
         found = _match(text)
-        if found and not _ONE_GROUP.fullmatch(found["digits"]):
-            marks.add(_own_mark(found["digits"]))
-    marks.discard(None)
-    return marks.pop() if len(marks) == 1 else None
+        if found and not _ONE_GROUP.fullmatch(found["digits"]) and (mark := _own_mark(found["digits"])):
+            marks.add(mark)
+        if found and found["spread"] and "," in found["spread"] and not _ONE_GROUP.fullmatch(found["spread"]):
+            marks.add(_own_mark(found["spread"]) or ".")
+    return marks
+
+
+def could_be_thousands(text: str) -> bool:
+    return _ONE_GROUP.fullmatch(text) is not None
 
 
 def _match(text: str) -> re.Match[str] | None:

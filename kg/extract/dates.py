@@ -12,6 +12,13 @@ _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d{1,2})(?:[-./](\d{1,2}))?)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _MONTH_AND_YEAR = re.compile(r"(\d{1,2})[-./](\d{4})")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-./])(\d{1,2})\2(\d{4})")
+_SHORT_YEAR_LAST = re.compile(r"(\d{1,2}([./])\d{1,2}\2)(\d\d)")
+_SHORT_YEAR_AFTER_NAME = re.compile(r"(\d{1,2}[-/ .]{1,2}[a-z]{3,9}[-/ .]{1,2}|[a-z]{3,9}-)(\d\d)", re.I)
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? ", re.I)
+_WITH_CHARACTERS = re.compile(r"(\d{4})年(\d{1,2})月(?:(\d{1,2})日)?")
+_SERIAL = re.compile(r"([345]\d{4})(?:[.,]\d+)?")
+_SERIAL_ZERO = datetime.date(1899, 12, 30)
+_LAST_SHORT_YEAR = 68
 _LONGEST = 60
 
 
@@ -30,6 +37,25 @@ def read_date(text: str, day_first: bool | None = None) -> str | None:
             return _iso(year, second, first)
         return _iso(year, first, second) if second > 12 or day_first is False else None
     return _with_month_name(text)
+
+
+def spelled_out(text: str) -> str:
+    """A spreadsheet's date in a form that `read_date` knows. Only for a cell that is known to hold a date.
+
+    >>> spelled_out("5-Mar-24"), spelled_out("45356")
+    ('5-Mar-2024', '2024-03-05')
+    """
+    if len(text) > _LONGEST:
+        return text
+    text = _WEEKDAY.sub("", _TIME.sub("", text.strip())).rstrip(",")
+    if found := _SHORT_YEAR_LAST.fullmatch(text) or _SHORT_YEAR_AFTER_NAME.fullmatch(text):
+        return f"{found[1]}{20 if int(text[-2:]) <= _LAST_SHORT_YEAR else 19}{text[-2:]}"
+    if found := _SERIAL.fullmatch(text):
+        return (_SERIAL_ZERO + datetime.timedelta(int(found[1]))).isoformat()
+    if found := _WITH_CHARACTERS.fullmatch(text):
+        return "-".join(filter(None, found.groups()))
+    # pandas writes a column of years with gaps as floats.
+    return text.removesuffix(".0")
 
 
 def day_comes_first(column: Iterable[str]) -> bool | None:

@@ -1,7 +1,7 @@
 """The notices that several extractors give, and the log that gathers those of one file."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kg.records import Notice
 
@@ -24,10 +24,28 @@ def missing_values(lines: Sequence[int]) -> list[Notice]:
         return []
     if len(lines) == 1:
         return [Notice("1 cell is marked as missing and gives no result", f"line {lines[0]}")]
+    return [Notice(f"{len(lines)} cells are marked as missing and give no result{on_lines(lines)}", f"line {lines[0]}")]
+
+
+def unfinished_runs(states: Mapping[int, str]) -> list[Notice]:
+    """One notice for each state, given the state on each line."""
+    by_state = {state: [line for line in states if states[line] == state] for state in dict.fromkeys(states.values())}
+    return [
+        Notice(f"a run whose state is {quoted(state)} is marked and not ranked{on_lines(lines)}", f"line {lines[0]}")
+        for state, lines in by_state.items()
+    ]
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _PLACES_SHOWN} more" if len(names) > _PLACES_SHOWN else ""
+    return ", ".join(map(quoted, names[:_PLACES_SHOWN])) + more
+
+
+def on_lines(lines: Sequence[int]) -> str:
+    """The end of a notice that stands at the first of several lines."""
     places = list(dict.fromkeys(lines))
     shown = ", ".join(map(str, places[:_PLACES_SHOWN])) + (", …" if len(places) > _PLACES_SHOWN else "")
-    where = f" (lines {shown})" if len(places) > 1 else ""
-    return [Notice(f"{len(lines)} cells are marked as missing and give no result{where}", f"line {lines[0]}")]
+    return f" (lines {shown})" if len(places) > 1 else ""
 
 
 class NoticeLog:

@@ -10,6 +10,9 @@ from kg.read.limits import COLUMNS
 
 DELIMITERS = (",", ";", "\t")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*(?:\n|$)', re.IGNORECASE)
+_OPENING_FENCE = re.compile(r"\s*(?:[^\n`~#]{0,200}:\s*\n)?(?P<fence>(?:```|~~~)[a-zA-Z]{0,10}[,;\t ]*)\n")
+_FENCE = re.compile(r"^(?:```|~~~).*", re.MULTILINE)
+_LONGEST_OPENING = 1000
 _LONGEST_ROW = 200
 """In lines. A quote that stays open for longer is taken for a stray one."""
 
@@ -26,6 +29,19 @@ def delimiters_of(text: str) -> tuple[str, ...]:
     """The delimiter that a spreadsheet's `sep=` line declares, or else all the usual ones."""
     declared = _DECLARATION.match(text)
     return (declared[1],) if declared and declared[1] != '"' else DELIMITERS
+
+
+def fenced_part(text: str) -> tuple[str, str]:
+    """A file that is one code block, as a chat gives it: its rows on their own lines, and the text after the block.
+
+    Any other file comes back whole.
+    """
+    opening = _OPENING_FENCE.match(text[:_LONGEST_OPENING])
+    fences = list(islice(_FENCE.finditer(text, opening.end()), 2)) if opening else []
+    if opening is None or len(fences) > 1:
+        return text, ""
+    end, rest = fences[0].span() if fences else (len(text), len(text))
+    return text[: opening.start("fence")] + text[opening.end("fence") : end], text[rest:]
 
 
 def delimited_rows(text: str, delimiter: str) -> Iterator[DelimitedRow]:

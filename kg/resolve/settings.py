@@ -4,18 +4,31 @@ from dataclasses import replace
 from functools import lru_cache
 
 from kg.names import Name, Setting, plain_key, setting, split_name
+from kg.names.declared import declared_kind
 from kg.records import SettingKind
 from kg.resolve.packed_settings import unpacked
 
 BASE_MODEL = "base_model"
 _SPLIT = "split"
+_HOLDERS = {SettingKind.DESCRIPTIVE: "details", SettingKind.INCIDENTAL: "run"}
+
+
+def _as_declared(text: str, value: str) -> Setting | None:
+    """A key has one kind in all sources, so a name that is declared to be of another goes into a key of that kind."""
+    name, kind = declared_kind(text)
+    own = setting(name, value)
+    if own is None or kind is None or kind is own.kind:
+        return own
+    if kind is SettingKind.PROTOCOL:
+        return setting(text, value)
+    return Setting(_HOLDERS[kind], Name(f"{own.key}={own.value.key}", f"{name}: {own.value.spelling}"), kind)
 
 
 @lru_cache(maxsize=4096)
 def resolve_settings(written: tuple[tuple[str, str], ...]) -> tuple[Setting, ...]:
     """One setting for each name, sorted. Two values under one name are both kept, as one value."""
     by_key: dict[str, Setting] = {}
-    found = filter(None, (setting(key, value) for key, value in unpacked(written)))
+    found = filter(None, (_as_declared(key, value) for key, value in unpacked(written)))
     for new in sorted(set(found), key=lambda each: (each.key, each.value.key, each.value.spelling)):
         old = by_key.setdefault(new.key, new)
         if f";{new.value.key};" not in f";{old.value.key};":

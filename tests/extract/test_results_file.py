@@ -110,3 +110,90 @@ def test_equal_records_are_shared() -> None:
 def test_a_header_alone_is_an_error() -> None:
     with pytest.raises(DocumentError, match="line 1: the file has a header and no rows"):
         read(HEADER)
+
+
+def test_spreads_counts_bounds_and_remarks_are_no_settings() -> None:
+    (result,) = read(
+        f"{HEADER},Std. Dev.,se,n_seeds,ci_low,95% CI,notes", 'Wren,Reed,f1,71.5,0.3,0.1,9,71.3,"[71.3, 71.7]",rerun'
+    ).results
+    assert (result.sd, result.stderr, result.runs, result.settings) == (Decimal("0.3"), Decimal("0.1"), 9, ())
+    assert result.note == "rerun; ci_low: 71.3; 95% CI: [71.3, 71.7]"
+
+
+def test_a_heading_with_another_meaning_stays_a_setting() -> None:
+    (result,) = read(f"{HEADER},SE,index,state,noise_std", "Wren,Reed,f1,71.5,yes,flat,Ohio,0.1").results
+    assert result.settings == (("SE", "yes"), ("index", "flat"), ("state", "Ohio"), ("noise_std", "0.1"))
+
+
+def test_a_remark_that_alone_tells_two_rows_apart_describes_them() -> None:
+    found = read(f"{HEADER},comment", "Wren,Reed,f1,1,", "Wren,Reed,f1,2,wider", "Kite,Reed,f1,3,rerun")
+    assert [result.settings for result in found.results] == [(), (("details", "wider"),), ()]
+
+
+def test_row_indexes_and_empty_values_from_pandas() -> None:
+    found = read(f",Unnamed: 0,index,{HEADER}", "0,0,4,Wren,Reed,f1,1.5", "1,1,5,Kite,Reed,f1,")
+    assert [(result.value, result.settings) for result in found.results] == [(Decimal("1.5"), ())]
+    assert not any(refused for _, refused in notices(found))
+
+
+def test_a_state_marks_only_a_run_that_did_not_finish() -> None:
+    found = read(f"{HEADER},status,runtime", "Wren,Reed,f1,1,finished,30", "Kite,Reed,f1,2,Crashed,4")
+    assert [result.settings for result in found.results] == [
+        (("runtime (incidental)", "30"),),
+        (("runtime (incidental)", "4"), ("run_state", "crashed")),
+    ]
+    assert notices(found) == [("line 3: a run whose state is 'crashed' is marked and not ranked", False)]
+
+
+def test_the_column_that_keeps_every_row_apart_is_named() -> None:
+    rows = "Wren,Reed,f1,1,kim", "Kite,Reed,f1,2,lee"
+    assert notices(read(f"{HEADER},by", *rows)) == [
+        (
+            "line 1: the column 'by' counts as protocol and keeps every row apart, so none are ranked together; head "
+            "it 'by (descriptive)' if it describes the method, or 'by (incidental)' "
+            "if rows that differ in it are repeats",
+            False,
+        )
+    ]
+    assert notices(read(f"{HEADER},by", *rows, "Lark,Reed,f1,3,lee")) == []
+    assert notices(read(f"{HEADER},judge", *rows)) == notices(read(f"{HEADER},by (protocol)", *rows)) == []
+
+
+@pytest.mark.parametrize(("kind", "key"), [("descriptive", "details"), ("incidental", "run")])
+def test_a_declared_column_lets_its_rows_be_ranked(graph, tmp_path, kind: str, key: str) -> None:
+    path = tmp_path / "r.csv"
+    path.write_text(f"{HEADER},by ({kind})\nWren,Reed,accuracy,61,kim\nKite,Reed,accuracy,72,lee\n")
+    graph.ingest(path)
+    assert [(row.method, row.rank, row.settings) for row in graph.leaderboard("Reed")] == [
+        ("Kite", 1, {key: "by: lee"}),
+        ("Wren", 2, {key: "by: kim"}),
+    ]
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("stderr", "2,5"), ("sd", "2,5"), ("lr", "0,001")])
+def test_a_decimal_comma_anywhere_puts_a_thousand_in_doubt(heading: str, cell: str) -> None:
+    found = read(f"method;benchmark;metric;value;{heading}", f"Wren;Reed;speed;12.500;{cell}")
+    assert notices(found) == [("line 2: the value '12.500' could be 12500 or 12,500; write it as one of these", True)]
+
+
+def test_a_setting_has_the_decimal_comma_of_its_file() -> None:
+    assert read("method;benchmark;metric;value;lr", "Wren;Reed;f1;71,5;0,001").results[0].settings == (("lr", "0.001"),)
+
+
+@pytest.mark.parametrize(
+    "date", ["14-Mar-24", "3/14/24", "14.03.24", "3/14/24 9:30", "45365", "Thursday, March 14, 2024", "2024年3月14日"]
+)
+def test_a_date_as_a_spreadsheet_spells_it(date: str) -> None:
+    assert read(f"{HEADER},date", f'Wren,Reed,f1,1,"{date}"').results[0].date == "2024-03-14"
+
+
+@pytest.mark.parametrize(("row", "unit"), [(",,,ms", "ms"), ("-,-,-,[%]", "%"), ("---,---,---,---", None)])
+def test_a_row_of_units_gives_the_unit(row: str, unit: str | None) -> None:
+    found = read(HEADER, row, "Wren,Reed,drift,4.5")
+    assert ([result.metric.unit for result in found.results], notices(found)) == ([unit], [])
+
+
+def test_a_file_that_is_one_code_block() -> None:
+    found = read("```csv", HEADER, "Wren,Reed,f1,4.5", "```", "Enjoy")
+    assert [(str(result.value), result.locator) for result in found.results] == [("4.5", "line 3")]
+    assert notices(found) == [("line 4: 'Enjoy' stands below the code fence and is not read", False)]

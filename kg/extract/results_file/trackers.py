@@ -1,0 +1,79 @@
+"""Tells a table of runs from any other table."""
+
+from dataclasses import replace
+from itertools import islice
+
+from kg.extract.results_file import mlflow, wandb
+from kg.extract.results_file.headers import Header, headers_of, rows_below, sampled_columns
+from kg.extract.results_file.run_names import are_generated
+from kg.extract.results_file.run_table import RunTable, as_written
+from kg.extract.results_file.words import are_states, is_a, statistic_in, statistic_named
+from kg.names import setting_key
+
+_TRACKERS = (mlflow, wandb)
+_KEYS_OF_GROUPS = ("method", "benchmark", "split")
+_NAMES = {"name", "run_name", "run name", "run", "run_id", "run id"}
+
+
+def header_of(text: str) -> Header | None:
+    for header in headers_of(text):
+        if _heads_runs(text, header):
+            return header
+        if header.line == 1 and _heads_summary(header.headings):
+            return replace(header, is_grouped=True)
+    return None
+
+
+def table_of(text: str, header: Header) -> RunTable:
+    table = as_written(text, header)
+    (mlflow if mlflow.recognises(_names(header)) else wandb).tidy(table)
+    return table
+
+
+def _names(header: Header) -> set[str]:
+    return {heading.casefold() for heading in header.headings}
+
+
+def _heads_runs(text: str, header: Header) -> bool:
+    if header.is_grouped:
+        return any(is_a("method", heading) for heading in header.headings)
+    names = _names(header)
+    if not (is_export := any(tracker.recognises(names) for tracker in _TRACKERS)) and names.isdisjoint(_NAMES):
+        return False
+    # Code and prose may hold the same words between commas.
+    widths = [len(row.cells) for row in islice(rows_below(text, header), 3)]
+    if len(header.headings) not in widths and (widths or header.line > 1):
+        return False
+    return is_export or _names_runs(header, sampled_columns(text, header))
+
+
+def _heads_summary(headings: tuple[str, ...]) -> bool:
+    """As `method,dataset,acc_mean,acc_std`. With any other column it is a table like those in papers."""
+    if not any(heading.endswith(("_mean", "_std")) or heading == "mean" for heading in headings):
+        return False
+    figures = {
+        heading: found[1] if (found := statistic_in(heading)) else statistic_named(heading) for heading in headings
+    }
+    others = [heading for heading in headings if heading not in ("", "n") and not figures[heading]]
+    return (
+        "mean" in figures.values()
+        and not {"sd", "stderr"}.isdisjoint(figures.values())
+        and any(is_a("method", heading) for heading in others)
+        and all(setting_key(each) or any(is_a(role, each) for role in _KEYS_OF_GROUPS) for each in others)
+    )
+
+
+def _names_runs(header: Header, samples: list[list[str]]) -> bool:
+    """Any column of an export can be hidden. A name is a run's if it has a state, or a method stands beside it."""
+    columns = dict(zip(map(str.casefold, header.headings), samples, strict=True))
+    if any(is_a("state", heading) and are_states(cells) for heading, cells in columns.items()):
+        return True
+    if not any(is_a("method", heading.removeprefix("config.")) for heading in columns):
+        return False
+    is_logged = any(
+        heading == "seed" or heading.startswith(("config.", "eval/", "val/", "test/")) for heading in columns
+    )
+    names = columns.get("name", [])
+    is_unique = len(set(names)) == len(names)
+    is_as_exported = header.headings[0] == "Name" and "model" in header.headings
+    return bool(names) and is_unique and (is_logged or is_as_exported or are_generated(names))
