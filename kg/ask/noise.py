@@ -2,15 +2,14 @@
 
 import math
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 
 from kg.names import unit_named
 
 Z_95 = 1.96
 _SLICES = 200
+_BLOCK = 32
 _PLACES_TESTED_BY_RUNS = 10
 """Against all places, a long sweep would cost the square of its length."""
 # Metrics that are the share of items with one of two outcomes. A mean over classes or tasks is none.
@@ -35,6 +34,12 @@ def t_95(freedom: float) -> float:
         step = (0.475 / height - math.fsum(terms) * angle / _SLICES / 3) / math.cos(angle) ** (freedom - 1)
         angle += step
     return math.sqrt(freedom) * math.tan(angle)
+
+
+def margin_of_gaps(gaps: Sequence[float]) -> float:
+    """For the mean difference of paired runs."""
+    mean = math.fsum(gaps) / len(gaps)
+    return margin_of_mean(math.dist(gaps, [mean] * len(gaps)) / math.sqrt(len(gaps) - 1), len(gaps))
 
 
 def margin_of_mean(sd: float, runs: int) -> float:
@@ -73,22 +78,27 @@ def ties(
 
     `by_runs` says it of two places whose runs tell more than their margins do.
     """
-    widest = max((margin or 0 for _, margin in scores), default=0)
-    behind = [abs(value - scores[0][0]) for value, _ in scores]
+    margins = [margin or 0 for _, margin in scores]
+    # One wide margin must not make every score look at all the others.
+    blocks = [(start, max(margins[start : start + _BLOCK])) for start in range(0, len(scores), _BLOCK)]
+
+    def gap(other: int, at: int) -> float:
+        return abs(scores[other][0] - scores[at][0])
+
+    def near(at: int) -> Iterator[int]:
+        for start, widest in blocks[: at // _BLOCK + 1]:
+            end = min(start + _BLOCK, at)
+            if gap(end - 1, at) <= margins[at] + widest:
+                yield from range(start, end)
 
     def is_tie(other: int, at: int) -> bool:
-        gap, margins = behind[at] - behind[other], (scores[at][1], scores[other][1])
-        is_near = other < _PLACES_TESTED_BY_RUNS and gap <= 2 * widest
-        said = by_runs(other, at) if is_near else None
-        return gap < (joint_margin(*margins) or 0) if said is None else said
+        said = by_runs(other, at) if other < _PLACES_TESTED_BY_RUNS else None
+        return gap(other, at) < math.hypot(margins[other], margins[at]) if said is None else said
 
-    found: list[int | None] = []
-    for at, (_, own) in enumerate(scores):
-        start = bisect_left(behind, behind[at] - math.hypot(own or 0, widest))
-        others = chain(range(min(start, _PLACES_TESTED_BY_RUNS)), range(start, at)) if widest else ()
-        first = next((other for other in others if is_tie(other, at)), at)
-        found.append(ranks[first] if ranks[first] != ranks[at] else None)
-    return found
+    if not any(margins):
+        return [None] * len(scores)
+    firsts = (next((other for other in near(at) if is_tie(other, at)), at) for at in range(len(scores)))
+    return [ranks[first] if ranks[first] != rank else None for first, rank in zip(firsts, ranks, strict=True)]
 
 
 def margin_by_deviation(sd: float, runs: int | None) -> tuple[float, str]:

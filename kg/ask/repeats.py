@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kg.ask.engine import Engine
 from kg.ask.formatting import first_few
 from kg.ask.listing import by_key, grouped
-from kg.ask.noise import margin_of_mean, rounded, welch_margin
+from kg.ask.noise import margin_of_gaps, margin_of_mean, rounded, welch_margin
 from kg.ask.results import Result, converted, gain, in_unit_of, scale_of
 from kg.ask.verdicts import comparable_groups
 from kg.names import setting
@@ -121,8 +121,8 @@ def noise_between(a: Result, b: Result) -> GapNoise | None:
         return None
     first, second = _by_seed(a), _by_seed(b)
     if first and first.keys() == second.keys():
-        gaps = [in_unit_of(first[seed], b) - in_unit_of(second[seed], b) for seed in first]
-        return GapNoise(rounded(margin_of_mean(float(statistics.stdev(gaps)), len(gaps))), True)
+        gaps = [float(in_unit_of(first[seed], b) - in_unit_of(second[seed], b)) for seed in first]
+        return GapNoise(rounded(margin_of_gaps(gaps)), True)
     own = float(converted(Decimal(repr(a.sd)), a, b))
     return GapNoise(rounded(welch_margin(own, a.runs or 0, b.sd, b.runs or 0)), False)
 
