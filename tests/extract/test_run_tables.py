@@ -231,3 +231,9 @@ def test_a_table_with_names_and_runtimes_is_no_export() -> None:
     assert (
         extract(Document("any.csv", b"Name,State,Runtime,Accuracy\nWren,Ohio,3.5,70.1\nKite,Utah,4.5,71.2"))[0] == "csv"
     )
+
+
+def test_an_export_may_lack_names_and_end_in_a_total() -> None:
+    found = read("State,model,acc", "finished,wren,0.5", "finished,kite,0.25", "Total,,0.75")
+    assert cells(found) == [("wren", "acc", None, "0.5"), ("kite", "acc", None, "0.25")]
+    assert notices(found) == ["line 4: the row 'Total' is no run and is not read"]

@@ -107,7 +107,7 @@ def _of_run(column: RunColumn) -> Part | None:
         return Part.RESULT
     if not parts or column.logged is Logged.MEDIA or (is_row_index(name, column.filled) and column.logged is None):
         return Part.BOOKKEEPING
-    if is_a("state", name) and (column.logged is None and (name[0].isupper() or are_states(column.filled[:1]))):
+    if is_a("state", name) and (column.logged is None and (name[0].isupper() or are_states(column.filled))):
         return Part.STATE
     if is_a("run name", name) and (column.logged is None or len(parts) > 1):
         return Part.NAME

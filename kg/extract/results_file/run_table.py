@@ -5,8 +5,9 @@ from enum import Enum, auto
 from functools import cached_property
 
 from kg.extract.cells import is_missing, read_number
-from kg.extract.notices import refusal
+from kg.extract.notices import quoted, refusal
 from kg.extract.results_file.headers import Header, headings_in, misfit, rows_below, units_in
+from kg.extract.results_file.words import is_a
 from kg.read.limits import CELLS, Tally
 from kg.read.lines import squeeze
 from kg.records import Notice
@@ -67,6 +68,8 @@ def as_written(text: str, header: Header) -> RunTable:
                 column.unit = unit or column.unit
         elif fault := row.fault or misfit(cells, width, len(header.headings)):
             table.notices.append(refusal(fault, f"line {row.line}"))
+        elif is_a("sum of rows", cells[0]) and table.lines:
+            table.notices.append(Notice(f"the row {quoted(cells[0])} is no run and is not read", f"line {row.line}"))
         elif headings_in(cells) != header.headings:
             table.lines.append(row.line)
             for at, column in enumerate(table.columns):

@@ -12,6 +12,7 @@ from kg.names import setting_key
 
 _TRACKERS = (mlflow, wandb)
 _KEYS_OF_GROUPS = ("method", "benchmark", "split")
+_STATES = {"state", "status"}
 _NAMES = {"name", "run_name", "run name", "run", "run_id", "run id"}
 
 
@@ -38,7 +39,9 @@ def _heads_runs(text: str, header: Header) -> bool:
     if header.is_grouped:
         return any(is_a("method", heading) for heading in header.headings)
     names = _names(header)
-    if not (is_export := any(tracker.recognises(names) for tracker in _TRACKERS)) and names.isdisjoint(_NAMES):
+    if not (is_export := any(tracker.recognises(names) for tracker in _TRACKERS)) and names.isdisjoint(
+        _NAMES | _STATES
+    ):
         return False
     # Code and prose may hold the same words between commas.
     widths = [len(row.cells) for row in islice(rows_below(text, header), 3)]
@@ -66,8 +69,8 @@ def _heads_summary(headings: tuple[str, ...]) -> bool:
 def _names_runs(header: Header, samples: list[list[str]]) -> bool:
     """Any column of an export can be hidden. A name is a run's if it has a state, or a method stands beside it."""
     columns = dict(zip(map(str.casefold, header.headings), samples, strict=True))
-    if any(is_a("state", heading) and are_states(cells) for heading, cells in columns.items()):
-        return True
+    if any(are_states(columns.get(heading, [])) for heading in _STATES):
+        return not _NAMES.isdisjoint(columns) or any(is_a("method", heading) for heading in columns)
     if not any(is_a("method", heading.removeprefix("config.")) for heading in columns):
         return False
     is_logged = any(

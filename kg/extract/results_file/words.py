@@ -52,4 +52,5 @@ def run_state(cell: str) -> str | None:
 
 
 def are_states(cells: list[str]) -> bool:
-    return bool(cells) and all(is_a("finished", cell) or is_a("unfinished", cell) for cell in set(cells))
+    """Most are, since each tool has a rare state of its own."""
+    return sum(is_a("finished", cell) or is_a("unfinished", cell) for cell in cells) * 2 > len(cells)
