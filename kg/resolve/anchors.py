@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from kg.extract.tables.values import values_in
 from kg.names import setting, setting_key
+from kg.names.registry import spellings_of
 from kg.records import ResultRecord, SettingKind
 from kg.resolve.corrections import Amendment, Anchor, ResultDecision
 
@@ -25,7 +26,13 @@ def row_of(record: ResultRecord) -> str:
 
 def is_remark(key: str, text: str = "") -> bool:
     """Whether a heading or a setting only comments. A table's `table_label` opens with its column's heading."""
-    return setting_key(text.partition(":")[0] if key == "table_label" else key) in ("notes", "details")
+    heading = text.partition(":")[0] if key == "table_label" else key
+    return heading == "details" or heading.casefold() in spellings_of("remark", "column_words")
+
+
+def _remarks_in(row: str) -> set[str]:
+    pairs = (each.partition("=") for each in row.split("|")[4:])
+    return {text for key, _, text in pairs if is_remark(key, text)}
 
 
 class Labels(NamedTuple):
@@ -150,14 +157,16 @@ class Finder:
         named = {index: _number(self._records[index].written.value) for index in self._named_like(anchor.row)}
         others = Counter(map(_number, filter(None, anchor.namesakes.split("|"))))
         own = _number(anchor.printed)
-        if same := [index for index, number in named.items() if number == own]:
-            found = same if len(same) > max(others[own], anchor.occurrence) else []
-        else:
-            found = [index for index, number in named.items() if number not in others and len(named) > others.total()]
+        found = [index for index, number in named.items() if number == own]
+        if not (is_kept := len(found) > max(others[own], anchor.occurrence)):
+            unknown = (index for index, number in named.items() if number != own and number not in others)
+            found = list(unknown) if len(named) > others.total() else []
+        remarks = _remarks_in(anchor.row)
+        alike = [index for index in found if _remarks_in(self._rows[index]) == remarks]
         exact = [index for index in found if self._rows[index] == anchor.row]
-        if len(exact or found) == 1:
-            return (exact or found)[0]
-        if same and exact[anchor.occurrence :]:
+        if len(closest := exact or alike or found) == 1:
+            return closest[0]
+        if is_kept and exact[anchor.occurrence :]:
             return exact[anchor.occurrence]
         return "it cannot be told which of several like results is meant" if found else _GONE
 

@@ -168,7 +168,7 @@ def _verdict(before: ResolvedResult, after: ResolvedResult) -> str | None:
     if old.value is None or new.value is None or not is_one_scale:
         return None
     direction = after.direction if before.direction == after.direction else None
-    return verdict_on(new.value - old.value, [each.stderr or each.sd for each in (old, new)], direction)
+    return verdict_on(new.value - old.value, [each.sd or each.stderr for each in (old, new)], direction)
 
 
 def measured_effect(

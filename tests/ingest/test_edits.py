@@ -133,3 +133,10 @@ def test_a_correction_of_the_first_format_keeps_its_text():
     decision = Withdrawal(Anchor("a.csv", "1f", "Wren|Board|accuracy|", "70.1", 0, "Wren"))
     assert "namesakes" not in to_json(decision)
     assert from_json(to_json(decision)) == decision
+
+
+def test_one_of_two_equal_runs_stays_withdrawn_when_it_is_fixed(graph, save):
+    save("plain.csv", "Wren 72.3 first", "Wren 72.3 second", more="notes")
+    graph.withdraw(next(row.id for row in graph.results() if row.locator == "line 2"))
+    save("plain.csv", "Wren 72.9 fixed", "Wren 72.3 second", more="notes")
+    assert values(graph) == [72.3]
