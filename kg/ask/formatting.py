@@ -29,6 +29,8 @@ def digits(value: Decimal, most: int = _DIGITS_IN_TEXT) -> str:
     """Rounded to that many significant digits, though never before the point."""
     if len(value.as_tuple().digits) > most:
         value = Decimal(f"{value:.{max(most, value.adjusted() + 1)}g}")
+        # What binary arithmetic has left of 91.2 is not exact to ten digits.
+        value = value.normalize() if most == _DIGITS_IN_TEXT else value
     return f"{value:f}" if -9 < value.adjusted() < 15 else f"{value.normalize():e}"
 
 

@@ -1,7 +1,7 @@
 """Methods by benchmarks, one number a cell: the table that goes into a paper."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from kg.ask import lookup
@@ -12,7 +12,17 @@ from kg.ask.formatting import ARROWS, first_few, number, roughly
 from kg.ask.linked_tables import measure_of
 from kg.ask.listing import Listing, by_key, grouped
 from kg.ask.repeats import averaged, is_finished, unfinished_note
-from kg.ask.results import Result, caveats, matching, number_of, printed, printed_briefly, printed_spread, result_fields
+from kg.ask.results import (
+    Result,
+    caveats,
+    in_unit_of,
+    matching,
+    number_of,
+    printed,
+    printed_briefly,
+    printed_spread,
+    result_fields,
+)
 
 if TYPE_CHECKING:
     import pandas
@@ -30,7 +40,7 @@ class TableCell(Result):
     evidence: str
     """For its comparison with the best of the column's board, and for the best with the second."""
     score: float
-    """The value on the scale of the column's board, if it is on that board."""
+    """The value on the scale of the column's board, if it is on that board. Beside percentages it is one too."""
     is_best: bool
     footnotes: tuple[str, ...]
 
@@ -76,20 +86,37 @@ def footnote_numbers(cells: Sequence[TableCell]) -> dict[str, int]:
     return {note: at for at, note in enumerate(dict.fromkeys(note for cell in cells for note in cell.footnotes), 1)}
 
 
-def shown_value(cell: TableCell) -> str:
+def _scale(cell: TableCell) -> Result | None:
+    """With the unit in which its score is, if that is known."""
     if cell.score == cell.value:
-        return printed_briefly(cell)
+        return cell
+    return replace(cell, unit="percent") if cell.unit == "fraction" and cell.score == _percent(cell) else None
+
+
+def _percent(cell: TableCell) -> float:
+    return float(in_unit_of(cell, replace(cell, unit="percent")))
+
+
+def _in_one_unit(cells: dict[str, TableCell]) -> dict[str, TableCell]:
+    """A harness's fractions stand as percentages beside published ones."""
+    is_mixed = {each.unit for each in cells.values()} == {"fraction", "percent"}
+    return {method: replace(cell, score=_percent(cell)) for method, cell in cells.items()} if is_mixed else cells
+
+
+def shown_value(cell: TableCell) -> str:
+    if scale := _scale(cell):
+        return printed_briefly(cell, scale)
     return roughly(cell.score, 4) if cell.repeats else number(cell.score)
 
 
-def _in_scale(spread: float, cell: TableCell) -> float:
-    return spread if cell.score == cell.value else spread * cell.score / (cell.value or 1)
+def _deviation(cell: TableCell) -> float | None:
+    return cell.sd and (cell.sd if cell.score == cell.value else cell.sd * cell.score / cell.value)
 
 
 def shown_deviation(cell: TableCell) -> str | None:
     if cell.sd is None:
         return None
-    return printed_spread(cell) if cell.score == cell.value else roughly(_in_scale(cell.sd, cell), 2)
+    return printed_spread(cell, scale) if (scale := _scale(cell)) else roughly(_deviation(cell), 2)
 
 
 def _deviations(cells: Sequence[TableCell]) -> dict[str, object]:
@@ -97,7 +124,7 @@ def _deviations(cells: Sequence[TableCell]) -> dict[str, object]:
         f"{cell.column} {name}": value
         for cell in cells
         if cell.sd is not None
-        for name, value in (("sd", _in_scale(cell.sd, cell)), ("runs", cell.runs))
+        for name, value in (("sd", _deviation(cell)), ("runs", cell.runs))
     }
 
 
@@ -190,8 +217,9 @@ def table(engine: Engine, methods: Sequence[str], benchmarks: Sequence[str], met
         # Unless metrics are named, the one that most of the methods have.
         wanted = [at for at, count in enumerate(having) if count and (metrics or at == having.index(max(having)))]
         notes += [f"None of these methods has a result on {benchmark}."] * (not wanted)
-        for method, cell in (each for at in wanted for each in _column(engine, on_metrics[at], names)):
-            cells[method][cell.column] = cell
+        for at in wanted:
+            for method, cell in _in_one_unit(dict(_column(engine, on_metrics[at], names))).items():
+                cells[method][cell.column] = cell
     rows = [cell for own in cells.values() for cell in own.values()]
     notes += [f"{names[method]} has no result on any of these." for method, own in cells.items() if not own and rows]
     return ResultsTable(rows, [*notes, *caveats(engine, rows)])

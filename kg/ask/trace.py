@@ -111,6 +111,8 @@ def _how_known(result: Result) -> Iterator[str]:
         yield f"It is marked {result.mark}" + (
             f": {result.note}" if result.note else ", which the source does not explain."
         )
+    elif result.note:
+        yield f"The source's remark: {result.note}"
     who = {
         "authors": "The report's authors ran it.",
         "quoted": "It is quoted from another paper.",

@@ -154,6 +154,8 @@ def _interval(row: Comparison) -> str:
 
 
 def _noise(row: Comparison) -> str:
+    if row.within_noise is None and (row.a.margin is None) != (row.b.margin is None):
+        return f"Noise: not known for {(row.a if row.a.margin is None else row.b).method}, which gives no error."
     if row.margin is None:
         return (
             "Noise: at least as large as the gap."

@@ -127,3 +127,11 @@ def test_a_change_within_the_noise_of_the_runs_is_no_clear_effect(graph, add):
     add("runs.csv", *runs("Auk", LUCKY, shots=0), *runs("Auk", STEADY, shots=5))
     ((case,),) = (each.cases for each in graph.effects())
     assert (case.verdict, case.after, case.after_runs) == ("no clear effect", 72.3, 3)
+
+
+def test_fractions_stand_as_percentages_beside_published_ones(graph, add):
+    add("mine.csv", *runs("Auk", (0.811, 0.825, 0.818), shots=5, unit="fraction"))
+    add("published.csv", {"method": "Rook", "value": "75.0", "shots": 5})
+    table = graph.table(["Auk", "Rook"], ["Board"])
+    assert [cell.score for cell in table] == [81.8, 75]
+    assert r"\textbf{81.80}\,{\scriptsize$\pm$0.70}" in graph.latex(table)
