@@ -13,8 +13,6 @@ from kg.ask.noise import margin_of_gaps, margin_of_mean, rounded, welch_margin
 from kg.ask.results import Result, converted, gain, in_unit_of, scale_of
 from kg.ask.verdicts import comparable_groups
 from kg.names import setting
-from kg.names.registry import words_of
-from kg.names.spelling import compact
 from kg.records import SettingKind
 
 _SEED = "seed"
@@ -44,10 +42,7 @@ def _incidentals(result: Result) -> tuple[tuple[str, str], ...]:
 
 
 def _is_one_run(result: Result) -> bool:
-    """Unlike a mean, which a table may list under the seed "avg"."""
-    own = _incidentals(result)
-    is_summary = any(compact(value) in words_of("summary", "table_words") for _, value in own)
-    return bool(own) and not is_summary and result.runs is None and result.sd is None and is_finished(result)
+    return bool(_incidentals(result)) and result.runs is None and result.sd is None and is_finished(result)
 
 
 def _experiment(result: Result) -> Hashable:

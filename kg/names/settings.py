@@ -60,10 +60,12 @@ def setting(key: str, value: str) -> Setting | None:
     row = _keys().get(compact(key)) or _unregistered(key)
     listed = _values().get(f"{row['key']} {compact(spelling)}")
     name = Name(compact(listed), listed) if listed else _READERS[row["type"]](spelling)
+    # A table may list the mean of its runs under the seed "avg", which is no further run.
+    is_summary = row["kind"] == SettingKind.INCIDENTAL and name.key in words_of("summary", "table_words")
     return Setting(
         key=row["key"],
         value=name,
-        kind=SettingKind(row["kind"]),
+        kind=SettingKind.DESCRIPTIVE if is_summary else SettingKind(row["kind"]),
         # Two values that a site has cut short at the same place may still differ.
         fixes_protocol=row.get("fixes_protocol") != "no" and not spelling.endswith(("...", "…")),
         is_baseline=name.key in words_of("baseline value"),

@@ -154,4 +154,8 @@ def _setting_node(setting: Setting) -> Node:
 def configuration_node(settings: tuple[Setting, ...]) -> Node:
     members = [_setting_node(setting) for setting in settings]
     iri = instance("configuration", digest(*sorted(member.iri for member in members)) if members else "unrecorded")
-    return Node(iri, [typed(iri, "Configuration"), *((iri, kg("setting"), member.iri) for member in members)], members)
+    held = [node.iri for node, each in zip(members, settings, strict=True) if each.kind is not SettingKind.INCIDENTAL]
+    key = facts(iri, repeatKey=digest(*sorted(held)) if len(held) < len(members) else None)
+    return Node(
+        iri, [typed(iri, "Configuration"), *key, *((iri, kg("setting"), each.iri) for each in members)], members
+    )

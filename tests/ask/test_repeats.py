@@ -121,6 +121,7 @@ def test_a_gain_is_between_means(graph, add):
     add("runs.csv", *runs("Auk", LUCKY), *runs("Rook", STEADY, base_model="Auk"))
     (gain,) = graph.lineage("Rook")[0].gains
     assert gain.gain == pytest.approx(stats.tmean(STEADY) - stats.tmean(LUCKY))
+    assert [float(row["gain"]) for row in graph.query("gains")] == [pytest.approx(gain.gain)]
 
 
 def test_a_change_within_the_noise_of_the_runs_is_no_clear_effect(graph, add):

@@ -124,5 +124,5 @@ def test_the_next_write_aligns_a_store_of_format_1_for_good(saved, write_rows):
     assert [
         each
         for each in quads(saved)
-        if each in written or not re.search("#appliesTo|#fingerprint|#writtenOn|#derivationKind", each)
+        if each in written or not re.search("#appliesTo|#fingerprint|#repeatKey|#writtenOn|#derivationKind", each)
     ] == written

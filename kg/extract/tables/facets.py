@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 
-from kg.extract.dates import read_date
+from kg.extract.dates import read_date, spelled_out
 from kg.extract.tables.columns import Content, text_of
 from kg.extract.tables.conditions import take_settings
 from kg.extract.tables.cut_offs import one_each
@@ -402,7 +402,7 @@ def _keep_books(facets: Facets, content: Content, cell: Cell) -> None:
     if is_blank(text) and not cell.links:
         return
     if content is Content.DATE:
-        facets.date = read_date(text)
+        facets.date = read_date(spelled_out(text))
     elif content is Content.RUNS:
         facets.runs = int(text) if text.isdecimal() else None
     elif content is Content.UNIT:
