@@ -57,6 +57,8 @@ def extract(document: Document) -> Extraction:
     # A group stands in both blocks, and counts once.
     blocks = dict.fromkeys(mapping(data, "results"), "results")
     blocks |= {group: "groups" for group in mapping(data, "groups") if group not in blocks}
+    if "config_general" in data:
+        blocks.pop("all", None)  # The Open LLM Leaderboard's mean over whichever tasks were run.
     for task, block in blocks.items():
         scores, place = data[block][task], f"{block}.{name(task)}"
         if not isinstance(scores, dict) or not name(task):
