@@ -46,7 +46,7 @@ class Placing(Result):
     board_reason: str
     """Why the board stands apart from the first."""
     picked: str = ""
-    """Where its own table has it under several settings, which of them this is."""
+    """Where its own table has several numbers for it, which of them this is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,9 +155,10 @@ def _picked(entry: Entry) -> str:
     """The best of many tries is higher than one try would be, which a reader must know."""
     own = held_settings(entry.shown)
     tries = [held_settings(each) for each in entry.others if each.table_id == entry.shown.table_id]
-    tries = [each for each in tries if each != own]
     varied = [f"{key} = {value}" for key, value in own.items() if any(each.get(key) != value for each in tries)]
-    return f"one of {len(tries) + 1} settings: {first_few(varied, _NAMED)}" * bool(varied)
+    if varied:
+        return f"one of {len(tries) + 1} settings: {first_few(varied, _NAMED)}"
+    return f"one of {len(tries) + 1} values that its table gives" * bool(tries)
 
 
 def _label(board: Board) -> str:

@@ -18,7 +18,8 @@ from kg.records import SettingKind
 _FEWEST_IN_A_SWEEP = 3
 _MOST_VALUES_PAIRED = 6
 """More are each set against the first alone."""
-_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"(-?[0-9]{1,30}(?:\.[0-9]{1,30})?(?:e[-+]?[0-9]{1,2})?) ?([kKMB]?)")
+_MULTIPLES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,12 @@ class Contrast:
     after: Result
     curve: tuple[Result, ...] = ()
     """For a sweep, the result at each value, from `before` to `after`."""
+
+
+def position_of(value: str) -> float:
+    """Where a setting's value lies on a curve. What is no number comes last."""
+    found = _NUMBER.fullmatch(value)
+    return float(found[1]) * _MULTIPLES[found[2]] if found else math.inf
 
 
 def _is_a_change(result: Result, key: str) -> bool:
@@ -41,8 +48,7 @@ def _is_a_change(result: Result, key: str) -> bool:
 def _reading_order(key: str, value: str) -> tuple[object, ...]:
     """A contrast is read from the baseline, or else from the smaller value."""
     known = setting(key, value)
-    number = float(value) if _NUMBER.fullmatch(value) else math.inf
-    return not (known and known.is_baseline), number, place_order(value.casefold())
+    return not (known and known.is_baseline), position_of(value), place_order(value.casefold())
 
 
 def _table(result: Result) -> Hashable:
@@ -159,7 +165,7 @@ def contrasts(engine: Engine, is_wanted: Callable[[Contrast], bool]) -> list[Con
         if not _is_sweep(by_value):
             found += filter(is_wanted, _pairs(key, by_value))
         elif is_wanted(
-            _along(key, pile := [each for value in sorted(by_value, key=float) for each in by_value[value]])
+            _along(key, pile := [each for value in sorted(by_value, key=position_of) for each in by_value[value]])
         ):
             piles.append((key, pile))
     verdicts = verdicts_on(engine, ((each.before, each.after) for each in found))

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from kg.ask.contrasts import Contrast, contrasts
+from kg.ask.contrasts import Contrast, contrasts, position_of
 from kg.ask.engine import Engine
 from kg.ask.findings import Finding, all_findings
 from kg.ask.listing import Listing, Row, by_key, grouped
@@ -176,7 +176,7 @@ def _sweep_case(sweep: Contrast, subject: str) -> Case:
     best = {"higher": max(values), "lower": min(values)}.get(first.direction or "")
     curve = tuple(
         Point(
-            float(each.settings[sweep.setting]),
+            position_of(each.settings[sweep.setting]),
             value,
             optional_float(_spread(each, each.sd, first)),
             each.runs,

@@ -1,7 +1,8 @@
 """Runs that differ only in an incidental setting, such as the seed, as one row with their mean."""
 
+import math
 import statistics
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from kg.names import setting
 from kg.records import SettingKind
 
 _SEED = "seed"
+_MOST_BETWEEN_RUNS = 10
 
 
 def is_incidental(key: str, value: str) -> bool:
@@ -55,7 +57,7 @@ def _mean(listed: Sequence[Result]) -> Result:
     same = grouped(listed, lambda each: (each.settings.get(_SEED) or _incidentals(each), in_unit_of(each, first)))
     runs = [own[0] for own in same]
     if not runs[1:]:
-        return first
+        return replace(first, run_ids=tuple(each.id for each in listed))
     values = [in_unit_of(each, first) for each in runs]
     sd = float(statistics.stdev(values))
     # Runs that agree to the last digit show only that the seed does nothing.
@@ -84,15 +86,35 @@ def _of_all(runs: Sequence[Result], field: str) -> tuple[str, ...]:
     return tuple(sorted({text for each in runs for text in getattr(each, field)}))
 
 
+def _are_one_file_each(runs: Sequence[Result]) -> bool:
+    """As one lab saves them. Two labs would name a paper, use the same seeds, or perhaps another scale."""
+    sizes = [abs(each.value) for each in runs]
+    is_one_scale = all(each.unit for each in runs) or max(sizes) <= _MOST_BETWEEN_RUNS * min(sizes)
+    return (
+        is_one_scale
+        and len({each.unit for each in runs}) == 1
+        and len(set(map(_incidentals, runs))) == len(runs)
+        and not any(each.paper_id or each.mixed_scales or each.run_by == "quoted" for each in runs)
+    )
+
+
+def _repeats(engine: Engine, results: Sequence[Result]) -> Iterator[Result]:
+    experiments = [own for own in grouped(filter(_is_one_run, results), _experiment) if own[1:]]
+    groups = comparable_groups(engine, [each for own in experiments for each in own]) if experiments else []
+    group_of = {each.id: at for at, group in enumerate(groups) for each in group.members}
+    for own in experiments:
+        parts = grouped(own, lambda each: group_of[each.id])
+        if parts[1:] and _are_one_file_each(own):
+            mean, sources = _mean(own), first_few(list(dict.fromkeys(each.source for each in own)))
+            doubt = f"Its runs are from {sources}, which record too little to show that they measured alike."
+            yield replace(mean, doubts=(*mean.doubts, doubt))
+        else:
+            yield from (_mean(runs) for runs in parts if len(set(map(_incidentals, runs))) > 1)
+
+
 def averaged(engine: Engine, results: Sequence[Result]) -> list[Result]:
-    """In their order. Only runs that may be compared are averaged: two labs' seeds are no repeats."""
-    repeated = [each for own in grouped(filter(_is_one_run, results), _experiment) if own[1:] for each in own]
-    standing_for: dict[str, Result] = {}
-    place = {each.id: at for at, each in enumerate(results)} if repeated else {}
-    for group in comparable_groups(engine, repeated) if repeated else ():
-        for runs in grouped(sorted(group.members, key=lambda each: place[each.id]), _experiment):
-            if len(set(map(_incidentals, runs))) > 1:
-                standing_for |= dict.fromkeys((each.id for each in runs), _mean(runs))
+    """In their order."""
+    standing_for = {iri: mean for mean in _repeats(engine, results) for iri in mean.run_ids}
     return list({(own := standing_for.get(each.id, each)).id: own for each in results}.values())
 
 
@@ -110,16 +132,24 @@ def _by_seed(result: Result) -> dict[str, Result]:
     )
 
 
+def _deviation(result: Result) -> float | None:
+    """Over two runs or more, where the source may give it as a standard error."""
+    if not result.runs or result.runs < 2:
+        return None
+    return result.stderr * math.sqrt(result.runs) if result.sd is None and result.stderr is not None else result.sd
+
+
 def noise_between(a: Result, b: Result) -> GapNoise | None:
     """In the unit of `b`, by Student's t where both have the same seeds, and else by Welch's."""
-    if a.sd is None or b.sd is None or not (a.sd or b.sd) or min(a.runs or 0, b.runs or 0) < 2:
+    own, other = _deviation(a), _deviation(b)
+    if own is None or other is None or not (own or other):
         return None
     first, second = _by_seed(a), _by_seed(b)
     if first and first.keys() == second.keys():
         gaps = [float(in_unit_of(first[seed], b) - in_unit_of(second[seed], b)) for seed in first]
         return GapNoise(rounded(margin_of_gaps(gaps)), True)
-    own = float(converted(Decimal(repr(a.sd)), a, b))
-    return GapNoise(rounded(welch_margin(own, a.runs or 0, b.sd, b.runs or 0)), False)
+    own = float(converted(Decimal(repr(own)), a, b))
+    return GapNoise(rounded(welch_margin(own, a.runs or 0, other, b.runs or 0)), False)
 
 
 def are_within_noise(a: Result, b: Result) -> bool | None:

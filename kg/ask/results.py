@@ -220,6 +220,8 @@ def _result(
     sd = optional_float(row["standardDeviation"])
     if sd and stderr is None:
         half_width, basis = margin_by_deviation(sd, row["runs"])
+    elif stderr and (row["runs"] or 0) > 1:
+        half_width, basis = margin_by_deviation(stderr * row["runs"] ** 0.5, row["runs"])
     sizes = (parameter_count(recorded[key]) for key in ("parameters", "size") if key in recorded)
     return Result(
         id=row["result"],

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import pandas
 
 _VALUES_NAMED = 4
+_DOUBTED = "It was read with a doubt: check it in its source."
 _LINKED = "No table prints it beside the column's best; their tables are linked by shared baselines."
 
 
@@ -109,12 +110,18 @@ def shown_value(cell: TableCell) -> str:
     return roughly(cell.score, 4) if cell.repeats else number(cell.score)
 
 
+def _over_runs(cell: Result) -> float | None:
+    """A harness's error over items is no spread that a paper's table shows."""
+    return cell.stderr if cell.sd is None and cell.runs else cell.sd
+
+
 def _deviation(cell: TableCell) -> float | None:
-    return cell.sd and (cell.sd if cell.score == cell.value else cell.sd * cell.score / cell.value)
+    spread = _over_runs(cell)
+    return spread and (spread if cell.score == cell.value else spread * cell.score / cell.value)
 
 
 def shown_deviation(cell: TableCell) -> str | None:
-    if cell.sd is None:
+    if _over_runs(cell) is None:
         return None
     return printed_spread(cell, scale) if (scale := _scale(cell)) else roughly(_deviation(cell), 2)
 
@@ -123,14 +130,14 @@ def _deviations(cells: Sequence[TableCell]) -> dict[str, object]:
     return {
         f"{cell.column} {name}": value
         for cell in cells
-        if cell.sd is not None
-        for name, value in (("sd", _deviation(cell)), ("runs", cell.runs))
+        if _over_runs(cell) is not None
+        for name, value in (("stderr" if cell.sd is None else "sd", _deviation(cell)), ("runs", cell.runs))
     }
 
 
 def _of_runs(cell: Result) -> list[str]:
     runs = f" of {cell.runs} runs" * bool(cell.runs)
-    return [f"Mean ± standard deviation{runs}."] * (cell.sd is not None)
+    return [f"Mean ± standard {'error' if cell.sd is None else 'deviation'}{runs}."] * (_over_runs(cell) is not None)
 
 
 def _disagreement(shown: Result, others: Sequence[Result]) -> Iterator[str]:
@@ -145,6 +152,16 @@ def _disagreement(shown: Result, others: Sequence[Result]) -> Iterator[str]:
     ]
     if values := [f"{printed(same[0])} ({same[0].source})" for same in grouped(rivals, number_of)]:
         yield f"Other sources give {first_few(values, _VALUES_NAMED)}."
+
+
+def _other_protocols(shown: Result, others: Sequence[Result]) -> Iterator[str]:
+    """Its own table's, as for the other folds or steps, since the choice among those is arbitrary."""
+    near = [
+        each for each in others if each.table_id == shown.table_id and each.protocol.keys() == shown.protocol.keys()
+    ]
+    for key, value in shown.protocol.items() if shown.table_id else ():
+        if key != "subset" and (values := list(dict.fromkeys(each.protocol[key] for each in near)))[1:]:
+            yield f"Its table also has {key} = {first_few([each for each in values if each != value], _VALUES_NAMED)}."
 
 
 def _order(found: tuple[Ranking, Board, list[Entry]]) -> tuple[object, ...]:
@@ -183,13 +200,14 @@ def _column(engine: Engine, results: Sequence[Result], methods: dict[str, str]) 
                 evidence, reason = (Evidence(placing.evidence), "") if board is main else why_apart(board, main)
                 footnotes = (
                     *_of_runs(placing),
+                    *_other_protocols(placing, by_method[method]),
                     *[f"It is {placing.picked}."] * bool(placing.picked),
                     *[f"Not known to be comparable with the rest of the column: {reason}."] * bool(reason),
                     *[_LINKED] * (evidence is Evidence.LINKED and placing.rank != 1),
                     *["Within noise of the best."] * (board is main and placing.within_noise_of == 1),
                     *[f"It is for the subset {board.usual.get('subset')}."] * (board.is_on_a_subset and bool(reason)),
                     *_disagreement(placing, by_method[method]),
-                    *["It was read with a doubt: check it in its source."] * bool(placing.doubts),
+                    *(placing.doubts if placing.repeats else [_DOUBTED] * bool(placing.doubts)),
                 )
                 yield (
                     method,

@@ -3,14 +3,25 @@
 from collections.abc import Iterator, Sequence
 
 from kg.ask.lineage import Gain, Relative, gain_of
+from kg.ask.listing import by_key
 from kg.ask.results import board_of
 from kg.cli.output import Section
 from kg.cli.views import value_of
 
 
-def _gain(each: Gain) -> str:
+def _swept(gains: Sequence[Gain]) -> set[str]:
+    """The settings, such as the step, by which gains on one measure are paired."""
+    paired = (
+        (each.result, item) for each in gains for item in each.result.settings.items() & each.base.settings.items()
+    )
+    values = by_key(paired, lambda each: (each[0].benchmark_id, each[0].metric_id, each[1][0]))
+    return {key for (_, _, key), own in values.items() if len({item for _, item in own}) > 1}
+
+
+def _gain(each: Gain, swept: set[str]) -> str:
     values = f"{value_of(each.base)} → {value_of(each.result)}"
     where = f"{board_of(each.result)}, {each.result.metric}"
+    where += "".join(f", {key}={value}" for key, value in each.result.settings.items() if key in swept)
     if each.gain is None:
         why = "the direction is not known" if each.verdict == "comparable" else "comparability is unknown"
         return f"no gain given on {where}: {values} from {each.base.method}, but {why}"
@@ -38,7 +49,8 @@ def _lines(rows: Sequence[Relative]) -> Iterator[str]:
         yield "".join(stems[:-1]) + ("└── " if last else "├── ") + _label(row)
         if row.sentence:
             yield "".join(stems) + "  " + (row.sentence if row.inferred else f"“{row.sentence}”")
-        yield from ("".join(stems) + "  " + _gain(each) for each in row.gains)
+        swept = _swept(row.gains)
+        yield from ("".join(stems) + "  " + _gain(each, swept) for each in row.gains)
 
 
 def lineage(rows: Sequence[Relative]) -> Iterator[Section]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from kg.ask.engine import objects
 from kg.ask.formatting import first_few
+from kg.ask.repeats import is_finished, unfinished_note
 from kg.ask.results import Result, place_of
 from kg.errors import ExportError
 from kg.store.protocols import Quads
@@ -68,14 +69,17 @@ def _notes(results: Sequence[Result], entries: Sequence[dict[str, Any]]) -> Iter
         yield f"Where a benchmark's task is not known, its type is '{_NO_TASK}'."
     if any(entry["source"]["url"] == result.source_id for result, entry in zip(results, entries, strict=True)):
         yield "Where a source has no URL, its IRI stands in, which is no page to open."
-    if any(result.stderr is not None or result.n is not None for result in results):
-        yield "Standard errors and sample sizes are left out: a model-index has no place for them."
+    if any((result.stderr, result.sd, result.n) != (None, None, None) for result in results):
+        yield "Standard errors, deviations and sample sizes are left out: a model-index has no place for them."
 
 
 def model_index(graph: Quads, results: Sequence[Result]) -> tuple[str, list[str]]:
     """The YAML, and what must be said of it. Each number is an entry of its own, since the source is the entry's."""
     import yaml
 
+    left_out, results = unfinished_note(results), list(filter(is_finished, results))
+    if left_out and not results:
+        raise ExportError(left_out[0])
     methods = sorted({result.method_id: result.method for result in results}.values())
     if len(methods) != 1:
         some = first_few(methods)
@@ -85,4 +89,4 @@ def model_index(graph: Quads, results: Sequence[Result]) -> tuple[str, list[str]
         )
     entries = [_entry(graph, result) for result in results]
     block = {"model-index": [{"name": methods[0], "results": entries}]}
-    return yaml.safe_dump(block, sort_keys=False, allow_unicode=True, width=120), list(_notes(results, entries))
+    return yaml.safe_dump(block, sort_keys=False, allow_unicode=True, width=120), [*left_out, *_notes(results, entries)]

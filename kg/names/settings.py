@@ -61,7 +61,7 @@ def setting(key: str, value: str) -> Setting | None:
     listed = _values().get(f"{row['key']} {compact(spelling)}")
     name = Name(compact(listed), listed) if listed else _READERS[row["type"]](spelling)
     # A table may list the mean of its runs under the seed "avg", which is no further run.
-    is_summary = row["kind"] == SettingKind.INCIDENTAL and name.key in words_of("summary", "table_words")
+    is_summary = row["kind"] == SettingKind.INCIDENTAL and name.key in words_of("no run")
     return Setting(
         key=row["key"],
         value=name,

@@ -1,5 +1,7 @@
 """Repeats are one row, and their statistics are SciPy's."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -85,15 +87,40 @@ def test_wins_over_several_benchmarks_are_counted_against_noise(graph, add):
     )
 
 
-@pytest.mark.parametrize(("more", "counts"), [({"shots": 5}, [2]), ({}, [None, None])])
-def test_runs_in_two_files_are_repeats_only_under_one_protocol(graph, add, more, counts):
-    for seed in (0, 1):
-        add(f"{seed}.csv", *runs("Auk", [70 + seed], [seed], **more))
-    assert [row.runs for row in graph.leaderboard("Board")] == counts
+@pytest.mark.parametrize(
+    ("more", "seeds", "rows"),
+    [
+        ({"shots": 5}, ((0, 1), (2, 3)), [(4, False)]),
+        ({}, ((0, 1), (2, 3)), [(4, True)]),
+        ({}, ((0, 1), (0, 1)), [(2, False), (2, False)]),
+        ({"paper": "On Auks"}, ((0, 1), (2, 3)), [(2, False), (2, False)]),
+    ],
+)
+def test_runs_in_two_files_are_repeats_unless_they_may_be_two_labs(graph, add, more, seeds, rows):
+    for at, own in enumerate(seeds):
+        add(f"{at}.csv", *runs("Auk", (70 + at, 75 + at), own, **more))
+    assert [(row.runs, bool(row.doubts)) for row in graph.leaderboard("Board")] == rows
+
+
+def test_a_standard_error_over_runs_gets_welch_s_interval(graph, add):
+    add("a.csv", *({"method": name, "value": value, "se": 0.5, "runs": 3} for name, value in (("A", 91), ("B", 92.6))))
+    expected = stats.ttest_ind_from_stats(91, 0.5 * 3**0.5, 3, 92.6, 0.5 * 3**0.5, 3, equal_var=False)
+    (row,) = graph.compare("A", "B")
+    assert row.within_noise is True
+    assert 2 * stats.t.sf(1.6 / row.margin * t_95(4), 4) == pytest.approx(expected.pvalue, rel=1e-4)
+    assert graph.table(["A"], ["Board"])[0].footnotes[0] == "Mean ± standard error of 3 runs."
+
+
+def test_a_table_says_what_else_it_could_have_taken(graph, add):
+    add("a.csv", {"value": 50, "fold": 1}, {"value": 52, "fold": 1}, {"value": 51, "fold": 2})
+    add("b.csv", {"method": "B", "value": 50}, {"method": "B", "value": 52})
+    first, second = graph.table(["A"], ["Board"])[0], graph.table(["B"], ["Board"])[0]
+    assert f"Its table also has fold = {3 - int(first.settings['fold'])}." in first.footnotes
+    assert second.footnotes == ("It is one of 2 values that its table gives.",)
 
 
 def test_a_run_in_two_files_counts_once_and_an_average_is_no_run(graph, add):
-    add("all.csv", *runs("Auk", (70, 72, 71), (0, 1, "avg"), shots=5))
+    add("all.csv", *runs("Auk", (70, 72, 71), (0, 1, "best"), shots=5))
     add("again.csv", *runs("Auk", [70], [0], shots=5))
     assert {(row.runs, row.value) for row in graph.leaderboard("Board")} == {(2, 71), (None, 71)}
 
@@ -115,6 +142,8 @@ def test_a_run_that_did_not_finish_is_listed_and_neither_averaged_nor_ranked(gra
         assert [row.runs for row in answer] == [3, 3]
         assert "Left out, since their runs did not finish: Auk (crashed), Rook (crashed)." in answer.notes
     assert len(graph.compare("Auk", "Rook")) == 1
+    graph.export("card.yaml", "model-index", method="Auk")
+    assert "crashed" not in Path("card.yaml").read_text()
 
 
 def test_a_gain_is_between_means(graph, add):

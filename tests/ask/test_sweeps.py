@@ -59,3 +59,10 @@ def test_long_sweeps_with_no_like_values_are_compared_at_their_best(graph, add, 
     rows = graph.compare("Auk", "Rook")
     assert (len(rows), rows[0].a.value, rows[0].b.value) == (pairs, 49, 50)
     assert any("only the best of each" in note for note in rows.notes) == (pairs == 1)
+
+
+def test_steps_may_be_written_in_thousands_and_gains_name_theirs(graph, add, cli):
+    tuned = ({**row, "base_model": "Auk"} for row in sweep("Rook", "step", {"500": 11, "10k": 22, "1M": 33}))
+    add("log.csv", *sweep("Auk", "step", {"1M": 30, "500": 10, "10k": 20}), *tuned)
+    assert [each.at for each in graph.effects()[0].cases[0].curve] == [500, 1e4, 1e6]
+    assert "+2 over Auk on Board, accuracy, step=10k" in cli("lineage", "Rook").out
