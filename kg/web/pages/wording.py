@@ -24,6 +24,8 @@ def gap(value: float | None, *between: Result) -> str:
 
 
 def in_column(cell: BoardCell) -> str:
+    if cell.result.repeats and cell.value == cell.result.value:
+        return printed_briefly(cell.result)
     return formatting.brief(formatting.as_written(cell.value, cell.result.written.value))
 
 

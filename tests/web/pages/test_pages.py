@@ -126,3 +126,12 @@ def test_a_results_page_says_what_is_in_doubt(doubted, reader):
     address = f"/result/{doubted.results()[0].id.rpartition('/')[2]}"
     assert reader.texts(address, ".figure .tag") == ["in doubt"]
     assert "Doubt: It may be <b>'Plank'</b>." in reader.texts(address, "li")
+
+
+def test_repeats_are_one_line_with_their_deviation_and_a_sweep_s_pairs_name_their_value(reader, add):
+    runs = [(method, rate, seed) for method in ("A", "B") for rate in (0.1, 0.2) for seed in (0, 1)]
+    add("a.csv", *({"method": method, "lr": rate, "seed": seed, "value": 50 + seed} for method, rate, seed in runs))
+    assert [" ".join(text.split()) for text in reader.texts("/benchmark/board", "td.number")].count(
+        "50.5 ± 0.7 (2 runs)"
+    ) == 4
+    assert reader.texts("/compare?a=A&b=B", "td small.under") == ["learning rate: 0.1", "learning rate: 0.2"]
