@@ -113,6 +113,8 @@ def _read(document: Document) -> tuple[str, Extraction]:
         found = _run_plug_in(extractor, document)
         return extractor.kind, replace(found, notices=(*found.notices, *map(Notice, faults)))
     as_read = formats.read(document)
+    if as_read and (runs := results_file.from_workbook(as_read, document)):
+        return "results-file", replace(runs, notices=(*runs.notices, *map(Notice, faults)))
     reading = as_read and with_identity(with_front_matter(as_read), document)
     if as_read is None or reading is None:
         raise _refusal(document, reading, faults)

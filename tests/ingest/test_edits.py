@@ -110,7 +110,7 @@ def test_a_withdrawal_does_not_pass_to_another_run_when_its_row_is_deleted(graph
 def test_a_withdrawn_run_is_found_beside_its_namesakes_after_a_fix(graph, save):
     save("plain.csv", "Wren 7.01", "Wren 72.3")
     graph.withdraw(valued(graph, 7.01))
-    assert "'70.1' is still withdrawn" in save("plain.csv", "Wren 72.3", "Wren 70.1").notes[0]
+    assert "'70.1' is still withdrawn" in save("plain.csv", "Wren 72.3", "Wren 70.1").notes[-1]
     assert values(graph) == [72.3]
 
 

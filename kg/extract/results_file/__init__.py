@@ -3,21 +3,36 @@
 from dataclasses import replace
 
 from kg.errors import DocumentError
-from kg.extract.results_file import plain, trackers
-from kg.extract.results_file.headers import Header, headers_of, surroundings
-from kg.extract.results_file.plain_columns import REQUIRED, lacking
+from kg.extract.results_file import pivot, plain, trackers, workbook
+from kg.extract.results_file.headers import Header, headers_of, sampled_columns, surroundings
+from kg.extract.results_file.plain_columns import REQUIRED, columns_of, lacking, tells_of_runs
 from kg.extract.results_file.runs import read_runs
 from kg.extract.results_file.separation import separating_columns
 from kg.extract.usual_names import with_usual_names
 from kg.read.document import Document
 from kg.read.limits import RESULT_ROWS
+from kg.read.table import Reading
 from kg.records import Extraction
 
-__all__ = ["REQUIRED", "extract", "near_miss", "recognises"]
+__all__ = ["REQUIRED", "extract", "from_workbook", "near_miss", "recognises"]
 
 
 def recognises(document: Document) -> bool:
-    return (_plain_header(document) or trackers.header_of(document.text or "")) is not None
+    text = document.text or ""
+    return (_plain_header(document) or trackers.header_of(text) or pivot.header_of(text)) is not None
+
+
+def from_workbook(reading: Reading, document: Document) -> Extraction | None:
+    """None for a workbook that is read table by table, which the user's hints on a table ask for too."""
+    if reading.format != "xlsx" or len(reading.tables) != 1 or document.hints.tables:
+        return None
+    text = workbook.as_csv(reading.tables[0])
+    sheet = Document(document.name, text.encode(errors="replace"), replace(document.hints, encoding=None))
+    header = _plain_header(sheet)
+    # Any other plain sheet is read rightly as a table.
+    if not (tells_of_runs(columns_of(header, sampled_columns(text, header))) if header else recognises(sheet)):
+        return None
+    return workbook.with_cells(extract(sheet), reading)
 
 
 def near_miss(text: str) -> str | None:
@@ -37,6 +52,8 @@ def extract(document: Document) -> Extraction:
         results, notices = plain.read_rows(text, header, document.hints)
     elif header := trackers.header_of(text):
         results, notices = read_runs(trackers.table_of(text, header), document.hints)
+    elif header := pivot.header_of(text):
+        results, notices = read_runs(pivot.table_of(text, header, document.hints), document.hints)
     else:
         raise DocumentError(f"no row names the columns {', '.join(REQUIRED)}")
     notices = [*surroundings(text, header), *notices]

@@ -1,7 +1,7 @@
 """The decimal mark of a file, and the spreads and counts that stand beside a value."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 
 from kg.extract.cells import (
@@ -20,6 +20,7 @@ Fault = str | None
 """Why a cell is left out of its result."""
 
 _GROUPED_COUNT = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
+_GROUPED_BY_POINTS = re.compile(r"-?[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?:,[0-9]+)?")
 _WITH_COMMA = re.compile(r"-?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 
 
@@ -41,8 +42,17 @@ class DecimalMarks:
         # Where both marks are in use, no cell that could be thousands is read.
         return "," if any("." in cell and could_be_thousands(cell) for cell in column) else None
 
-    def with_point(self, setting: str) -> str:
-        return setting.replace(",", ".") if self._marks == {","} and _WITH_COMMA.fullmatch(setting) else setting
+    def setting_reader(self, column: Collection[str]) -> Callable[[str], str]:
+        """It writes a number with a decimal point, and without the points that group thousands."""
+        has_commas = self._marks == {","} or ("," in self._marks and self._delimiter == ";")
+        groups = has_commas and "." not in decimal_marks_in(column)
+
+        def read(cell: str) -> str:
+            if groups and _GROUPED_BY_POINTS.fullmatch(cell):
+                return cell.replace(".", "").replace(",", ".")
+            return cell.replace(",", ".") if has_commas and _WITH_COMMA.fullmatch(cell) else cell
+
+        return read
 
     def notices(self, values: Iterable[str], line: int) -> list[Notice]:
         """Semicolons suggest decimal commas, but prove none."""

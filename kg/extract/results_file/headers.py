@@ -58,8 +58,8 @@ def headings_in(cells: Sequence[str]) -> tuple[str, ...]:
 
 def _header(rows: list[DelimitedRow], delimiter: str) -> Header:
     top, line = headings_in(rows[0].cells), rows[0].line
-    below = [headings_in(row.cells) for row in rows[1:] if len(row.cells) == len(top) and not rows[1].cells[0].strip()]
-    if not below or len(rows[1].cells) != len(top) or not _are_statistics(top, below[0]):
+    below = [headings_in(row.cells) for row in takewhile(lambda row: len(row.cells) == len(top), rows[1:])]
+    if not below or below[0][0] or not _are_statistics(top, below[0]):
         return Header(line, delimiter, top, line)
     headings = [f"{above} {word}".strip() for above, word in zip(top, below[0], strict=True)]
     # The names of the index stand in a third row, under the empty headings.

@@ -16,6 +16,7 @@ from kg.extract.paper_ids import paper_named
 from kg.extract.results_file.figures import DecimalMarks, Fault, runs_in, sample_size_in, spread_in
 from kg.extract.results_file.headers import Header, headings_in, misfit, rows_below, sampled_columns, units_in
 from kg.extract.results_file.plain_columns import OWN, REQUIRED, Column, Holds, columns_of
+from kg.extract.results_file.plain_repeats import rows_said_again, without_seeds_in_names
 from kg.extract.results_file.words import run_state
 from kg.names import direction_named, unit_named
 from kg.read.delimited import DelimitedRow
@@ -52,7 +53,9 @@ def read_rows(text: str, header: Header, hints: Hints) -> tuple[list[ResultRecor
     reader = _RowReader(header, columns, hints)
     reader.learn_conventions(held or _body(text, header), samples)
     results = list(filter(None, map(reader.read, held or _body(text, header))))
-    return reader.with_telling_remarks(results), reader.notices()
+    results, on_names = without_seeds_in_names(results)
+    results = reader.with_telling_remarks(results)
+    return results, [*reader.notices(), *on_names, *rows_said_again(results)]
 
 
 def _body(text: str, header: Header) -> Iterator[DelimitedRow]:
@@ -124,6 +127,7 @@ class _RowReader:
         self._day_first = day_comes_first(map(spelled_out, seen.pop("date")))
         figures = [*seen.values(), *(samples[at] for at in self._statistic_places)]
         self._marks = DecimalMarks(figures, (samples[at] for at in self._setting_places), self._header.delimiter)
+        self._setting_readers = {at: self._marks.setting_reader(samples[at]) for at in self._setting_places}
         self._value_mark = self._marks.of(seen["value"])
         self._notices += self._marks.notices(seen["value"], self._header.line)
         self._stderr, self._sd = (self._spread_reader(name, self._marks.of(seen[name])) for name in ("stderr", "sd"))
@@ -258,7 +262,7 @@ class _RowReader:
         return tuple(self._setting(at, cell) for at, cell in zip(self._setting_places, cells, strict=False) if cell)
 
     def _setting_of(self, at: int, cell: str) -> tuple[str, str]:
-        return self._names[at], self._marks.with_point(cell)
+        return self._names[at], self._setting_readers[at](cell)
 
     def _date_of(self, text: str) -> tuple[str | None, Fault]:
         date = read_date(spelled_out(text), self._day_first)

@@ -1,14 +1,24 @@
 """What each column of a plain results file holds."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from kg.extract.cells import read_quantity
 from kg.extract.results_file.headers import Header
-from kg.extract.results_file.words import are_states, has_a, is_a, parts_of, statistic_in, statistic_named
+from kg.extract.results_file.words import (
+    are_seeds,
+    are_states,
+    has_a,
+    is_a,
+    number_repeats,
+    parts_of,
+    statistic_in,
+    statistic_named,
+)
 from kg.names import setting_key, unit_named
+from kg.names.declared import declared_kind
 
 REQUIRED = ("method", "benchmark", "metric", "value")
 _OPTIONAL = ("split", "unit", "direction", "stderr", "n", "date", "paper")
@@ -121,4 +131,29 @@ def columns_of(header: Header, samples: Sequence[list[str]]) -> list[Column]:
         is_of_run = is_a("about a run", heading) or (has_state and is_a("about a tracked run", heading))
         return Column(Holds.SETTING, f"{heading} (incidental)" if is_of_run and not setting_key(heading) else heading)
 
-    return [column(at, heading, cells) for at, (heading, cells) in enumerate(zip(headings, samples, strict=True))]
+    columns = [column(at, heading, cells) for at, (heading, cells) in enumerate(zip(headings, samples, strict=True))]
+    return list(_with_incidental_repeats(columns, samples))
+
+
+def _with_incidental_repeats(columns: Sequence[Column], samples: Sequence[list[str]]) -> Iterator[Column]:
+    """Only the first seed takes that name, by which the runs of two methods are paired."""
+    taken = {setting_key(column.name) for column in columns}
+    for column, cells in zip(columns, samples, strict=True):
+        name = column.name
+        is_unknown = column.holds is Holds.SETTING and not (setting_key(name) or declared_kind(name)[1])
+        if is_unknown and (are_seeds(name, cells) or number_repeats(name, cells)):
+            key = "seed" if are_seeds(name, cells) else "run"
+            name = f"{name} (incidental)" if key in taken else key
+            taken.add(key)
+        yield replace(column, name=name)
+
+
+def tells_of_runs(columns: Sequence[Column]) -> bool:
+    """Whether a column holds a seed, a spread, a state or the like."""
+    return any(
+        column.holds in (Holds.STATE, Holds.STATISTIC)
+        or column.name in ("sd", "stderr", "runs")
+        or setting_key(column.name) in ("seed", "run", "fold")
+        or declared_kind(column.name)[1]
+        for column in columns
+    )

@@ -8,7 +8,17 @@ from enum import Enum, auto
 from kg.extract.results_file.plain_columns import is_row_index
 from kg.extract.results_file.run_metrics import measure_in
 from kg.extract.results_file.run_table import Logged, RunColumn, RunTable
-from kg.extract.results_file.words import are_states, has_a, is_a, parts_of, place_in, statistic_in, statistic_named
+from kg.extract.results_file.words import (
+    are_seeds,
+    are_states,
+    has_a,
+    is_a,
+    number_repeats,
+    parts_of,
+    place_in,
+    statistic_in,
+    statistic_named,
+)
 from kg.names import benchmark_name, setting_key
 from kg.names.declared import declared_kind
 
@@ -29,6 +39,8 @@ class Part(Enum):
     """The names of metrics, beside a column of values."""
     SPLIT = auto()
     SEED = auto()
+    REPEAT = auto()
+    """The number of a repeat."""
     RESULT = auto()
     SETTING = auto()
     LABEL = auto()
@@ -61,6 +73,8 @@ def layout_of(table: RunTable) -> Layout:
             part = _of_run(column) or _of_experiment(column) or _of_number(column, is_mean, follows_result)
             follows_result = follows_result or part is Part.RESULT
             layout.columns[part].append(column)
+    # The runs of two methods are paired by the first seed, so it is one that varies.
+    layout.columns[Part.SEED].sort(key=lambda column: len(set(column.filled)) < 2)
     _choose(layout, Part.METHOD, "method")
     _choose(layout, Part.BENCHMARK, "benchmark")
     return layout
@@ -130,9 +144,13 @@ def _is_hyperparameter(column: RunColumn) -> bool:
 
 def _of_experiment(column: RunColumn) -> Part | None:
     name = column.name
-    if (has_a("seed word", name) or is_a("seed", leaf_of(name))) and column.is_numeric:
-        is_count = statistic_named(name) == "runs" or column.heading.endswith((" mean", "_mean"))
-        return Part.BOOKKEEPING if is_count else Part.SEED
+    is_count = statistic_named(name) == "runs" or column.heading.endswith((" mean", "_mean"))
+    if is_count and has_a("seed word", name) and column.is_numeric:
+        return Part.BOOKKEEPING
+    if are_seeds(name, column.filled):
+        return Part.SEED
+    if number_repeats(leaf_of(name), column.filled):
+        return Part.REPEAT
     if column.is_numeric:
         return None
     if is_a("method", name) and not all(is_a("no method", cell) or cell[0] in "{[" for cell in column.filled):

@@ -1,6 +1,7 @@
 """What a run's name says: often nothing, and sometimes the method and the seed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from kg.extract.results_file.words import is_a, parts_of
@@ -11,6 +12,8 @@ _SEED = re.compile(r"[-_ ,/.(]*(?<![a-z])seed[-_=: ]?([0-9]+)(?![0-9a-z]|\.[0-9]
 _COUNTER = re.compile(
     r"[-_ /]+(?:run|rep|trial)[-_ ]?[0-9]+$|[-_ ]+20[0-9]{2}-?[01][0-9]-?[0-3][0-9][-_T :0-9]*$", re.I
 )
+_REPEAT = re.compile(r"[-_ ,/(]+(?:run|rep|repeat|replicate|trial)[-_=:# ]{0,2}([0-9]+)\)?$", re.IGNORECASE)
+_ID = re.compile(r"(?=[a-f]*[0-9])[0-9a-f]{5,}|(?=[0-9a-z]{8}$)[a-z]*[0-9]+[a-z]+[0-9a-z]*")
 _LONGEST = 1000
 
 
@@ -29,6 +32,31 @@ def seed_in(name: str) -> str:
 
 def without_seed(text: str) -> str:
     return _SEED.sub("", text).strip("-_ /") if len(text) < _LONGEST and _SEED.search(text) else text
+
+
+def repeat_in(name: str) -> tuple[str, tuple[str, str]] | None:
+    """The rest of a name, and the seed or the run that it numbers as a setting."""
+    if len(name) >= _LONGEST:
+        return None
+    if (seed := seed_in(name)) and (stem := without_seed(name)):
+        return stem, ("seed", seed)
+    found = _REPEAT.search(name)
+    return (name[: found.start()], ("run", found[1])) if found and found.start() else None
+
+
+def variants_of(stems: Sequence[str]) -> list[str]:
+    """One name for all those that differ only in numbers, ids and words such as `run`."""
+    spellings: dict[str, set[str]] = defaultdict(set)
+    wordings = [_wording(stem) for stem in stems]
+    for wording, stem in zip(wordings, stems, strict=True):
+        spellings[wording].add(stem.rstrip("0123456789-_ #"))
+    return [min(spellings[each]) if each and len(spellings[each]) == 1 else each for each in wordings]
+
+
+def _wording(stem: str) -> str:
+    pieces = (piece for piece in re.split(r"[-_ /.,=:#()]+", stem[:_LONGEST].casefold()) if not _ID.fullmatch(piece))
+    words = (re.sub(r"[0-9]+", "", piece) for piece in pieces)
+    return "-".join(word for word in words if word and not is_a("repeat", word))
 
 
 def stems_of(names: Sequence[str], seeds: Sequence[str]) -> list[str]:

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from kg.extract.cells import is_missing
+from kg.extract.cells import read_number
 from kg.extract.notices import listed, on_lines
 from kg.extract.results_file.figures import DecimalMarks
 from kg.extract.results_file.run_columns import Layout, Part, leaf_of
@@ -17,13 +17,19 @@ from kg.records import Notice, SettingKind
 
 Settings = tuple[tuple[str, str], ...]
 _DESCRIPTIVE = " (descriptive)"
+_FAR_SHORTER = 10
 _MOST_SHARED = 12
 """A Trainer logs 200 parameters. Past this many, those that no run varies would hide the others."""
 
 
 class RunSettings:
     def __init__(self, table: RunTable, layout: Layout, marks: DecimalMarks) -> None:
-        self._table, self._layout, self._marks = table, layout, marks
+        self._table, self._layout = table, layout
+        self._readers = {
+            column: marks.setting_reader(column.filled)
+            for part in (Part.SETTING, Part.LABEL)
+            for column in layout.columns[part]
+        }
         columns = layout.columns[Part.SETTING]
         keys = Counter(setting_key(leaf_of(column.name)) for column in columns)
         # `optimizer.lr` is the learning rate, unless there is also a `critic.lr`.
@@ -42,6 +48,9 @@ class RunSettings:
                 del self._keys[column]
         self._added: dict[int, Settings] = defaultdict(tuple)
         self._alike: list[int] = []
+        self._named: list[int] = []
+        self._short: list[int] = []
+        self._shorter: list[int] = []
 
     def _key(self, column: RunColumn, name: str) -> str:
         """An export lists all that a script was given, so a name is protocol only if it is about the evaluation."""
@@ -62,16 +71,42 @@ class RunSettings:
     def of(self, row: int, is_speed: bool = False) -> Settings:
         """Without the incidental ones. A speed is measured at a batch size and on a device."""
         own = (
-            (_as_protocol(key) if is_speed else key, self._value(column.cells[row]))
+            (_as_protocol(key) if is_speed else key, self._value(column, row))
             for column, key in self._keys.items()
             if column.cells[row] and column.cells[row].casefold() != "nan"
         )
         return (*own, *self._shared, *self._added[row])
 
-    def _value(self, cell: str) -> str:
-        return without_seed(self._marks.with_point(cell)) or cell
+    def _value(self, column: RunColumn, row: int) -> str:
+        cell = column.cells[row]
+        return without_seed(self._readers.get(column, str)(cell)) or cell
 
-    def tell_apart(self, rows: Sequence[int], seeds: Sequence[str], labels: Sequence[RunColumn]) -> None:
+    def _repeats_among(self, rows: Sequence[int]) -> list[list[int]]:
+        alike = defaultdict(list)
+        for row in rows:
+            alike[self.of(row)].append(row)
+        return [own for own in alike.values() if own[1:]]
+
+    def keep_variants_apart(self, rows: Sequence[int], variants: Sequence[str]) -> None:
+        """Runs that their author has named `full` and `no-attention` are no repeats, whatever their seeds."""
+        if any(len({variants[row] for row in own}) > 1 for own in self._repeats_among(rows)):
+            for row in rows:
+                self._named.append(self._table.lines[row])
+                self._added[row] += (("name" + _DESCRIPTIVE, variants[row]),) * bool(variants[row])
+
+    def keep_short_runs_apart(self, rows: Sequence[int]) -> None:
+        """Early stopping ends repeats at different steps, but hardly one at a tenth of another's."""
+        for column in self._layout.columns[Part.LABEL]:
+            for own in self._repeats_among(rows) if is_a("length of a run", leaf_of(column.name)) else ():
+                numbers = {row: read_number(self._value(column, row)) for row in own}
+                lengths = {row: max(float(number.value), 1.0) for row, number in numbers.items() if number}
+                longest = max(lengths.values(), default=0)
+                self._shorter += (self._table.lines[row] for row in lengths if lengths[row] * 2 < longest)
+                for row in (row for row in lengths if lengths[row] * _FAR_SHORTER <= longest):
+                    self._short.append(self._table.lines[row])
+                    self._added[row] += ((_key_of_label(column), self._value(column, row)),)
+
+    def tell_apart(self, rows: Sequence[int], seeds: Sequence[object], labels: Sequence[RunColumn]) -> None:
         """For the runs of one method on one benchmark. Two that agree even in the seed are no plain repeats.
 
         Each label that tells such runs apart then describes all of these runs.
@@ -80,13 +115,12 @@ class RunSettings:
         for label in labels:
             if len(set(keys.values())) == len(rows):
                 return
-            cells = {row: "" if is_missing(label.cells[row]) else without_seed(label.cells[row]) for row in rows}
+            cells = {row: without_seed(self._value(label, row)) if label.has(row) else "" for row in rows}
             finer: dict[int, object] = {row: (key, cells[row]) for row, key in keys.items()}
             if len(set(finer.values())) > len(set(keys.values())):
                 keys = finer
-                name = "step" if is_a("step", leaf_of(label.name)) else label.name + _DESCRIPTIVE
                 for row in filter(cells.get, rows):
-                    self._added[row] += ((name, cells[row]),)
+                    self._added[row] += ((_key_of_label(label), cells[row]),)
         counts = Counter(keys.values())
         self._alike += (self._table.lines[row] for row, key in keys.items() if counts[key] > 1)
 
@@ -102,7 +136,23 @@ class RunSettings:
         if lines := sorted(self._alike):
             message = f"some runs differ in no setting, not even in a seed, and count as repeats{on_lines(lines)}"
             notices.append(Notice(message, f"line {lines[0]}"))
+        if lines := sorted(self._named):
+            message = (
+                f"runs of one method that you named differently are not averaged{on_lines(lines)}; "
+                "if they are repeats, end the heading of their names in (incidental)"
+            )
+            notices.append(Notice(message, f"line {lines[0]}"))
+        if lines := sorted(self._short):
+            message = f"a run that is far shorter than its repeats is not averaged with them{on_lines(lines)}"
+            notices.append(Notice(message, f"line {lines[0]}"))
+        if lines := sorted(set(self._shorter) - set(self._short)):
+            message = f"a run that is less than half as long as its repeats is averaged with them{on_lines(lines)}"
+            notices.append(Notice(message, f"line {lines[0]}"))
         return notices
+
+
+def _key_of_label(label: RunColumn) -> str:
+    return "step" if is_a("step", leaf_of(label.name)) else label.name + _DESCRIPTIVE
 
 
 def _is_of_training(name: str) -> bool:

@@ -10,7 +10,7 @@ from kg.extract.results_file.headers import Header, headings_in, misfit, rows_be
 from kg.extract.results_file.words import is_a
 from kg.read.limits import CELLS, Tally
 from kg.read.lines import squeeze
-from kg.records import Notice
+from kg.records import Doubt, Notice
 
 
 class Logged(Enum):
@@ -54,6 +54,7 @@ class RunTable:
     notices: list[Notice] = field(default_factory=list)
     unread_lines: set[int] = field(default_factory=set)
     """Those of which a part was refused, so that the rest would mislead."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 def as_written(text: str, header: Header) -> RunTable:

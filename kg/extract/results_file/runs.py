@@ -12,7 +12,7 @@ from kg.extract.notices import listed, missing_values, on_lines, refusal, unfini
 from kg.extract.results_file.figures import DecimalMarks, runs_in, spread_in
 from kg.extract.results_file.run_columns import Part, layout_of
 from kg.extract.results_file.run_metrics import Measure, measures_in
-from kg.extract.results_file.run_names import seed_in, stems_of, without_seed
+from kg.extract.results_file.run_names import seed_in, stems_of, variants_of, without_seed
 from kg.extract.results_file.run_settings import RunSettings, Settings
 from kg.extract.results_file.run_table import RunColumn, RunTable
 from kg.extract.results_file.words import has_a, is_a, run_state
@@ -92,13 +92,18 @@ class _RunReader:
         is_log = len({(name, layout.cell(Part.ID, row)) for row, name in enumerate(self._names)}) < len(self._names)
         # The tracker's own `_step` differs between repeats, and counts only where a run has several rows.
         labels = [column for column in layout.columns[Part.LABEL] if is_log or not column.name.startswith("_")]
+        numbering = [*layout.columns[Part.SEED], *layout.columns[Part.REPEAT]]
+        seeds = [(seed, *(column.cells[row] for column in numbering)) for row, seed in enumerate(self._seeds)]
         # Numbered names are repeats of a named method. Where nothing names one, nothing says that they are.
         names = [
-            stem.rstrip("0123456789-_ #") if method != _UNNAMED_METHOD or seed else name
-            for name, stem, method, seed in zip(self._names, self._stems, self._methods, self._seeds, strict=True)
+            stem.rstrip("0123456789-_ #") if method != _UNNAMED_METHOD or any(seed) else name
+            for name, stem, method, seed in zip(self._names, self._stems, self._methods, seeds, strict=True)
         ]
+        variants = variants_of(self._stems)
         for rows in alike.values():
-            self._settings.tell_apart(rows, self._seeds, [*labels, RunColumn("name", "name", names)])
+            self._settings.keep_variants_apart(rows, variants)
+            self._settings.tell_apart(rows, seeds, [*labels, RunColumn("name", "name", names)])
+            self._settings.keep_short_runs_apart(rows)
 
     def results(self, row: int) -> Iterator[ResultRecord]:
         line = self._table.lines[row]
@@ -117,9 +122,10 @@ class _RunReader:
 
     def _of_run(self, row: int) -> Settings:
         seeds = [column for column in self._layout.columns[Part.SEED] if column.has(row)]
+        others = [*seeds[1:], *(column for column in self._layout.columns[Part.REPEAT] if column.has(row))]
         pairs = (
             ("seed", self._seeds[row]),
-            *((f"{column.name} (incidental)", column.cells[row]) for column in seeds[1:]),
+            *((f"{column.name} (incidental)", column.cells[row]) for column in others),
             ("run", self._names[row] or self._layout.cell(Part.ID, row)),
             ("run_state", self._states[row]),
         )
@@ -151,7 +157,7 @@ class _RunReader:
             report=ReportRecord(),
             stderr=number.spread if number else None,
             note=layout.cell(Part.REMARK, row) or None,
-            doubts=() if named else (_NO_BENCHMARK,),
+            doubts=self._table.doubts + (() if named else (_NO_BENCHMARK,)),
         )
         for role, beside in layout.statistics.get(column, ()):
             result = self._with_statistic(result, role, beside, row) if beside.has(row) else result

@@ -1,6 +1,7 @@
 """Looks headings up in `ontology/column_words.tsv`."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from kg.names.registry import spellings_of, words_of
@@ -10,6 +11,7 @@ _REGISTRY = "column_words"
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _STATISTIC_LAST = re.compile(r"(?P<stem>.+?)[_/. -](?:ci(?:95)?[_ ])?(?P<word>[^_/. -]+)")
 _LONGEST = 200
+_COUNTED = re.compile(r"(?:(?:r|s|rep[a-z]*|run|trial|seed)[-_ #]?)?-?[0-9]+(?:[.,]0+)?|[a-z]", re.IGNORECASE)
 
 
 @lru_cache(CACHE_SIZE)
@@ -54,3 +56,26 @@ def run_state(cell: str) -> str | None:
 def are_states(cells: list[str]) -> bool:
     """Most are, since each tool has a rare state of its own."""
     return sum(is_a("finished", cell) or is_a("unfinished", cell) for cell in cells) * 2 > len(cells)
+
+
+def are_seeds(heading: str, cells: Sequence[str]) -> bool:
+    """As under `data_seed` or `model.random_state`. `n_seeds`, `seed_size` and `seed_words` are amounts."""
+    parts = [word for part in parts_of(heading) if (word := part.rstrip("0123456789"))]
+    if not parts or statistic_named(heading) or parts[0] in ("n", "num"):
+        return False
+    last = parts[-1]
+    is_amount = (is_a("amount word", last) and not is_a("split", last)) or last.endswith("s")
+    is_named = is_a("seed word", last) or any(is_a("seed", " ".join(parts[-count:])) for count in (1, 2))
+    return (is_named or (has_a("seed word", " ".join(parts)) and not is_amount)) and _are_counted(cells)
+
+
+def number_repeats(heading: str, cells: Sequence[str]) -> bool:
+    """As under `rep` or `run_idx`. With other cells, `rep` may be a representation."""
+    parts = parts_of(heading)
+    stem = parts[:-1] if parts and is_a("numbering word", parts[-1]) else parts
+    return is_a("repeat", " ".join(stem)) and _are_counted(cells)
+
+
+def _are_counted(cells: Sequence[str]) -> bool:
+    """Most are, since a row with their mean may stand among them."""
+    return sum(bool(_COUNTED.fullmatch(cell)) for cell in cells) * 2 > len(cells)
