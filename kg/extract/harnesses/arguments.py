@@ -1,20 +1,17 @@
 """The arguments of a run as settings. Each is protocol, unless `ontology/harness_arguments.tsv` knows better."""
 
 import ast
-import fnmatch
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache, lru_cache
 
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, mapping, name, number, spelled
-from kg.fetch.urls import location_of
+from kg.extract.harnesses.argument_roles import Scopes, has_role, plain_key, role_value
+from kg.extract.harnesses.secrets import is_secret, masked, without_secrets
 from kg.names import setting, setting_key
-from kg.names.registry import Row, items, rows
-from kg.names.spelling import CACHE_SIZE
 from kg.read.data import load_json
 from kg.records import SettingKind
 
@@ -25,16 +22,18 @@ _WORDS = {"true": True, "false": False, "null": None}
 _PIECE = re.compile(r"""(?<=[=:,\[{( ])(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|[\[\]{}(),]""")
 _ASSIGNMENT = re.compile(r"\s*([\w.-]+)\s*=(.*)", re.DOTALL)
 
-_URL = re.compile(r"\b[a-z][a-z0-9+]{1,20}://[^\s\"'<>,]+")
-_KEY = re.compile(r"\b(?:Bearer\s+|sk-|hf_(?=[A-Za-z0-9]{16})|gh[pousr]_|gsk_|xai-|nvapi-|AIza|AKIA|eyJ)[\w.=+/-]{12,}")
-_WORD = re.compile(r"[A-Za-z_]{1,15}")
 _RANDOM_ID = re.compile(r"[A-Za-z0-9]{22}|[0-9a-f-]{32,36}")
 _HOME = re.compile(r"^(?:/home/[^/]+|/Users/[^/]+|/root)(?=/)")
 _MEMORY_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
-_NO_SETTING = ("bookkeeping", "names the model", "names an adapter", "quantises", "describes the model")
-
-Scopes = tuple[str, ...]
+_NO_SETTING = (
+    "bookkeeping",
+    "names the model",
+    "names an adapter",
+    "names the tokenizer",
+    "quantises",
+    "describes the model",
+)
 
 
 def parse_arguments(value: object) -> Fields:
@@ -99,12 +98,12 @@ def settings_from(harness: str, *arguments: Fields, of_task: bool = False) -> Se
         for key, value in _flattened(given, scopes):
             if not (text := _text(value)):
                 continue
-            if _has_role(key, "seed", scopes) and not _has_role(key, "picks items", scopes):
+            if has_role(key, "seed", scopes) and not has_role(key, "picks items", scopes):
                 seeds.append(text)
             else:
                 own = joined(own, {_setting_key(key, scopes): text})
         settings |= own
-    settings = {key: text for key, text in settings.items() if not _is_same(text, _value(key, "default", scopes))}
+    settings = {key: text for key, text in settings.items() if not _is_same(text, role_value(key, "default", scopes))}
     return settings | ({"seed": spelled(seeds)} if seeds else {})
 
 
@@ -117,18 +116,9 @@ def joined(settings: Settings, others: Settings) -> Settings:
     return settings | {key: spelled([settings[key], text]) if key in settings else text for key, text in others.items()}
 
 
-def names_of(role: str) -> list[str]:
-    """The arguments of a model that have a role, in the order in which they count."""
-    return [each for row in _rows(role, ("model",)) for each in items(row["names"])]
-
-
 def counts_items(key: str) -> bool:
     """Whether a task's argument of this name may say how many items to draw."""
-    return _has_role(_plain(key).removesuffix("_argument"), "counts items", ("any",))
-
-
-def without_secrets(text: str) -> str:
-    return _KEY.sub("(secret)", _URL.sub(lambda url: location_of(url[0]), text))
+    return has_role(plain_key(key).removesuffix("_argument"), "counts items", ("any",))
 
 
 def cleaned(value: object, depth: int = 0) -> object:
@@ -136,8 +126,8 @@ def cleaned(value: object, depth: int = 0) -> object:
     if depth > _DEEPEST:
         return None
     if isinstance(value, dict):
-        pairs = ((_plain(key), each) for key, each in value.items())
-        kept = ((key, cleaned(each, depth + 1)) for key, each in pairs if _counts(key, each, ("any",)))
+        pairs = ((plain_key(key), each) for key, each in value.items())
+        kept = ((key, cleaned(masked(key, each), depth + 1)) for key, each in pairs if _counts(key, each, ("any",)))
         return {key: each for key, each in kept if each not in (None, {}, [])}
     if isinstance(value, list | tuple):
         return [cleaned(each, depth + 1) for each in value]
@@ -156,49 +146,24 @@ def _text(value: object) -> str:
     return spelled(value)
 
 
-def _plain(key: object) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\s.-]+", "_", name(str(key))).lower().strip("_")
-
-
 def _flattened(arguments: Fields, scopes: Scopes, depth: int = 0) -> Iterator[tuple[str, object]]:
-    for key, value in sorted(((_plain(key), value) for key, value in arguments.items()), key=lambda pair: pair[0]):
-        if depth < _DEEPEST and _has_role(key, "holds arguments", scopes) and (inner := parse_arguments(value)):
+    for key, value in sorted(((plain_key(key), value) for key, value in arguments.items()), key=lambda pair: pair[0]):
+        if depth < _DEEPEST and has_role(key, "holds arguments", scopes) and (inner := parse_arguments(value)):
             yield from _flattened(inner, scopes, depth + 1)
         elif key and _counts(key, value, scopes):
-            yield key, value
+            yield key, masked(key, value)
 
 
 def _counts(key: str, value: object, scopes: Scopes) -> bool:
-    # A task's `text_key` names a column. A model's `azure_key` is a secret whatever it looks like.
-    is_word = "model" not in scopes and (not isinstance(value, str | dict | list) or bool(_WORD.fullmatch(str(value))))
-    is_secret = _has_role(key, "secret", scopes) or (_has_role(key, "secret unless a word", scopes) and not is_word)
-    is_secret = is_secret and not _has_role(key, "no secret", scopes)
-    is_key = isinstance(value, str) and bool(_KEY.fullmatch(value))
-    is_random = _has_role(key, "bookkeeping if random", scopes) and _RANDOM_ID.fullmatch(name(value))
-    return not (is_secret or is_key or is_random or any(_has_role(key, role, scopes) for role in _NO_SETTING))
+    if is_secret(key, value, scopes) or any(has_role(key, role, scopes) for role in _NO_SETTING):
+        return False
+    if has_role(key, "bookkeeping unless a mapping", scopes):
+        return isinstance(value, dict)
+    return not (has_role(key, "bookkeeping if random", scopes) and _RANDOM_ID.fullmatch(name(value)))
 
 
 def _setting_key(key: str, scopes: Scopes) -> str:
     """A task's `year` or `size` is protocol, though a table's column of that name describes a model."""
-    known = _value(key, "means", scopes) or setting_key(key) or key
+    known = role_value(key, "means", scopes) or setting_key(key) or key
     named = setting(known, "1")
     return known if named and named.kind == SettingKind.PROTOCOL else f"{key}_argument"
-
-
-def _rows(role: str, scopes: Scopes) -> list[Row]:
-    return [row for row in rows("harness_arguments") if row["role"] == role and row["scope"] in scopes]
-
-
-@cache
-def _patterns(role: str, scopes: Scopes) -> list[tuple[re.Pattern[str], str]]:
-    found = _rows(role, scopes)
-    return [(re.compile("|".join(map(fnmatch.translate, items(row["names"])))), row["value"]) for row in found]
-
-
-@lru_cache(CACHE_SIZE)
-def _value(key: str, role: str, scopes: Scopes) -> str | None:
-    return next((value for pattern, value in _patterns(role, scopes) if pattern.match(key)), None)
-
-
-def _has_role(key: str, role: str, scopes: Scopes) -> bool:
-    return _value(key, role, scopes) is not None

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 
 from kg.extract.fields import Fields, Settings, name, settings_of, spelled
-from kg.extract.harnesses.arguments import names_of, without_secrets
-from kg.extract.harnesses.vocabulary import method_for
+from kg.extract.harnesses.argument_roles import names_of
+from kg.extract.harnesses.arguments import cleaned
+from kg.extract.harnesses.secrets import without_secrets
+from kg.extract.harnesses.vocabulary import is_listed, method_for
 from kg.read.document import Document
 from kg.records import MethodRecord, Notice
 
@@ -18,7 +20,7 @@ class EvaluatedModel:
     method: MethodRecord
     written: str
     settings: Settings
-    """Its base, revision, number type and quantisation. `settings_from` reads the other arguments."""
+    """Its base, revision, number type, quantisation and tokenizer. `settings_from` reads the other arguments."""
     notices: list[Notice]
 
 
@@ -35,11 +37,14 @@ def evaluated_model(arguments: Fields, document: Document, otherwise: str = "") 
         method = f"{method} ({checkpoint})"
     base = loaded if adapter else name(arguments.get("base_model") or arguments.get("model_base"))
     dtype = spelled(arguments.get("dtype") or arguments.get("torch_dtype")).removeprefix("torch.")
+    tokenizer, back_end = _first(arguments, "names the tokenizer"), name(arguments.get("backend"))
     described = {
         "base_model": method_for(base, document)[0] if base else None,
         "model_revision": revision if is_commit else None,
         "model_dtype": None if dtype == "auto" else dtype,
         "quantization": _quantization(arguments),
+        "architecture": back_end if is_listed("architecture", back_end) else None,
+        "details": {"tokenizer": None if tokenizer in (loaded, adapter) else cleaned(tokenizer)},
     }
     written = f"{loaded} + {adapter}" if adapter and loaded else adapter or loaded or method
     return EvaluatedModel(MethodRecord(method), written, settings_of(described), notices)

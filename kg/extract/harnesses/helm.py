@@ -6,7 +6,7 @@ from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, count, mapping, name, sequence, settings_of
 from kg.extract.harnesses.arguments import cleaned, joined, settings_from
 from kg.extract.harnesses.collector import ResultCollector
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, task_named
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, own_unit, task_named
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.records import (
@@ -64,7 +64,7 @@ def extract(document: Document) -> Extraction:
                 ResultRecord(
                     method=MethodRecord(method),
                     benchmark=BenchmarkRecord(benchmark),
-                    metric=MetricRecord(metric, unit="fraction" if is_fraction else None),
+                    metric=MetricRecord(metric, unit="fraction" if is_fraction else own_unit(metric)),
                     value=value,
                     written=Written(model, run, metric, str(stat["mean"])),
                     locator=locator,

@@ -10,7 +10,7 @@ from string import digits
 from kg.extract.fields import Fields, count, mapping, name, number, settings_of
 from kg.extract.harnesses.arguments import cleaned, joined
 from kg.extract.harnesses.collector import ResultCollector, standard_error
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, words_in
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, own_unit, words_in
 from kg.records import BenchmarkRecord, MetricRecord, Notice, ResultRecord
 
 _MEANS = ("accuracy", "mean")
@@ -74,7 +74,9 @@ def read_score(score: Fields, place: str, blank: ResultRecord, collector: Result
             replace(
                 blank,
                 benchmark=BenchmarkRecord(f"{blank.benchmark.name} {metric.part}".strip()),
-                metric=MetricRecord(measured, unit="fraction" if is_proportion(measured) and value <= 1 else None),
+                metric=MetricRecord(
+                    measured, unit="fraction" if is_proportion(measured) and value <= 1 else own_unit(measured)
+                ),
                 value=value,
                 written=replace(blank.written, metric=_unqualified(metric.key), value=str(metric.value)),
                 locator=locator,

@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, count, mapping, name, sequence, settings_of, spelled
-from kg.extract.harnesses.arguments import parse_arguments, settings_from
+from kg.extract.harnesses.arguments import cleaned, parse_arguments, settings_from
 from kg.extract.harnesses.collector import ResultCollector, standard_error
 from kg.extract.harnesses.evaluated_model import EvaluatedModel, evaluated_model
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, task_named
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, own_unit, task_named
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.records import (
@@ -34,6 +34,9 @@ _KEY = re.compile(r"(?:(?P<suite>[\w-]+)\|(?!\d+\|))?(?P<task>[^|]+)\|(?P<shots>
 _AVERAGE = ":_average"
 _SAMPLED = re.compile(r"(?:\w+_)?(?P<metric>(?:pass|avg|maj)@)(?P<attempts>\d+|[kn])(?::(?P<samples>\d+)_samples)?")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
+_CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
+# A judge prints itself with the service and the address at which it was called.
+_JUDGE = re.compile(r"Model: ([^,]+), Judge Backend: [^,]+, URL: [^,)]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,8 @@ class _Task:
     split: str | None
     size: int | None
     directions: Fields
+    scorers: dict[str, Settings]
+    """For each metric."""
 
 
 def recognises(document: Document) -> bool:
@@ -119,10 +124,14 @@ def _task(data: Fields, key: str, found: re.Match[str]) -> _Task:
     items = count(own.get("original_num_docs"))
     stated = {
         "harness": HARNESS,
+        "harness_version": name(general.get("lighteval_sha")).strip("?"),
         "shots": found["shots"],
         "suite": found["suite"],
         "version": mapping(data, "versions").get(key, own.get("version")),
         "limit": None if items and limit and limit >= items else limit or None,
+        "items": items or None,
+        # Unlike the other hashes, it covers neither the chat template nor the examples in the prompt.
+        "item_hash": mapping(data, "summary_tasks", key, "hashes").get("hash_examples"),
     }
     return _Task(
         found["task"].removesuffix(_AVERAGE),
@@ -136,22 +145,42 @@ def _task(data: Fields, key: str, found: re.Match[str]) -> _Task:
                 mapping(each, "higher_is_better") or {name(each.get("metric_name")): each.get("higher_is_better")}
             ).items()
         },
+        {
+            name(metric): _scorer(each.get("sample_level_fn"))
+            for each in metrics
+            for metric in sequence(each.get("metric_name")) or [each.get("metric_name")]
+        },
     )
+
+
+def _scorer(printed: object) -> Settings:
+    """From a function's name, or from `Class(argument=value, ...)`."""
+    found = _CALL.fullmatch(printed) if isinstance(printed, str) else None
+    if not found:
+        return settings_of({"scorer": cleaned(printed)})
+    options = settings_from(HARNESS, parse_arguments(_JUDGE.sub(r"\1", found[2])), of_task=True)
+    return settings_of({"scorer": found[1], "judge": options.pop("judge", None), "scorer_options": options})
+
+
+def _merged(several: Iterable[Settings]) -> Settings:
+    values: dict[str, set[str]] = defaultdict(set)
+    for key, text in (pair for each in several for pair in each.items()):
+        values[key].add(text)
+    return {key: spelled(sorted(texts)) for key, texts in values.items()}
 
 
 def _average(group: _Task, subjects: list[_Task]) -> _Task:
     """It is the mean of whichever subjects were run, so those are part of its protocol."""
-    values: dict[str, set[str]] = defaultdict(set)
-    for key, text in (pair for each in subjects for pair in each.settings.items()):
-        values[key].add(text)
-    values["subset"] = {each.name.partition(":")[2] or each.name for each in subjects}
+    subset = spelled(sorted(each.name.partition(":")[2] or each.name for each in subjects))
+    metrics = {metric for each in subjects for metric in each.scorers}
     splits, sizes = {each.split for each in subjects}, [each.size or 0 for each in subjects]
     return _Task(
         group.name,
-        {key: spelled(sorted(texts)) for key, texts in values.items()},
+        _merged(each.settings for each in subjects) | {"subset": subset},
         splits.pop() if len(splits) == 1 else None,
         sum(sizes) if all(sizes) else None,
         subjects[0].directions,
+        {metric: _merged(each.scorers.get(metric, {}) for each in subjects) for metric in metrics},
     )
 
 
@@ -169,11 +198,9 @@ def _metric(written: str) -> tuple[str, Settings]:
 
 
 def _unit(metric: str, value: Decimal) -> str | None:
-    if is_listed("plain number", metric):
-        return "unitless"
     if is_listed("often percent", metric):
         return "percent" if value > 2 else None
-    return "fraction" if is_proportion(metric) and value <= 1 else None
+    return "fraction" if is_proportion(metric) and value <= 1 else own_unit(metric)
 
 
 def _results(
@@ -186,7 +213,9 @@ def _results(
             continue
         metric, arguments = _metric(name(written))
         is_higher = task.directions.get(written)
-        settings = model.settings | task.settings | arguments | settings_of({"task": meaning.variant})
+        # A metric that the task does not list came from one of those that it does.
+        scorer = task.scorers.get(written, _merged(task.scorers.values()))
+        settings = model.settings | task.settings | scorer | arguments | settings_of({"task": meaning.variant})
         yield ResultRecord(
             model.method,
             BenchmarkRecord(meaning.benchmark),

@@ -13,7 +13,7 @@ from kg.extract.harnesses.collector import ResultCollector
 from kg.extract.harnesses.evaluated_model import EvaluatedModel
 from kg.extract.harnesses.lm_eval_run import LmEvalRun
 from kg.extract.harnesses.lmms_eval_run import LmmsEvalRun, is_of_lmms_eval
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, task_named
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, own_unit, task_named
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.records import (
@@ -57,8 +57,9 @@ def extract(document: Document) -> Extraction:
     # A group stands in both blocks, and counts once.
     blocks = dict.fromkeys(mapping(data, "results"), "results")
     blocks |= {group: "groups" for group in mapping(data, "groups") if group not in blocks}
-    if "config_general" in data:
-        blocks.pop("all", None)  # The Open LLM Leaderboard's mean over whichever tasks were run.
+    # The Open LLM Leaderboard adds the mean over whichever tasks were run.
+    if "config_general" in data and blocks.pop("all", ""):
+        collector.notices.append(Notice("the mean over all tasks is no benchmark, and gives no result", "results.all"))
     for task, block in blocks.items():
         scores, place = data[block][task], f"{block}.{name(task)}"
         if not isinstance(scores, dict) or not name(task):
@@ -77,12 +78,10 @@ def _score_keys(scores: Fields) -> list[str]:
     ]
 
 
-def _unit(metric: str, value: Decimal, has_percentages: bool) -> str | None:
+def _unit(metric: str, measured: str, value: Decimal, has_percentages: bool) -> str | None:
     """The harness's own proportions are fractions. A task that borrows a scorer, as SQuAD does, has percentages."""
-    if is_listed("plain number", metric):
-        return "unitless"
     if not is_proportion(metric):
-        return None
+        return own_unit(measured)
     if is_listed("often percent", metric):
         return "percent" if value > 2 else None
     return None if has_percentages else "fraction"
@@ -98,7 +97,7 @@ def _read_task(
 ) -> None:
     protocol = run.protocol(task)
     meaning = task_named(protocol.task)
-    if "items" in protocol.settings and "item_hash" not in protocol.settings:
+    if protocol.has_unnamed_items:
         message = "the run took some of the items and does not say which, so any run with as many counts as alike"
         collector.notices.append(Notice(message, "n-samples"))
     keys = _score_keys(scores)
@@ -109,7 +108,7 @@ def _read_task(
             continue
         metric, _, answer_filter = key.partition(",")
         benchmark, measured = run.measure(protocol.task, name(metric))
-        unit = _unit(name(metric), value, has_percentages)
+        unit = _unit(name(metric), measured, value, has_percentages)
         is_higher = mapping(run.data, "higher_is_better", task).get(metric)
         settings = joined(model.settings, protocol.settings)
         if name(answer_filter) not in ("", "none"):

@@ -21,6 +21,7 @@ from kg.extract.fields import (
     settings_of,
     spelled,
 )
+from kg.extract.harnesses.argument_roles import names_of
 from kg.extract.harnesses.arguments import cleaned, joined, parse_arguments, settings_from
 from kg.extract.harnesses.collector import standard_error
 from kg.extract.harnesses.evaluated_model import EvaluatedModel, evaluated_model
@@ -30,7 +31,7 @@ from kg.read.document import Document
 from kg.records import SettingKind
 
 _MADE_UP = re.compile(r"[a-z0-9]{8}")
-_SUITE_TASK_SHOTS = re.compile(r"(\w+)\|([^|]+)\|(\d{1,4})(?:\|\d)?")
+_LEADERBOARD_KEY = re.compile(r"harness\|([^|]+)\|(\d{1,4})(?:\|\d)?")
 
 _READ_APART = ("model_args", "gen_kwargs", "num_fewshot", "limit", "max_samples", "description_dict")
 _DEFAULT_SEEDS = {"random_seed": 0, "numpy_seed": 1234, "torch_seed": 1234, "fewshot_seed": 1234}
@@ -44,6 +45,8 @@ class TaskProtocol:
     settings: Settings
     split: str | None
     sample_size: int | None
+    has_unnamed_items: bool
+    """Whether it took some of the items without saying which."""
 
 
 @dataclass
@@ -87,25 +90,25 @@ class LmEvalRun:
             for key, text in self._task_settings(subject).items():
                 values[key].add(text)
         of_tasks = {key: spelled(sorted(texts)) for key, texts in values.items()}
-        settings = joined(self._run_settings, of_tasks) | self._items(subjects) | self._definition(subjects)
+        items = self._items(subjects)
+        settings = joined(self._run_settings, of_tasks) | items | self._definition(subjects)
         settings |= settings_of({"seed": settings.get("seed") or self.config.get("fewshot_seed")})
         version = spelled(mapping(self.data, "versions").get(task))
         if version[:1].isdigit():
             settings = joined(settings, {"version": version})
         if settings.get("shots") == "0":
             settings.pop("fewshot_as_multiturn", None)
-        if found := _SUITE_TASK_SHOTS.fullmatch(name(task)):
-            settings["shots"] = found[3]
-            if found[1] != "harness":
-                settings |= {"harness": "lighteval", "suite": found[1], "harness_version": ""}
+        if found := _LEADERBOARD_KEY.fullmatch(name(task)):
+            settings["shots"] = found[2]
         splits = {self._split(subject) for subject in subjects}
         sizes = [self._size(subject) for subject in subjects]
         settings = settings_of(settings)
         return TaskProtocol(
-            found[2] if found else name(task),
+            found[1] if found else name(task),
             settings if "shots" in settings else _without_shots(settings),
             splits.pop() if len(splits) == 1 else None,
             sum(filter(None, sizes)) if all(sizes) else None,
+            items.keys() == {"items"} and not items["items"].isdigit(),
         )
 
     @cached_property
@@ -167,8 +170,9 @@ class LmEvalRun:
         """A task's own arguments, among which the harness copies those of the model."""
         blocks = map(mapping, sequence(own.get("metadata")) or [own.get("metadata")])
         given = {key: value for block in blocks for key, value in block.items() if key != "version"}
-        copied = self._model_arguments
-        return settings_from(self.harness, {key: value for key, value in given.items() if key not in copied})
+        copied = {*self._model_arguments, "pretrained", *names_of("names the tokenizer")}
+        arguments = {key: value for key, value in given.items() if key not in copied}
+        return settings_from(self.harness, arguments, of_task=True)
 
     def _definition(self, subjects: list[str]) -> Settings:
         """A digest of the prompts, data, filters and metrics, which can be edited under one name and version."""
@@ -177,19 +181,23 @@ class LmEvalRun:
         return {"task_definition": digest(text.encode())} if any(definitions) else {}
 
     def _items(self, subjects: list[str]) -> Settings:
-        """A limit takes the first items. Of `--samples` the file has only the number, and perhaps a hash."""
+        """A limit takes the first items. Of `--samples` the file has only the number, and perhaps a hash.
+
+        The hash is no use for other runs: only `--log_samples` writes it, and the number of processes changes it.
+        """
         sizes = [mapping(self.data, "n-samples", subject) for subject in subjects]
         used, whole = ([count(size.get(key)) or 0 for size in sizes] for key in ("effective", "original"))
         is_known = all(used) and all(whole)
         if is_known and sum(used) >= sum(whole):
-            return {}
+            return {"items": str(sum(whole))}
+        items = {"items": f"{sum(used)} of {sum(whole)}"} if is_known else {}
         limit = self.config.get("limit") or self.config.get("max_samples")
         if limit and number(limit) != -1:
-            return settings_of({"limit": limit})
-        if not is_known:
-            return {}
+            return items | settings_of({"limit": limit})
         hashes = "".join(name(mapping(self.data, "task_hashes").get(subject)) for subject in sorted(subjects))
-        return settings_of({"items": f"{sum(used)} of {sum(whole)}", "item_hash": hashes and digest(hashes.encode())})
+        # It covers the prompts, and so the model's own chat template.
+        is_of_items = items and hashes and not self.data.get("chat_template")
+        return items | ({"item_hash": digest(hashes.encode())} if is_of_items else {})
 
     def _split(self, task: str) -> str | None:
         own = mapping(self.data, "configs", task)

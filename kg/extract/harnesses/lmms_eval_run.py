@@ -62,8 +62,10 @@ class LmmsEvalRun(LmEvalRun):
         return given | ({"run_state": "killed"} if mapping(self.data, "usage").get("budget_exceeded") else {})
 
     def _version(self) -> object:
-        """It is written as `branch@commit`."""
-        return name(self.data.get("lmms_eval_version")).rpartition("@")[2]
+        """Only new files have `branch@commit`, in which the commit is cut short."""
+        stated = name(self.data.get("lmms_eval_version")).rpartition("@")[2].removeprefix("unknown")
+        commit = name(self.data.get("git_hash"))
+        return commit if commit.startswith(stated) else stated
 
     def _task_config(self, task: str) -> Fields:
         """A task lists prompts for several back ends, and only those of this run's count."""

@@ -9,6 +9,7 @@ from typing import Any
 from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_number
 from kg.extract.fields import mapping, spelled, text_at
+from kg.extract.harnesses.secrets import public_part, public_words
 from kg.extract.hub_names import has_role, is_revision, model_in_folders, unnamed_model
 from kg.extract.mteb_scores import Score, ScoreContext, is_score, results_of
 from kg.extract.notices import NoticeLog, quoted
@@ -187,13 +188,14 @@ class _EmbeddingModel:
 def _experiment_in(folders: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
     """Parts `MODEL/REVISION` from `experiments/NAME`."""
     if len(folders) > 2 and folders[-2] == "experiments" and is_revision(folders[-3]):
-        return folders[:-2], folders[-1]
+        return folders[:-2], "__".join(filter(None, map(public_words, folders[-1].split("__"))))
     return folders, ""
 
 
 def _experiment_name(arguments: dict[str, Any]) -> str:
     """In the words of the experiment's folder, so that it is one model with and without its `model_meta.json`."""
-    return spelled({key: str(each) if isinstance(each, bool | None) else each for key, each in arguments.items()})
+    public = mapping(public_part(arguments))
+    return spelled({key: str(each) if isinstance(each, bool | None) else each for key, each in public.items()})
 
 
 def _model_of(document: Document, data: object, log: NoticeLog) -> _EmbeddingModel:
@@ -218,9 +220,9 @@ def _model_of(document: Document, data: object, log: NoticeLog) -> _EmbeddingMod
         name, notice = unnamed_model(document)
         log.listed.append(notice)
     base = text_at(meta, "adapted_from")
-    stated = _experiment_name(mapping(meta, "experiment_kwargs"))
-    if stated or experiment:
-        name, base = f"{name} ({stated or experiment})", name
+    stated = mapping(meta, "experiment_kwargs")
+    if variant := _experiment_name(stated) if stated else experiment:
+        name, base = f"{name} ({variant})", name
         context += [] if stated else [experiment]
     method = MethodRecord(name, derived_from=(base,) if base else ())
     return _EmbeddingModel(method, revision or in_folder, tuple(context))

@@ -9,7 +9,7 @@ from decimal import Decimal
 from kg.extract.cells import is_missing
 from kg.extract.fields import count, digest, name, settings_of
 from kg.extract.harnesses.collector import ResultCollector
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, task_named
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, own_unit, task_named
 from kg.names.benchmarks import implied_metric
 from kg.read.delimited import delimited_rows
 from kg.read.document import Document
@@ -212,7 +212,7 @@ def _result(row: _Row, subjects: Sequence[_Row], method: str, heading: str, valu
     return ResultRecord(
         MethodRecord(method),
         BenchmarkRecord(task.benchmark),
-        MetricRecord(metric, unit="percent" if is_proportion(metric) else None),
+        MetricRecord(metric, unit="percent" if is_proportion(metric) else own_unit(metric)),
         value,
         Written(name(heading), dataset, written_metric, text),
         row.line.locator,

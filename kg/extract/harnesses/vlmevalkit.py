@@ -10,7 +10,7 @@ from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_number
 from kg.extract.fields import Settings, count, name, number, spelled
 from kg.extract.harnesses.collector import ResultCollector
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, task_named, words_in
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, own_unit, task_named, words_in
 from kg.names import benchmark_name
 from kg.names.benchmarks import implied_metric, known_split
 from kg.names.spelling import compact
@@ -116,7 +116,7 @@ def extract(document: Document) -> Extraction:
             ResultRecord(
                 MethodRecord(method),
                 BenchmarkRecord(benchmark),
-                MetricRecord(metric, unit=unit if is_proportion(metric) else None),
+                MetricRecord(metric, unit=unit if is_proportion(metric) else own_unit(metric)),
                 value,
                 Written(named.model or method, named.dataset, " / ".join(cell.labels), spelled(cell.value)),
                 cell.locator,
@@ -205,10 +205,17 @@ def _meaning(labels: Sequence[str], dataset: _Dataset, usual: str, has_overall: 
             metric = usual if is_usual else label
         elif rest and split and known_split(first) == known_split(split):
             parts.append(rest)
-        elif not compact(dataset.benchmark).endswith(compact(label)) or label.isupper():
+        elif not _ends_with(dataset.benchmark, label):
             parts.append(label)
     whole = " ".join([dataset.benchmark, *parts]).replace("_", " ")
     return task_named(whole, "vlmevalkit").benchmark if parts else dataset.benchmark, split, metric
+
+
+def _ends_with(benchmark: str, label: str) -> bool:
+    """An abbreviation must be whole words of it: `AR` is a part of MMStar, and `2D` none of CV-Bench-2D."""
+    if not label.isupper():
+        return compact(benchmark).endswith(compact(label))
+    return any(compact(benchmark[word.start() :]) == compact(label) for word in re.finditer(r"[^\W_]+", benchmark))
 
 
 def _known_start(words: Sequence[str]) -> int | None:

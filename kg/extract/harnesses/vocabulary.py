@@ -67,6 +67,17 @@ def is_proportion(metric: str) -> bool:
     return any(is_listed("fraction", word) for word in re.split(r"[\W_]+", metric))
 
 
+def own_unit(metric: str) -> str | None:
+    """A harness keeps a task's metric on one scale, even where nobody knows which. That is no paper's percentage."""
+    if is_listed("plain number", metric):
+        return "unitless"
+    named = metric_name(metric)
+    has_other = named.stated_unit or (
+        named.facts and (named.facts.unit or named.facts.dimension not in (None, "Number"))
+    )
+    return None if has_other or is_proportion(metric) else "unitless"
+
+
 def _is_generic(path: str) -> bool:
     """As `./output/checkpoint-500`, which is another model on every machine."""
     return all(is_listed("any folder", word) for word in words_in(path))

@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from kg.extract.fields import digest
 from kg.extract.harnesses.arguments import joined, parse_arguments, settings_from
 
 KEY = "sk-" + "a1" * 12
@@ -82,3 +83,25 @@ def test_a_tasks_arguments_are_protocol_under_any_name():
 def test_a_tools_random_instance_is_bookkeeping():
     given = {"tool": {"name": "browse", "instance": "aB3" * 7 + "x"}, "instance": "django-11"}
     assert settings_from("Inspect", given, of_task=True) == {"tools": "name=browse", "instance": "django-11"}
+
+
+@pytest.mark.parametrize("key", ["accesskey", "api_tokens", "APITOKEN", "HFTOKEN", "pass", "pat", "github_pat"])
+def test_a_secret_is_known_in_other_spellings(key):
+    assert of_model({key: "word", "flags": f"--{key}=word -v"}) == {"flags": f"--{key}=(secret) -v"}
+
+
+def test_a_random_value_is_kept_as_a_digest_unless_it_names_something():
+    value = "9f8a7b6c5d4e3f2a1b0c"
+    given = {"ticket": value, "query": {"ticket": value}, "data_sha": value, "parser": "Wren2ForImages16x"}
+    short = f"(digest {digest(value.encode())})"
+    assert of_model(given) == given | {"ticket": short, "query": f"ticket={short}"}
+
+
+def test_an_environments_name_and_a_boolean_are_no_secrets():
+    given = {"env": "Maze-5x5-v0", "reveal_secret": False, "sandbox": {"env": {"A": "word"}}, "token": True}
+    assert settings_from("Inspect", given, of_task=True) == {"env": "Maze-5x5-v0", "reveal_secret": "no"}
+
+
+def test_a_provider_counts_only_with_its_options():
+    assert of_model({"provider": "acme"}) == {}
+    assert of_model({"provider": {"quantizations": ["fp4"]}}) == {"provider": "quantizations=fp4"}

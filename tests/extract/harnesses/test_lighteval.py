@@ -34,7 +34,7 @@ def test_a_task_has_its_shots_error_and_protocol_and_all_is_none(key, suite):
     assert (result.stderr, result.split, result.sample_size) == (Decimal("0.01"), "test", 1319)
     assert (result.metric.unit, result.metric.direction, result.locator) == ("fraction", "higher", f"results.{key}.em")
     protocol = {"harness": "lighteval", "shots": "5", "version": "0", "max_tokens": "256", "temperature": "0"}
-    assert dict(result.settings) == protocol | suite
+    assert dict(result.settings) == protocol | suite | {"items": "1319"}
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,36 @@ def test_the_service_that_was_called_is_no_part_of_the_model(read):
 
 def test_no_damage_crashes_it(damaged):
     assert all(each.value.is_finite() for each in damaged(run()))
+
+
+def judged(model="acme/heron-7b", judge="owl-1", url="None", sha="?", items="a1", tokens="b1"):
+    scorer = f"Judge(short_name=a, judge=Model: {judge}, Judge Backend: openai, URL: {url})"
+    data = run(model, task={"metrics": [{"metric_name": ["wit"], "sample_level_fn": scorer}]})
+    data["config_general"]["lighteval_sha"] = sha
+    hashes = {"hash_examples": items, "hash_input_tokens": tokens, "hash_full_prompts": tokens}
+    return data | {"results": {"gsm8k|5": {"wit": 7.5}}, "summary_tasks": {"gsm8k|5": {"hashes": hashes}}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"url": "http://127.0.0.1:1/v1", "tokens": "b2"}, "comparable"),
+        ({"judge": "owl-2"}, "not_comparable"),
+        ({"items": "a2"}, "not_comparable"),
+        ({"sha": "b" * 40}, "not_comparable"),
+        ({"sha": "?"}, "unknown"),
+    ],
+)
+def test_the_judge_the_items_and_the_commit_are_protocol(verdict, changes, expected):
+    assert verdict(judged(sha="a" * 40), judged("acme/egret-7b", **{"sha": "a" * 40} | changes)) == expected
+
+
+def test_a_metric_has_its_own_scorer(read):
+    data = judged()
+    data["config_tasks"]["gsm8k|5"]["metrics"].append({"metric_name": "em", "sample_level_fn": "compute"})
+    data["results"]["gsm8k|5"]["em"] = 0.5
+    settings = [dict(each.settings) for each in read(data).results]
+    assert [(each["scorer"], each.get("judge"), each.get("scorer_options")) for each in settings] == [
+        ("Judge", "owl-1", "short_name=a"),
+        ("compute", None, None),
+    ]

@@ -44,6 +44,7 @@ def test_a_result_keeps_its_protocol(read):
         "harness": "lm-evaluation-harness",
         "harness_version": "0.4.5",
         "limit": "40",
+        "items": "40 of 900",
         "chat_template": "yes",
         "shots": "8",
         "top_p": "0.9",
@@ -134,3 +135,10 @@ def test_a_cut_off_file_says_so(read):
 
 def test_wrong_types_never_raise(damaged):
     assert all(each.value.is_finite() and each.method.name for run in (NEW_RUN, old_run()) for each in damaged(run))
+
+
+def test_the_leaderboards_mean_over_all_tasks_is_no_result(read):
+    results = {"harness|arc:challenge|25": {"acc": 0.5, "acc_stderr": 0.01}, "all": {"acc": 0.5}}
+    found = read({"config_general": {"model_name": "acme/heron-7b"}, "results": results})
+    assert [each.locator for each in found.results] == ["results.harness|arc:challenge|25.acc"]
+    assert [each.locator for each in found.notices] == ["results.all"]

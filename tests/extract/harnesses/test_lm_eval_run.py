@@ -43,8 +43,11 @@ def changed(read):
         ({"config": {"gen_kwargs": "temperature=0.7"}}, {"temperature": "0.7", "do_sample": "no"}),
         ({"config": {"new_flag": 3}}, {"new_flag": "3"}),
         ({"task": {"metadata": {"max_seq_lengths": [8192]}}}, {"max_seq_lengths": "8192"}),
+        ({"task": {"metadata": {"timeout": 5, "tokenizer": "a/b"}}}, {"timeout": "5"}),
+        ({"arguments": {"tokenizer": "a/b"}}, {"details": "tokenizer=a/b"}),
+        ({"arguments": {"tokenizer": "acme/ibis-1b", "backend": "seq2seq"}}, {"architecture": "seq2seq"}),
         ({"used": 10}, {"items": "10 of 900"}),
-        ({"used": 10, "config": {"limit": 10}}, {"limit": "10"}),
+        ({"used": 10, "config": {"limit": 10}}, {"limit": "10", "items": "10 of 900"}),
         ({"config": {"random_seed": 7, "fewshot_seed": 7}}, {"seed": "7"}),
         ({"arguments": {"seed": 7}}, {"seed": "7"}),
     ],
@@ -123,3 +126,43 @@ def test_a_run_that_spent_its_budget_did_not_finish(read):
 
 def test_wrong_types_never_raise(damaged):
     assert all(each.value.is_finite() for data in (run(used=10), lmms_run()) for each in damaged(data))
+
+
+@pytest.mark.parametrize(("used", "limit"), [(30, 30), (30, None), (None, None)])
+def test_a_data_set_of_another_size_has_other_items(verdict, used, limit):
+    sizes = ({"n-samples": {"quiz": {"original": whole, "effective": used or whole}}} for whole in (900, 450))
+    runs = (run(f"acme/ibis-{at}b", config={"limit": limit}, **each) for at, each in enumerate(sizes))
+    assert verdict(*runs) == "not_comparable"
+
+
+@pytest.mark.parametrize(("used", "template"), [(10, "{{ text }}"), (900, None)])
+def test_a_hash_that_depends_on_the_model_or_the_machine_keeps_no_runs_apart(verdict, used, template):
+    runs = (run(f"a/{each}-1b", used=used, chat_template=template, task_hashes={"quiz": each}) for each in "xy")
+    assert verdict(*runs) == "comparable"
+
+
+def test_a_tokenizer_and_an_architecture_belong_to_the_model(verdict):
+    first = run(arguments={"tokenizer": "a/b", "backend": "causal"})
+    assert verdict(first, run("acme/ibis-1b", {"tokenizer": "c/d", "backend": "seq2seq"})) == "comparable"
+
+
+@pytest.mark.parametrize(
+    ("fields", "version"),
+    [
+        ({"git_hash": "0a1b2c3"}, "0a1b2c3"),
+        ({"git_hash": "v0.6-24-g0a1b2c3", "lmms_eval_version": "main@v0.6-24-"}, "v0.6-24-g0a1b2c3"),
+        ({"git_hash": None, "lmms_eval_version": "unknown@unknown"}, None),
+    ],
+)
+def test_the_version_of_lmms_eval_is_its_commit(read, fields, version):
+    assert dict(read(lmms_run(**fields)).results[0].settings).get("harness_version") == version
+
+
+def test_a_metric_of_the_tasks_own_keeps_one_scale(read):
+    scores = {"quiz": {"points,none": 410, "latency (ms),none": 3, "acc,none": 0.5, "brier_score,none": 0.2}}
+    assert [each.metric.unit for each in read(run(results=scores)).results] == [
+        "unitless",
+        None,
+        "fraction",
+        "unitless",
+    ]

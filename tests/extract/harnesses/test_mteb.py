@@ -178,3 +178,18 @@ def test_an_experiment_is_a_variant_of_its_model() -> None:
 
 def test_any_other_folder_of_experiments_holds_models() -> None:
     assert read(task_file(accuracy=0.8), ("work", "experiments", "embed")).results[0].method.name == "embed"
+
+
+@pytest.mark.parametrize(
+    ("folder", "arguments", "variant"),
+    [
+        ("api_key_word__embed_dim_32", {"api_key": "word", "embed_dim": 32}, " (embed_dim=32)"),
+        ("api_key_a_word__embed_dim_32", None, " (embed_dim_32)"),
+        ("token_budget_32__token_word", None, " (token_budget_32)"),
+        ("api_key_word", {"client": {"api_key": "word"}}, ""),
+    ],
+)
+def test_no_secret_names_an_experiment(folder: str, arguments: object, variant: str) -> None:
+    meta = json.dumps({"name": "acme/embed", "experiment_kwargs": arguments}).encode()
+    found = read(task_file(accuracy=0.8), ("acme__embed", COMMIT, "experiments", folder), meta)
+    assert found.results[0].method.name == f"acme/embed{variant}"

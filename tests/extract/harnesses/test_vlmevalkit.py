@@ -66,8 +66,8 @@ def test_the_overall_score_is_by_the_benchmarks_own_metric():
         ("DocVQA", "val", "ANLS", 90.5, "percent")
     ]
     assert scores("heron_MME_score.csv", "perception,reasoning\n1500,400\n") == [
-        ("MME perception", None, "score", 1500, None),
-        ("MME-C", None, "score", 400, None),
+        ("MME perception", None, "score", 1500, "unitless"),
+        ("MME-C", None, "score", 400, "unitless"),
     ]
 
 
@@ -79,8 +79,8 @@ def test_counts_are_no_scores():
 
 def test_json_scores():
     assert scores("heron_OCRBench_score.json", json.dumps({"Text Recognition": 230, "Final Score": 530})) == [
-        ("OCRBench Text Recognition", None, "score", 230, None),
-        ("OCRBench", None, "score", 530, None),
+        ("OCRBench Text Recognition", None, "score", 230, "unitless"),
+        ("OCRBench", None, "score", 530, "unitless"),
     ]
     assert scores("heron_COCO_VAL_score.json", json.dumps({"Bleu": [70.5], "ROUGE_L": 50})) == [
         ("COCO Captions", "val", "Bleu_1", 70.5, "percent"),
@@ -107,3 +107,12 @@ def test_a_damaged_row_is_refused():
 )
 def test_other_files_with_such_names_are_left_alone(name, text):
     assert not vlmevalkit.recognises(Document(name, text.encode()))
+
+
+@pytest.mark.parametrize(
+    ("dataset", "label", "benchmark"),
+    [("Otter-2D", "2D", "Otter-2D"), ("MTVQA_TEST_JA", "JA", "MTVQA JA"), ("MMStar", "AR", "MMStar AR")],
+)
+def test_a_part_that_the_data_set_names_is_not_named_again(dataset, label, benchmark):
+    (result,) = read(f"heron_{dataset}_acc.csv", f'"{label}"\n"0.5"\n', "heron", "T20260301_G0a1b2c3d").results
+    assert result.benchmark.name == benchmark
