@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from kg.names import setting, unit_named
+from kg.names import metric_name, setting, unit_named
 from kg.names import unit as unit_for
 from kg.records import Extraction, Hints, MethodRecord, MetricRecord, Notice, ResultRecord
 from kg.resolve.anchors import Finder
@@ -39,10 +39,22 @@ def _with_metric(record: ResultRecord, metric: MetricRecord, field: str) -> Resu
     return replace(record, metric=metric, set_by_user=_by_user(record, field))
 
 
+def _own_unit(record: ResultRecord) -> str | None:
+    """A harness's `unitless` only says that the scale is its own, and gives way to what the user knows."""
+    is_default = "harness" in dict(record.settings) and "unit" not in record.set_by_user
+    return None if record.metric.unit == "unitless" and is_default else record.metric.unit
+
+
+def _unit_as(record: ResultRecord, metric: str) -> str | None:
+    """Under another name, which may be that of a proportion."""
+    facts = metric_name(metric).facts
+    return _own_unit(record) if facts and facts.dimension else record.metric.unit
+
+
 def _takes_unit(record: ResultRecord, unit: str, naming: Naming) -> bool:
     """A unit for a whole document is not meant for a column that has its own, or that cannot have this one."""
     metric, given = naming.metric(record.metric.name), unit_named(unit)
-    if record.metric.unit or metric.stated_unit:
+    if _own_unit(record) or metric.stated_unit:
         return False
     return not (metric.facts and given and metric.facts.dimension not in (None, given.dimension))
 
@@ -96,7 +108,7 @@ def _amended(record: ResultRecord, amendment: Amendment) -> ResultRecord:
     new = amendment.fields
     changed = {_setting_name(key) for key in amendment.settings}
     kept = [pair for pair in record.settings if _setting_name(pair[0]) not in changed]
-    metric = MetricRecord(new["metric"], unit=record.metric.unit) if "metric" in new else record.metric
+    metric = MetricRecord(new["metric"], unit=_unit_as(record, new["metric"])) if "metric" in new else record.metric
     benchmark = replace(record.benchmark, name=new.get("benchmark", record.benchmark.name))
     return replace(
         record,
@@ -127,7 +139,7 @@ def _renamed(record: ResultRecord, merge: Merge, naming: Naming) -> ResultRecord
         return replace(record, method=replace(record.method, name=merge.into))
     if merge.kind == "benchmark":
         return replace(record, benchmark=replace(record.benchmark, name=merge.into), split=record.split or board.split)
-    unit = record.metric.unit or (metric.stated_unit and unit_for(metric.stated_unit).label)
+    unit = _unit_as(record, merge.into) or (metric.stated_unit and unit_for(metric.stated_unit).label)
     direction = record.metric.direction or metric.stated_direction
     return replace(record, metric=replace(record.metric, name=merge.into, unit=unit, direction=direction))
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -166,3 +168,9 @@ def test_a_metric_of_the_tasks_own_keeps_one_scale(read):
         "fraction",
         "unitless",
     ]
+
+
+def test_the_users_unit_overrides_the_harnesss_own_scale(graph, tmp_path):
+    (path := tmp_path / "run.json").write_text(json.dumps(run(results={"quiz": {"wit,none": 41}})))
+    graph.ingest(path, unit="percent")
+    assert [each.unit for each in graph.results()] == ["percent"]
