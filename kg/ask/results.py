@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from itertools import islice
@@ -27,6 +27,7 @@ _DIGITS_OF_A_SPREAD = 6
 # A row takes several times the memory of its result, which is mostly text that many results have in common.
 _ROWS_PER_BATCH = 20_000
 _REPEATED = ("method", "methodName", "benchmark", "benchmarkName", "metric", "metricName", "source", "sourceName")
+_READ_FOR_ORIGINS = ("source", "method", "benchmark", "metric", "split", "value", "writtenValue", "unit", "runBy")
 MODEL_NOTE = "Rows marked as model-written come from a summary that a language model wrote: check them in the paper."
 _NAMED_NOTE = "A language model chose names of some of these results: `kg trace` says which. Check them in the paper."
 
@@ -275,10 +276,19 @@ def _result(
     )
 
 
-def _origins(engine: Engine, rows: list[Solution]) -> dict[str, Solution]:
-    found = {row["copy"]: row["origin"] for row in engine.select_each("origins", copy=[row["result"] for row in rows])}
+def _origins(engine: Engine, rows: list[Solution], settings: Mapping[str, list[Solution]]) -> dict[str, Solution]:
+    """Asked once for results that are alike in all that the query reads: a long log prints each value many times."""
+
+    def what_is_read(row: Solution) -> Hashable:
+        protocol = tuple(
+            (each["name"], each["value"]) for each in settings[row["configuration"]] if each["fixesProtocol"]
+        )
+        return *(row[name] for name in _READ_FOR_ORIGINS), protocol
+
+    alike = {own[0]["result"]: own for own in grouped(rows, what_is_read)}
+    found = {row["copy"]: row["origin"] for row in engine.select_each("origins", copy=list(alike))}
     sources = {row["result"]: row for row in engine.select_each("result_sources", result=set(found.values()))}
-    return {copy: sources[origin] for copy, origin in found.items()}
+    return {row["result"]: sources[origin] for copy, origin in found.items() for row in alike[copy]}
 
 
 def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
@@ -292,7 +302,7 @@ def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
         row["benchmark"]: row["items"]
         for row in engine.select_each("items", benchmark={row["benchmark"] for row in rows})
     }
-    origins = _origins(engine, rows)
+    origins = _origins(engine, rows, settings)
     return [
         _result(
             row,
