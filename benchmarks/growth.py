@@ -116,7 +116,7 @@ def question_costs(steps: int, seeds: int) -> dict[str, float]:
 def report_runs() -> int:
     print("| Question | Grows in | Rows | ms at n | ms at 10 n | Ratio |\n|" + " --- |" * 6)
     ratios = []
-    for way, (steps, seeds), tenfold in (("steps", (100, 3), (1000, 3)), ("seeds", (3, 100), (3, 1000))):
+    for way, (steps, seeds), tenfold in (("steps", (300, 3), (3000, 3)), ("seeds", (3, 300), (3, 3000))):
         small, large = question_costs(steps, seeds), question_costs(*tenfold)
         for name in small:
             ratios.append(large[name] / small[name])
