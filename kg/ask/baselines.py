@@ -7,7 +7,7 @@ from kg.ask.engine import Engine
 from kg.ask.formatting import first_few
 from kg.ask.leaderboard import Standing, standings, why_empty
 from kg.ask.listing import Listing, grouped
-from kg.ask.repeats import averaged, is_finished, unfinished_note
+from kg.ask.repeats import finished_and_averaged, unfinished_note
 from kg.ask.results import Result, matching
 from kg.errors import InvalidArgumentError
 from kg.names.sizes import LEAST_BARE_COUNT, read_count
@@ -58,7 +58,7 @@ def baselines(
 ) -> Listing[Standing]:
     """The leaderboard within the limits, with no references, and each method once in a group, at its best."""
     found = [each for each in matching(engine, (), benchmarks, metrics) if not each.is_reference]
-    kept, notes = within_limits(averaged(engine, list(filter(is_finished, found))), max_size, until)
+    kept, notes = within_limits(finished_and_averaged(engine, found), max_size, until)
     notes += unfinished_note(found)
     rows = standings(engine, kept)
     chosen = {own[0].id for own in grouped(rows, lambda row: (row.group, row.method_id))}

@@ -13,7 +13,7 @@ from kg.ask.leaderboard import why_empty
 from kg.ask.linked_tables import measure_of
 from kg.ask.listing import Listing, by_key, grouped
 from kg.ask.noise import ties
-from kg.ask.repeats import are_within_noise, averaged, held_settings, is_finished, unfinished_note
+from kg.ask.repeats import are_within_noise, finished_and_averaged, held_settings, unfinished_note
 from kg.ask.results import Result, caveats, matching, number_of, printed, result_fields
 from kg.ask.verdicts import comparable_groups
 from kg.names import metric_name, split_name
@@ -215,7 +215,7 @@ def best(
     named = engine.naming.benchmark(benchmark)
     split, name = split_name(split) if split else named.split, named.name.spelling if named.split else benchmark
     found = matching(engine, (), [name], [metric] if metric else [])
-    on_metric, *others = by_headline(averaged(engine, list(filter(is_finished, found)))) or [[]]
+    on_metric, *others = by_headline(finished_and_averaged(engine, found)) or [[]]
     if not on_metric:
         return Listing([], unfinished_note(found) or [why_empty(engine, name, [metric] if metric else [])])
     kept, notes = within_limits(on_metric, max_size, until)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from kg.ask import lookup
 from kg.ask.engine import Engine
 from kg.ask.evidence import Column, Evidence
-from kg.ask.formatting import counted, number, roughly
+from kg.ask.formatting import counted, gap_text
 from kg.ask.linked_tables import boards_around, measure_of
 from kg.ask.listing import Listing, Row, by_key
 from kg.ask.noise import rounded
@@ -61,7 +61,7 @@ class Comparison(Row):
 
 def gap_of(row: Comparison, signed: bool = False) -> str:
     gap = row.difference if signed or row.difference is None else abs(row.difference)
-    return roughly(gap, signed=signed) if row.a.repeats or row.b.repeats else number(gap, signed)
+    return gap_text(gap, bool(row.a.repeats or row.b.repeats), signed)
 
 
 def _warnings(a: Result, b: Result, verdict: Verdict, lacks_direction: bool) -> Iterator[str]:

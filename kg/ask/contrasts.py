@@ -9,7 +9,7 @@ from itertools import combinations, product
 
 from kg.ask.engine import Engine
 from kg.ask.listing import by_key, grouped
-from kg.ask.repeats import averaged, held_settings, is_finished, is_incidental
+from kg.ask.repeats import finished_and_averaged, held_settings, is_incidental
 from kg.ask.results import Result, place_order, results_of
 from kg.ask.verdicts import Verdict, verdicts_on
 from kg.names import setting
@@ -161,7 +161,7 @@ def contrasts(engine: Engine, is_wanted: Callable[[Contrast], bool]) -> list[Con
     results = results_of(engine, result=set(_worth_loading(engine)))
     found: list[Contrast] = []
     piles = []
-    for key, by_value in _cells(averaged(engine, list(filter(is_finished, results)))):
+    for key, by_value in _cells(finished_and_averaged(engine, results)):
         if not _is_sweep(by_value):
             found += filter(is_wanted, _pairs(key, by_value))
         elif is_wanted(

@@ -53,6 +53,11 @@ def roughly(value: float | None, most: int = 3, signed: bool = False) -> str:
     return "+" * (signed and value >= 0) + digits(Decimal(repr(value)).normalize(), most)
 
 
+def gap_text(value: float | None, of_means: bool, signed: bool = True) -> str:
+    """A difference, which is rounded if a mean is on either side."""
+    return roughly(value, signed=signed) if of_means else number(value, signed)
+
+
 def unit_sign(unit: str | None) -> str:
     """What follows a number."""
     return "%" if unit == "percent" else "" if unit in (None, "unitless", "fraction") else f" {unit}"

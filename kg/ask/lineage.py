@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kg.ask import lookup
 from kg.ask.engine import VALUES_PER_QUERY, Engine, Solution, is_by_model
-from kg.ask.formatting import number, roughly
+from kg.ask.formatting import gap_text
 from kg.ask.listing import Listing, Row
 from kg.ask.pairs import ids_by_board, shared_pairs
 from kg.ask.results import Result, gain, model_note, optional_float
@@ -36,7 +36,7 @@ class Gain(Row):
 
 
 def gain_of(each: Gain) -> str:
-    return roughly(each.gain, signed=True) if each.result.repeats or each.base.repeats else number(each.gain, True)
+    return gap_text(each.gain, bool(each.result.repeats or each.base.repeats))
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,6 +118,11 @@ def averaged(engine: Engine, results: Sequence[Result]) -> list[Result]:
     return list({(own := standing_for.get(each.id, each)).id: own for each in results}.values())
 
 
+def finished_and_averaged(engine: Engine, results: Iterable[Result]) -> list[Result]:
+    """What an answer may recommend or draw a conclusion from."""
+    return averaged(engine, list(filter(is_finished, results)))
+
+
 class GapNoise(NamedTuple):
     margin: float
     """Half the width of the 95 percent interval of the gap between two means."""

@@ -11,7 +11,7 @@ from kg.ask.evidence import Board, Evidence, differ, recorded
 from kg.ask.formatting import ARROWS, first_few, number, roughly
 from kg.ask.linked_tables import measure_of
 from kg.ask.listing import Listing, by_key, grouped
-from kg.ask.repeats import averaged, is_finished, unfinished_note
+from kg.ask.repeats import finished_and_averaged, unfinished_note
 from kg.ask.results import (
     Result,
     caveats,
@@ -230,7 +230,7 @@ def table(engine: Engine, methods: Sequence[str], benchmarks: Sequence[str], met
     for benchmark in benchmarks:
         found = matching(engine, (), [benchmark], metrics)
         notes += unfinished_note(each for each in found if each.method_id in names)
-        on_metrics = by_headline(averaged(engine, list(filter(is_finished, found))))
+        on_metrics = by_headline(finished_and_averaged(engine, found))
         having = [len({each.method_id for each in own} & names.keys()) for own in on_metrics]
         # Unless metrics are named, the one that most of the methods have.
         wanted = [at for at, count in enumerate(having) if count and (metrics or at == having.index(max(having)))]

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from kg.ask.effects import EVIDENCE, Case, Effect, Point
 from kg.ask.findings import Finding, summed_up, tally
-from kg.ask.formatting import number, roughly
+from kg.ask.formatting import gap_text, number, roughly
 from kg.ask.listing import by_key
 from kg.cli.output import Section
 from kg.cli.views import marked
@@ -35,8 +35,7 @@ def findings(rows: Sequence[Finding]) -> Iterator[Section]:
 
 
 def _change(change: float | None, cases: Sequence[Case]) -> str:
-    has_means = any(case.before_runs or case.after_runs for case in cases)
-    return roughly(change, signed=True) if has_means else number(change, signed=True)
+    return gap_text(change, any(case.before_runs or case.after_runs for case in cases))
 
 
 def _tally(row: Effect) -> str:

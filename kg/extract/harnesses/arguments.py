@@ -3,7 +3,8 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 
@@ -114,6 +115,14 @@ def _is_same(text: str, default: str | None) -> bool:
 def joined(settings: Settings, others: Settings) -> Settings:
     """Both, with two values under a key that they share, so that neither hides the other."""
     return settings | {key: spelled([settings[key], text]) if key in settings else text for key, text in others.items()}
+
+
+def merged(several: Iterable[Settings]) -> Settings:
+    """Those of a group's subjects: each key with every distinct value that it has among them."""
+    values: dict[str, set[str]] = defaultdict(set)
+    for key, text in (pair for each in several for pair in each.items()):
+        values[key].add(text)
+    return {key: spelled(sorted(texts)) for key, texts in values.items()}
 
 
 def counts_items(key: str) -> bool:

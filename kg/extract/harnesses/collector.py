@@ -6,7 +6,7 @@ from decimal import Decimal
 from kg.extract.cells import is_missing, read_number
 from kg.extract.fields import number, spelled
 from kg.extract.notices import quoted, refusal
-from kg.records import Extraction, Notice, ResultRecord
+from kg.records import Direction, Extraction, Notice, ResultRecord
 
 
 def _is_marked_missing(value: object) -> bool:
@@ -49,6 +49,11 @@ class ResultCollector:
         elif not self.results and not any(notice.refused for notice in notices):
             notices.append(Notice("the file holds no score"))
         return Extraction(title=title, date=date, results=tuple(self.results), notices=tuple(notices), context=context)
+
+
+def direction_of(is_higher: object) -> Direction | None:
+    """From a `higher_is_better` field, which says nothing unless it is true or false."""
+    return (Direction.HIGHER if is_higher else Direction.LOWER) if isinstance(is_higher, bool) else None
 
 
 def standard_error(value: object) -> Decimal | None:

@@ -2,21 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, Settings, count, mapping, name, sequence, settings_of, spelled
-from kg.extract.harnesses.arguments import cleaned, parse_arguments, settings_from
-from kg.extract.harnesses.collector import ResultCollector, standard_error
+from kg.extract.harnesses.arguments import cleaned, merged, parse_arguments, settings_from
+from kg.extract.harnesses.collector import ResultCollector, direction_of, standard_error
 from kg.extract.harnesses.evaluated_model import EvaluatedModel, evaluated_model
 from kg.extract.harnesses.vocabulary import is_listed, is_proportion, own_unit, task_named
 from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.records import (
     BenchmarkRecord,
-    Direction,
     Extraction,
     MetricRecord,
     Notice,
@@ -162,13 +161,6 @@ def _scorer(printed: object) -> Settings:
     return settings_of({"scorer": found[1], "judge": options.pop("judge", None), "scorer_options": options})
 
 
-def _merged(several: Iterable[Settings]) -> Settings:
-    values: dict[str, set[str]] = defaultdict(set)
-    for key, text in (pair for each in several for pair in each.items()):
-        values[key].add(text)
-    return {key: spelled(sorted(texts)) for key, texts in values.items()}
-
-
 def _average(group: _Task, subjects: list[_Task]) -> _Task:
     """It is the mean of whichever subjects were run, so those are part of its protocol."""
     subset = spelled(sorted(each.name.partition(":")[2] or each.name for each in subjects))
@@ -176,11 +168,11 @@ def _average(group: _Task, subjects: list[_Task]) -> _Task:
     splits, sizes = {each.split for each in subjects}, [each.size or 0 for each in subjects]
     return _Task(
         group.name,
-        _merged(each.settings for each in subjects) | {"subset": subset},
+        merged(each.settings for each in subjects) | {"subset": subset},
         splits.pop() if len(splits) == 1 else None,
         sum(sizes) if all(sizes) else None,
         subjects[0].directions,
-        {metric: _merged(each.scorers.get(metric, {}) for each in subjects) for metric in metrics},
+        {metric: merged(each.scorers.get(metric, {}) for each in subjects) for metric in metrics},
     )
 
 
@@ -214,14 +206,14 @@ def _results(
         metric, arguments = _metric(name(written))
         is_higher = task.directions.get(written)
         # A metric that the task does not list came from one of those that it does.
-        scorer = task.scorers.get(written, _merged(task.scorers.values()))
+        scorer = task.scorers.get(written, merged(task.scorers.values()))
         settings = model.settings | task.settings | scorer | arguments | settings_of({"task": meaning.variant})
         yield ResultRecord(
             model.method,
             BenchmarkRecord(meaning.benchmark),
             MetricRecord(
                 metric,
-                (Direction.HIGHER if is_higher else Direction.LOWER) if isinstance(is_higher, bool) else None,
+                direction_of(is_higher),
                 _unit(metric, value),
             ),
             value,

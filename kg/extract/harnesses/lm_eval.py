@@ -9,7 +9,7 @@ from decimal import Decimal
 from kg.errors import DocumentError
 from kg.extract.fields import Fields, mapping, name, number
 from kg.extract.harnesses.arguments import joined
-from kg.extract.harnesses.collector import ResultCollector
+from kg.extract.harnesses.collector import ResultCollector, direction_of
 from kg.extract.harnesses.evaluated_model import EvaluatedModel
 from kg.extract.harnesses.lm_eval_run import LmEvalRun
 from kg.extract.harnesses.lmms_eval_run import LmmsEvalRun, is_of_lmms_eval
@@ -18,7 +18,6 @@ from kg.read.data import head, load_json, whole_text
 from kg.read.document import Document
 from kg.records import (
     BenchmarkRecord,
-    Direction,
     Extraction,
     MetricRecord,
     Notice,
@@ -121,7 +120,7 @@ def _read_task(
                 benchmark=BenchmarkRecord(benchmark),
                 metric=MetricRecord(
                     measured,
-                    (Direction.HIGHER if is_higher else Direction.LOWER) if isinstance(is_higher, bool) else None,
+                    direction_of(is_higher),
                     unit,
                 ),
                 value=value,

@@ -22,7 +22,7 @@ from kg.extract.fields import (
     spelled,
 )
 from kg.extract.harnesses.argument_roles import names_of
-from kg.extract.harnesses.arguments import cleaned, joined, parse_arguments, settings_from
+from kg.extract.harnesses.arguments import cleaned, joined, merged, parse_arguments, settings_from
 from kg.extract.harnesses.collector import standard_error
 from kg.extract.harnesses.evaluated_model import EvaluatedModel, evaluated_model
 from kg.extract.harnesses.vocabulary import listed, measure_named
@@ -85,11 +85,7 @@ class LmEvalRun:
     def protocol(self, task: str) -> TaskProtocol:
         """A group has what its subjects ran with: its own `n-shot` can be 0 whatever they had."""
         subjects = self._subjects(task)
-        values: dict[str, set[str]] = defaultdict(set)
-        for subject in subjects:
-            for key, text in self._task_settings(subject).items():
-                values[key].add(text)
-        of_tasks = {key: spelled(sorted(texts)) for key, texts in values.items()}
+        of_tasks = merged(map(self._task_settings, subjects))
         items = self._items(subjects)
         settings = joined(self._run_settings, of_tasks) | items | self._definition(subjects)
         settings |= settings_of({"seed": settings.get("seed") or self.config.get("fewshot_seed")})
