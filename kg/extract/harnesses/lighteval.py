@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kg.errors import DocumentError
-from kg.extract.fields import Fields, Settings, count, mapping, name, sequence, settings_of, spelled
+from kg.extract.fields import Fields, Settings, count, mapping, name, number, sequence, settings_of, spelled
 from kg.extract.harnesses.arguments import cleaned, merged, parse_arguments, settings_from
 from kg.extract.harnesses.collector import ResultCollector, direction_of, standard_error
 from kg.extract.harnesses.evaluated_model import EvaluatedModel, evaluated_model
@@ -31,7 +31,11 @@ _OWN_KEY = re.compile(r'"(?!harness\|)(?:[\w-]{1,60}\|)?[^"|]{1,200}\|\d{1,4}(?:
 _BLOCK = re.compile(r'"(?:config_general|results)"\s*:\s*\{')
 _KEY = re.compile(r"(?:(?P<suite>[\w-]+)\|(?!\d+\|))?(?P<task>[^|]+)\|(?P<shots>\d{1,4})(?:\|\d)?")
 _AVERAGE = ":_average"
-_SAMPLED = re.compile(r"(?:\w+_)?(?P<metric>(?:pass|avg|maj)@)(?P<attempts>\d+|[kn])(?::(?P<samples>\d+)_samples)?")
+_SAMPLED = re.compile(
+    r"(?:\w+_)?(?P<metric>(?:pass|avg|maj)@)(?P<attempts>\d+|[kn])(?::(?P<samples>\d+)(?:_samples)?)?"
+)
+# These are fractions, but for T5's ROUGE, which its highest score gives away.
+_BY_SENTENCE = re.compile(r"rouge(?:\d|L|Lsum)|bleu_\d")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
 # A judge prints itself with the service and the address at which it was called.
@@ -118,6 +122,9 @@ def _task(data: Fields, key: str, found: re.Match[str]) -> _Task:
     if (count(generation.get("max_tokens")) or 0) < 1:
         generation.pop("max_tokens", None)
     settings = settings_from(HARNESS, own, generation, general)
+    if metrics and all(name(each.get("category")) == "GENERATIVE" for each in metrics):
+        # The back ends differ in its default, and only a choice's likelihood depends on it.
+        settings.pop("multichoice_continuations_start_space", None)
     if found["shots"] == "0":
         settings = {key: text for key, text in settings.items() if not re.search("few_?shot", key)}
     items = count(own.get("original_num_docs"))
@@ -189,7 +196,10 @@ def _metric(written: str) -> tuple[str, Settings]:
     return metric or written, settings_from(HARNESS, arguments, of_task=True)
 
 
-def _unit(metric: str, value: Decimal) -> str | None:
+def _unit(metric: str, value: Decimal, scores: Fields) -> str | None:
+    if _BY_SENTENCE.fullmatch(metric):
+        family = (number(each) or 0 for key, each in scores.items() if key.startswith(metric[:5]))
+        return "percent" if max(family, default=value) > 1 else "fraction"
     if is_listed("often percent", metric):
         return "percent" if value > 2 else None
     return "fraction" if is_proportion(metric) and value <= 1 else own_unit(metric)
@@ -214,7 +224,7 @@ def _results(
             MetricRecord(
                 metric,
                 direction_of(is_higher),
-                _unit(metric, value),
+                _unit(metric, value, scores),
             ),
             value,
             Written(model.written, name(key), name(written), str(score)),

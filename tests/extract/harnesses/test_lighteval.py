@@ -41,6 +41,7 @@ def test_a_task_has_its_shots_error_and_protocol_and_all_is_none(key, suite):
     ("changes", "expected"),
     [
         ({"batch_size": 4, "tensor_parallel_size": 2, "seed": 7}, "comparable"),
+        ({"multichoice_continuations_start_space": True}, "comparable"),
         ({"generation_parameters": {"temperature": 0.6}}, "not_comparable"),
         ({"task": {"generation_size": 4096}}, "not_comparable"),
         ({"key": "gsm8k|0"}, "not_comparable"),
@@ -71,6 +72,7 @@ def test_an_average_says_which_subjects_it_covers(read):
         ("pass@k:k=1&n=4", "pass@1", "4"),
         ("pass@k_with_k=1&n=4", "pass@1", "4"),
         ("math_pass@1:4_samples", "pass@1", "4"),
+        ("codegen_pass@1:16", "pass@1", "16"),
         ("gpqa_pass@k:k=1", "pass@1", None),
         ("maj@n:n=8", "maj@8", None),
     ],
@@ -119,3 +121,9 @@ def test_a_metric_has_its_own_scorer(read):
         ("Judge", "owl-1", "short_name=a"),
         ("compute", None, None),
     ]
+
+
+def test_overlap_by_sentence_is_a_fraction(read):
+    results = {"xsum|0": {"rouge1": 0.3, "bleu_4": 0.2, "bleu": 0.9}, "otter|0": {"rouge1": 12, "rouge2": 0.8}}
+    found = read({**run(), "results": results})
+    assert [each.metric.unit for each in found.results] == ["fraction", "fraction", None, "percent", "percent"]
