@@ -8,8 +8,9 @@ from decimal import Decimal
 
 from kg.extract.cells import is_missing
 from kg.extract.fields import count, digest, name, settings_of
+from kg.extract.harnesses.argument_roles import is_label
 from kg.extract.harnesses.collector import ResultCollector
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, own_unit, task_named
+from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, own_unit, score_direction, task_named
 from kg.names.benchmarks import implied_metric
 from kg.read.delimited import delimited_rows
 from kg.read.document import Document
@@ -26,6 +27,8 @@ from kg.records import (
     Written,
 )
 
+HARNESS = "OpenCompass"
+
 _GAP = r'[ \t,;|"]{1,200}+'
 _HEADER = re.compile(rf'^[ \t|"#]*+dataset({_GAP})version{_GAP}metric{_GAP}mode{_GAP}\S', re.MULTILINE)
 _COMMENTED = re.compile(r"^# ?dataset\b", re.MULTILINE)
@@ -39,9 +42,17 @@ _CLASS_PATH = re.compile(r"^opencompass\.models\.[\w.]*?[A-Z][A-Za-z0-9]*_")
 _SHOTS = re.compile(r"[-_](\d{1,3})[-_]?shots?$")
 _AUTHOR = re.compile(r"^lukaemon_(?=mmlu_)")
 _RUNS = re.compile(r" \((\d{1,6}) runs average\)$")
+_REPEAT = re.compile(r"(?<=.)[-_]run_?(\d{1,4})$")
+# AISBench, a fork, prints the hits and the items after a score.
+_TALLY = re.compile(r"(?<=\d) \([\d.]{1,20}/([\d.]{1,20})\)$")
+_FRACTIONAL = re.compile(r"\d+[.,]0*[1-9]")
 _PASS = re.compile(r"^\w+_(?=pass@\d+$)")
 _WEIGHTED = "weighted_average"
 _MEANS = ("naive_average", _WEIGHTED)
+_UNRECORDED = (
+    "a summary shows neither `test_range` nor the model's generation arguments nor the judge: "
+    "if your runs differ in one, say so with --set"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +88,7 @@ def extract(document: Document) -> Extraction:
             if key not in seen:
                 seen.add(key)
                 collector.results.append(result)
+    collector.notices += [Notice(_UNRECORDED)] if collector.results else []
     _take_copies(document)
     return collector.extraction("OpenCompass summary")
 
@@ -141,14 +153,54 @@ def _results(table: _Table, document: Document, collector: ResultCollector) -> I
     }
     collector.notices += [notice for _, notices in models.values() for notice in notices]
     rows = list(_sound_rows(table, collector))
+    items = {at: _items(rows, at, sizes) for at in models}
+    rows = list(_score_rows(rows, collector))
     subjects = _subjects(rows)
     for row in rows:
+        members = subjects.get(row.cells[0], ())
         for at, (method, _) in models.items():
             text = row.cells[at]
-            if (value := collector.printed_score(text, row.line.locator)) is not None:
-                result = _result(row, subjects.get(row.cells[0], ()), method, headings[at], value, text)
-                size = count(row.cells[sizes]) if sizes else None
-                yield replace(result, sample_size=size, table=table.header.line.locator)
+            if (value := collector.printed_score(_TALLY.sub("", text), row.line.locator)) is not None:
+                result = _result(row, members, method, headings[at], value, text)
+                parts = [items[at].get(dataset, 0) for dataset in {each.cells[0] for each in members or [row]}]
+                size = sum(parts) if all(parts) else None
+                settings = (*result.settings, *settings_of({"items": size}).items())
+                yield replace(result, settings=settings, sample_size=size, table=table.header.line.locator)
+
+
+def _metric(row: _Row) -> str:
+    return _RUNS.sub("", row.cells[2])
+
+
+def _items(rows: Sequence[_Row], at: int, sizes: int | None) -> dict[str, int]:
+    """The size of each data set for the model in a column. A group's own is only the mean of its subjects'."""
+    stated: dict[str, int] = {}
+    for row in filter(_version, rows):
+        is_size = is_label(_metric(row), "a size", HARNESS) and _is_count(row)
+        tally = _TALLY.search(row.cells[at])
+        own = tally[1] if tally else row.cells[at] if is_size else None
+        if size := count(own) or (sizes and count(row.cells[sizes])):
+            stated[row.cells[0]] = size
+    return stated
+
+
+def _score_rows(rows: Sequence[_Row], collector: ResultCollector) -> Iterator[_Row]:
+    """A group of standard deviations prints one under each metric of its subjects, too."""
+    spreads = {row.cells[0] for row in rows if is_label(row.cells[2], "a spread", HARNESS) and not _version(row)}
+    scored = {row.cells[0] for row in rows if not _is_count(row)}
+    for row in rows:
+        if row.cells[0] in spreads:
+            collector.notices.append(Notice("standard deviations over a group's subjects give no result"))
+        elif _is_count(row) and row.cells[0] in scored:
+            collector.notices.append(Notice("rows that count items give no result"))
+        else:
+            yield row
+
+
+def _is_count(row: _Row) -> bool:
+    """A `total` of 45.20 is a score."""
+    is_whole = _RUNS.search(row.cells[2]) or not any(_FRACTIONAL.match(cell) for cell in row.cells[_LABELS:])
+    return bool(is_whole) and any(is_label(_metric(row), kind, HARNESS) for kind in ("a count", "a size"))
 
 
 def _sound_rows(table: _Table, collector: ResultCollector) -> Iterator[_Row]:
@@ -184,15 +236,16 @@ def _subjects(rows: Sequence[_Row]) -> dict[str, list[_Row]]:
 
 def _averaged_metric(benchmark: str, subjects: Sequence[_Row]) -> str | None:
     """A group's mean is over the first metric of each subject."""
-    firsts = {row.cells[0]: _RUNS.sub("", row.cells[2]) for row in reversed(subjects)}
+    firsts = {row.cells[0]: _metric(row) for row in reversed(subjects)}
     metrics = set(firsts.values())
     return metrics.pop() if len(metrics) == 1 else None if metrics else implied_metric(benchmark)
 
 
 def _result(row: _Row, subjects: Sequence[_Row], method: str, heading: str, value: Decimal, text: str) -> ResultRecord:
     dataset, _, written_metric, mode = map(name, row.cells[:_LABELS])
-    shots, runs = _SHOTS.search(dataset), _RUNS.search(written_metric)
-    task = task_named(_SHOTS.sub("", _AUTHOR.sub("", dataset)) or dataset, "opencompass")
+    repeat, unnumbered = _REPEAT.search(dataset), _REPEAT.sub("", dataset)
+    shots, runs = _SHOTS.search(unnumbered), _RUNS.search(written_metric)
+    task = task_named(_SHOTS.sub("", _AUTHOR.sub("", unnumbered)) or dataset, "opencompass")
     metric = _RUNS.sub("", written_metric)
     if metric in _MEANS:
         metric = _averaged_metric(task.benchmark, subjects) or metric
@@ -201,18 +254,21 @@ def _result(row: _Row, subjects: Sequence[_Row], method: str, heading: str, valu
     version = _version(row) or (digest("\n".join(hashes).encode()) if hashes else None)
     stated = {
         "shots": shots and shots[1],
+        "run": repeat and repeat[1],
         "task": task.variant,
         "averaging": "weighted" if written_metric == _WEIGHTED else None,
     }
     if version:
-        stated |= {"harness": "OpenCompass", "version": version, "mode": None if mode == "unknown" else mode}
+        stated |= {"harness": HARNESS, "version": version, "mode": None if mode == "unknown" else mode}
     else:
         # With the harness and the mode alone as their protocol, runs with different prompts would be ranked together.
         stated["notes"] = f"OpenCompass, mode {mode}, version not recorded"
     return ResultRecord(
         MethodRecord(method),
         BenchmarkRecord(task.benchmark),
-        MetricRecord(metric, unit="percent" if is_proportion(metric) else own_unit(metric)),
+        MetricRecord(
+            metric, score_direction(metric, task.benchmark), "percent" if is_proportion(metric) else own_unit(metric)
+        ),
         value,
         Written(name(heading), dataset, written_metric, text),
         row.line.locator,

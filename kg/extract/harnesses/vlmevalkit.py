@@ -8,9 +8,20 @@ from itertools import islice
 
 from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_number
-from kg.extract.fields import Settings, count, name, number, spelled
+from kg.extract.fields import Settings, count, name, number, settings_of, spelled
+from kg.extract.harnesses.argument_roles import is_label
 from kg.extract.harnesses.collector import ResultCollector
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, listed, method_for, own_unit, task_named, words_in
+from kg.extract.harnesses.vlmevalkit_status import HARNESS, run_status
+from kg.extract.harnesses.vocabulary import (
+    is_listed,
+    is_proportion,
+    listed,
+    method_for,
+    own_unit,
+    score_direction,
+    task_named,
+    words_in,
+)
 from kg.names import benchmark_name
 from kg.names.benchmarks import implied_metric, known_split
 from kg.names.spelling import compact
@@ -72,7 +83,7 @@ def recognises(document: Document) -> bool:
     found = _FILE.fullmatch(document.name)
     if not found or not document.text:
         return False
-    if any(map(_RUN_FOLDER.fullmatch, document.folders[-1:])):
+    if any(map(_RUN_FOLDER.fullmatch, document.folders[-1:])) or run_status(document, found[1]).model:
         return bool(_cells(document, ResultCollector()))
     try:
         cells = _cells(document, ResultCollector())
@@ -81,25 +92,27 @@ def recognises(document: Document) -> bool:
     labels = {label for cell in cells for label in cell.labels}
     if any(is_listed("VLMEvalKit mark", label) for label in labels):
         return "_" in found[1] or _known_start([found[1]]) is not None
+    if any("Overall" in re.split("[ _]", label) for label in labels):
+        return _file_name(found[1], document.folders).is_sure
     is_quoted = document.text.startswith('"') and document.text.rstrip().endswith('"')
     return is_quoted and any(number(cell.value) for cell in cells) and _file_name(found[1], document.folders).is_sure
 
 
 def extract(document: Document) -> Extraction:
     stem, kind, _ = next(_FILE.finditer(document.name)).groups()
-    named, collector = _file_name(stem, document.folders), ResultCollector()
+    status = run_status(document, stem)
+    named, collector = _file_name(stem, document.folders, status.model), ResultCollector()
     method, notices = method_for(named.model, document)
-    collector.notices += notices
+    collector.notices += [*status.notices, *notices]
     if not named.is_sure:
         said = f"the file's name is read as the model '{named.model}' on '{named.dataset}'"
         collector.notices.append(Notice(f"{said}; if that is wrong, put the file in a folder named after the model"))
     dataset = _dataset(named.dataset if named.is_sure else document.hints.benchmark or named.dataset)
-    settings = {"harness": "VLMEvalKit", **dataset.settings, **({"judge": named.judge} if named.judge else {})}
-    cells = _cells(document, collector)
-    sizes = {cell.labels[:-1]: count(cell.value) for cell in cells if is_listed("number of items", cell.labels[-1])}
+    settings = status.settings | {"harness": HARNESS, **dataset.settings, **settings_of({"judge": named.judge})}
+    cells, sizes = _scores_and_sizes(_cells(document, collector))
     scores = [
         (cell, value)
-        for cell in _scores(cells)
+        for cell in cells
         if (value := collector.printed_score(spelled(cell.value), cell.locator)) is not None
     ]
     usual = dataset.metric or ("score" if kind.startswith("score") else "accuracy")
@@ -116,7 +129,11 @@ def extract(document: Document) -> Extraction:
             ResultRecord(
                 MethodRecord(method),
                 BenchmarkRecord(benchmark),
-                MetricRecord(metric, unit=unit if is_proportion(metric) else own_unit(metric)),
+                MetricRecord(
+                    metric,
+                    score_direction(metric, dataset.benchmark),
+                    unit if is_proportion(metric) else own_unit(metric),
+                ),
                 value,
                 Written(named.model or method, named.dataset, " / ".join(cell.labels), spelled(cell.value)),
                 cell.locator,
@@ -140,7 +157,7 @@ def _cells(document: Document, collector: ResultCollector) -> list[_Cell]:
     if not 1 < len(rows) < _MOST_ROWS:
         return []
     header = list(map(name, rows[0].cells))
-    labels = [at for at, heading in enumerate(header) if is_listed("VLMEvalKit row label", heading)]
+    labels = [at for at, heading in enumerate(header) if _labels_rows(heading)]
     scores = [at for at, heading in enumerate(header) if heading and at not in labels]
     first = rows[1].cells[scores[0] :] if scores else []
     if (len(rows) > 2 and not labels) or not (first and _is_value(first[0].strip())):
@@ -156,6 +173,10 @@ def _cells(document: Document, collector: ResultCollector) -> list[_Cell]:
             own = [name(row.cells[at]) for at in labels]
             cells += [_Cell((*own, header[at]), row.cells[at].strip(), place) for at in scores]
     return cells
+
+
+def _labels_rows(heading: str) -> bool:
+    return is_listed("VLMEvalKit row label", heading) or is_label(heading, "a row", HARNESS)
 
 
 def _is_value(text: str) -> bool:
@@ -174,21 +195,33 @@ def _leaves(value: object, keys: tuple[str, ...]) -> Iterator[_Cell]:
         yield _Cell(keys, value[-1] if isinstance(value, list) and is_tally else value, ".".join(keys))
 
 
-def _scores(cells: Sequence[_Cell]) -> Iterator[_Cell]:
-    """`total` is the whole, unless it stands beside a number of hits."""
-    tallied = {cell.labels[:-1] for cell in cells if is_listed("VLMEvalKit tally", cell.labels[-1])}
+def _scores_and_sizes(cells: Sequence[_Cell]) -> tuple[list[_Cell], dict[tuple[str, ...], int | None]]:
+    """`total` and `overall` are the whole's score, unless they stand beside a number of hits."""
+    size_labels: set[tuple[str, ...]] = set()
+    others = []
     for cell in cells:
-        last = cell.labels[-1]
-        is_size = is_listed("number of items", last) or (last.lower() == "total" and cell.labels[:-1] in tallied)
-        if not (is_size or is_listed("VLMEvalKit tally", last)):
-            yield cell
+        *row, last = cell.labels
+        if is_listed("VLMEvalKit tally", last):
+            size_labels.add((*row, "total"))
+        elif is_label(last, "hits out of overall", HARNESS):
+            size_labels.add((*row, "overall"))
+        elif not (is_label(last, "a count", HARNESS) and spelled(cell.value).isdigit()):
+            others.append(cell)
+    scores, sizes = [], {}
+    for cell in others:
+        *row, last = cell.labels
+        if is_listed("number of items", last) or (*row, last.lower()) in size_labels:
+            sizes[tuple(row)] = count(cell.value)
+        else:
+            scores.append(cell)
+    return scores, sizes
 
 
 def _unit(proportions: Sequence[tuple[_Cell, Decimal]], kind: str) -> str | None:
-    """Multiple choice, which has a row for each split, is scored in fractions, and nearly all else in percent."""
+    """Multiple choice, by split or by length of video, is scored in fractions, and nearly all else in percent."""
     if any(value > 1 or spelled(cell.value).endswith("%") for cell, value in proportions):
         return "percent"
-    return "fraction" if kind == "acc" and all(len(cell.labels) > 1 for cell, _ in proportions) else None
+    return "fraction" if kind in ("acc", "rating") and all(len(cell.labels) > 1 for cell, _ in proportions) else None
 
 
 def _meaning(labels: Sequence[str], dataset: _Dataset, usual: str, has_overall: bool) -> tuple[str, str | None, str]:
@@ -196,19 +229,27 @@ def _meaning(labels: Sequence[str], dataset: _Dataset, usual: str, has_overall: 
     parts, split, metric = [], dataset.split, usual
     for label in labels:
         first, _, rest = label.partition("_")
-        if is_listed("all items", label) or is_listed("VLMEvalKit heading", label):
+        if (
+            is_listed("all items", label)
+            or is_listed("VLMEvalKit heading", label)
+            or is_label(label, "a heading", HARNESS)
+        ):
             continue
         if known_split(label):
             split = known_split(label)
-        elif label == labels[-1] and any(is_listed("measure", word) for word in words_in(label)):
+        elif label == labels[-1] and _is_metric(label):
             is_usual = label == "acc" and not has_overall and dataset.metric
-            metric = usual if is_usual else label
+            metric = usual if is_usual else rest if first == "Overall" and _is_metric(rest) else label
         elif rest and split and known_split(first) == known_split(split):
             parts.append(rest)
         elif not _ends_with(dataset.benchmark, label):
             parts.append(label)
     whole = " ".join([dataset.benchmark, *parts]).replace("_", " ")
     return task_named(whole, "vlmevalkit").benchmark if parts else dataset.benchmark, split, metric
+
+
+def _is_metric(label: str) -> bool:
+    return is_label(label, "a metric", HARNESS) or any(is_listed("measure", word) for word in words_in(label))
 
 
 def _ends_with(benchmark: str, label: str) -> bool:
@@ -228,15 +269,15 @@ def _known_start(words: Sequence[str]) -> int | None:
     return None
 
 
-def _file_name(stem: str, folders: Sequence[str]) -> _FileName:
+def _file_name(stem: str, folders: Sequence[str], model: str = "") -> _FileName:
     judges = "|".join(map(re.escape, listed("judge")))
     found = re.fullmatch(rf"(.+_.+?)_((?:{judges})(?:[-.\d][^_]*)?)", stem, re.IGNORECASE)
     stem, judge = found.groups() if found else (stem, None)
     words = stem.split("_")
     start = _known_start(words)
     in_run = any(map(_RUN_FOLDER.fullmatch, folders[-1:]))
-    folder = folders[-1 - in_run] if len(folders) > in_run else ""
-    if stem.startswith(f"{folder}_") and (in_run or start is None):
+    folder = model or (folders[-1 - in_run] if len(folders) > in_run else "")
+    if stem.startswith(f"{folder}_") and (model or in_run or start is None):
         return _FileName(folder, stem.removeprefix(f"{folder}_"), judge, True)
     is_sure = start is not None
     if start is None:

@@ -6,10 +6,11 @@ from functools import cache
 
 from kg.extract.fields import digest
 from kg.names import metric_name
+from kg.names.benchmarks import implied_metric
 from kg.names.registry import Row, rows, spellings_of, words_of
 from kg.names.spelling import compact
 from kg.read.document import Document
-from kg.records import Notice
+from kg.records import Direction, Notice
 
 _MMLU_SUBJECT = re.compile(r"(?:hendrycksTest|mmlu)[-_:]([a-z_]+)")
 
@@ -76,6 +77,13 @@ def own_unit(metric: str) -> str | None:
         named.facts and (named.facts.unit or named.facts.dimension not in (None, "Number"))
     )
     return None if has_other or is_proportion(metric) else "unitless"
+
+
+def score_direction(metric: str, benchmark: str) -> Direction | None:
+    """A harness's bare `score` runs as the benchmark's usual metric does."""
+    usual = implied_metric(benchmark) if metric == "score" else None
+    facts = metric_name(usual).facts if usual else None
+    return facts.direction if facts else None
 
 
 def _is_generic(path: str) -> bool:

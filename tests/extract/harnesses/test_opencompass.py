@@ -80,6 +80,9 @@ def test_a_damaged_row_is_refused_and_the_rest_is_read():
         ("ceval,aa,accuracy,gen,50", "ceval,aa,accuracy,gen,60", "comparable"),
         ("ceval,aa,accuracy,gen,50", "ceval,bb,accuracy,gen,60", "not_comparable"),
         ("ceval,aa,accuracy,gen,50", "ceval,aa,accuracy,ppl,60", "not_comparable"),
+        ("ceval,aa,accuracy,gen,50.00 (4/8)", "ceval,aa,accuracy,gen,75.00 (6/8)", "comparable"),
+        ("ceval,aa,accuracy,gen,50.00 (4/8)", "ceval,aa,accuracy,gen,75.00 (600/800)", "not_comparable"),
+        (*(f"ceval-law,aa,accuracy,gen,50 (1/{n})\nceval,-,naive_average,gen,50" for n in "24"), "not_comparable"),
         ("ceval,-,naive_average,gen,50", "ceval,-,naive_average,gen,60", "unknown"),
         (*(f"ceval-law,{each},accuracy,gen,5\nceval,-,naive_average,gen,50" for each in "aa"), "comparable"),
         (*(f"ceval-law,{each},accuracy,gen,5\nceval,-,naive_average,gen,50" for each in "ab"), "not_comparable"),
@@ -93,6 +96,49 @@ def test_the_hash_and_the_mode_are_protocol_and_a_group_has_those_of_its_subject
         graph.ingest(path)
     a, b = (each for each in graph.results() if each.benchmark == "C-Eval")
     assert (a.metric, graph.compare(a.id, b.id)[0].verdict) == ("accuracy", verdict)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        summary("gsm8k,ab,accuracy,gen,87.50 (7/8)"),
+        summary("gsm8k,ab,accuracy,gen,8,87.50", model="total_count,heron"),
+        summary("gsm8k,ab,accuracy,gen,87.50", "gsm8k,ab,correct_count,gen,7.00", "gsm8k,ab,total_count,gen,8.00"),
+        "dataset  version  metric    mode  heron\ngsm8k    ab       accuracy  gen   87.50 (7/8)\n",
+    ],
+)
+def test_the_number_of_items_is_protocol(text):
+    (result,) = read(text)[1].results
+    assert (result.value, result.sample_size, dict(result.settings)["items"]) == (87.5, 8, "8")
+
+
+def test_counts_and_deviations_are_no_scores():
+    rows = ("mbpp,ab,score,gen,60.00", "mbpp,ab,pass,gen,300.00", "mbpp,ab,timeout,gen,2.00", "otter,ab,f1,gen,4.00")
+    more = ("otter,ab,total,gen,45.20", "spread,-,accuracy,gen,1.50", "spread,-,standard_deviation,gen,1.50")
+    found = read(summary(*rows, *more))[1]
+    assert [(each.metric.name, float(each.value)) for each in found.results] == [
+        ("score", 60),
+        ("f1", 4),
+        ("total", 45.2),
+    ]
+    assert [notice.message[:20] for notice in found.notices] == [
+        "rows that count item",
+        "standard deviations ",
+        "a summary shows neit",
+    ]
+
+
+def test_a_score_runs_as_the_usual_metric_of_its_benchmark():
+    results = read(summary("nq,ab,score,gen,20", "otter,ab,score,gen,20"))[1].results
+    assert [each.metric.direction for each in results] == ["higher", None]
+
+
+def test_numbered_copies_of_a_data_set_are_repeats():
+    results = read(summary("aime2024-run0,ab,accuracy,gen,50", "aime2024_run1,ab,accuracy,gen,50"))[1].results
+    assert [(each.benchmark.name, dict(each.settings)["run"]) for each in results] == [
+        ("aime2024", "0"),
+        ("aime2024", "1"),
+    ]
 
 
 def test_the_three_files_of_a_run_count_once(graph, tmp_path):

@@ -91,6 +91,69 @@ def test_json_scores():
     ]
 
 
+@pytest.mark.parametrize("heading", ["task", "dim.task_type"])
+def test_overall_beside_successes_is_the_number_of_items(heading):
+    text = f'"{heading}","success","overall","acc"\n"overall","300.0","500.0","60.0"\n'
+    (result,) = read("heron_MLVU_8frame_acc.csv", text).results
+    assert (result.benchmark.name, result.value, result.sample_size) == ("MLVU", 60, 500)
+
+
+def test_a_rate_of_errors_is_a_metric_and_a_count_is_none():
+    data = {"cad:text:cnt": 197, "Overall_Accuracy": 30.5, "Format_Err_Rate": 2.0, "object_count": 40.5}
+    assert scores("heron_MMStar_score.json", json.dumps(data)) == [
+        ("MMStar", None, "Accuracy", 30.5, "percent"),
+        ("MMStar", None, "Format_Err_Rate", 2, "unitless"),
+        ("MMStar object count", None, "accuracy", 40.5, "percent"),
+    ]
+
+
+def test_ratings_of_videos():
+    data = {"overall": {"overall": "0.583", "question_category": {"S2E": "0.500"}}}
+    assert scores("heron_LongVideoBench_8frame_rating.json", json.dumps(data)) == [
+        ("LongVideoBench", None, "accuracy", 0.583, "fraction"),
+        ("LongVideoBench S2E", None, "accuracy", 0.5, "fraction"),
+    ]
+    data = {"coarse_all": {"Overall": "1.30"}, "fine_all": {"Overall": "1.30"}}
+    assert scores("heron_MMBench_Video_8frame_rating.json", json.dumps(data)) == [
+        ("MMBench Video", None, "score", 1.3, "unitless")
+    ]
+
+
+def status(*argv):
+    datasets = {"Otter": {"judge_model": "other"}, "Otter_Bench": {"judge_model": "gpt-4o"}}
+    return {"model_name": "heron_7b", "commit": "0a1b2c3d", "argv": ["run.py", *argv], "datasets": datasets}
+
+
+def with_status(data):
+    content = data if isinstance(data, bytes) else json.dumps(data).encode()
+    document = Document("heron_7b_Otter_Bench_acc.csv", OVERALL.encode(), consult={"status.json": content}.get)
+    return extract(document)[1]
+
+
+@pytest.mark.parametrize(
+    ("argv", "settings"),
+    [
+        ("--data Otter Otter_Bench --model heron_7b --work-dir out --api-nproc 4 --reuse --key hidden", {}),
+        ("--max-tokens 32768 --judge gpt-4o --judge-key hidden --judge-base-url http://localhost --judge-retry 2", {}),
+        ("--temperature=0.7 --thinker --max-tokens 64", {"temperature": "0.7", "thinker": "yes", "max_tokens": "64"}),
+        ('--extra-body {"reasoning_effort":"low"}', {"reasoning_effort": "low"}),
+        ('--judge-args {"temperature":1,"key":"hidden"}', {"judge_options": "temperature=1"}),
+        ('--data-config {"Otter":{"fps":2},"Otter_Bench":{"fps":1}}', {"data_options": "fps=1"}),
+    ],
+)
+def test_the_status_of_the_run_gives_its_model_judge_and_arguments(argv, settings):
+    (result,) = with_status(status(*argv.split())).results
+    assert (result.method.name, result.benchmark.name) == ("heron_7b", "Otter Bench")
+    assert (
+        dict(result.settings) == {"harness": "VLMEvalKit", "harness_version": "0a1b2c3d", "judge": "gpt-4o"} | settings
+    )
+
+
+def test_a_damaged_status_leaves_the_scores(damaged):
+    assert with_status(b"{").notices[0].message.startswith("status.json is not used")
+    assert {each.value for each in damaged(status("--thinker"), with_status)} == {0.5}
+
+
 def test_a_damaged_row_is_refused():
     found = read("heron_MMMU_DEV_VAL_acc.csv", OVERALL + '"dev"\n')
     assert [str(notice) for notice in found.notices] == ["line 3: the row has 1 cells where the header has 2"]
