@@ -66,3 +66,11 @@ def test_steps_may_be_written_in_thousands_and_gains_name_theirs(graph, add, cli
     add("log.csv", *sweep("Auk", "step", {"1M": 30, "500": 10, "10k": 20}), *tuned)
     assert [each.at for each in graph.effects()[0].cases[0].curve] == [500, 1e4, 1e6]
     assert "+2 over Auk on Board, accuracy, step=10k" in cli("lineage", "Rook").out
+
+
+def test_the_query_for_gains_pairs_equal_steps_and_no_crashed_runs(graph, add):
+    tuned = [{**row, "base_model": "Auk"} for row in sweep("Rook", "step", {2: 22, 3: 33, 4: 44})]
+    crashed = [{"method": name, "step": 9, "state": "crashed"} for name in ("Auk", "Rook")]
+    add("log.csv", *sweep("Auk", "step", {2: 20, 3: 30}), *tuned, *crashed)
+    assert sorted(row["gain"] for row in graph.query("gains")) == [2, 3]
+    assert [each.gain for each in graph.lineage("Rook")[0].gains] == [2, 3]
