@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 from kg.ask import lookup
 from kg.ask.baselines import within_limits
@@ -13,7 +14,7 @@ from kg.ask.leaderboard import why_empty
 from kg.ask.linked_tables import measure_of
 from kg.ask.listing import Listing, by_key, grouped
 from kg.ask.noise import ties
-from kg.ask.repeats import are_within_noise, finished_and_averaged, held_settings, unfinished_note
+from kg.ask.repeats import are_within_noise, beside_their_mean, finished_and_averaged, held_settings, unfinished_note
 from kg.ask.results import Result, caveats, matching, number_of, printed, result_fields
 from kg.ask.verdicts import comparable_groups
 from kg.names import metric_name, split_name
@@ -71,6 +72,11 @@ def _date(result: Result) -> str:
     return result.date or result.paper_date or "9999"
 
 
+def _priority(result: Result) -> tuple[object, ...]:
+    """Among the printings of one number."""
+    return result.run_by != "authors", result.run_by == "quoted", _date(result), not result.repeats, result.id
+
+
 class Ranking:
     """The boards of one benchmark by one metric."""
 
@@ -89,21 +95,19 @@ class Ranking:
         return in_base_unit(result) * self._boards.column_of(result).factor
 
     def _entries(self, board: Board, asked: Set[str] | None) -> list[Entry]:
-        """Best first. Of a method's numbers, its authors' own counts, then the most printed, and then the best."""
+        """Best first. Of a method's numbers, its authors' own counts, then the most printed, a mean, and the best."""
         sign = _SIGNS.get(board.direction or "", 0)
 
-        def standing(same: list[Result]) -> tuple[object, ...]:
+        def standing(same: list[Result], lone: Set[str]) -> tuple[object, ...]:
             is_own = any(self._origin(each).run_by == "authors" for each in same)
-            return not is_own, -len({each.source_id for each in same}), sign * self._score(same[0]), same[0].id
+            sources, is_lone = {each.source_id for each in same}, all(each.id in lone for each in same)
+            return not is_own, -len(sources), is_lone, sign * self._score(same[0]), same[0].id
 
         found = []
         results = [each for each in board.results if asked is None or self._origin(each).id in asked]
         for own in grouped(results, lambda each: self._origin(each).method_id):
-            chosen, *others = sorted(grouped(own, self._score), key=standing)
-            shown = min(
-                map(self._origin, chosen),
-                key=lambda each: (each.run_by != "authors", each.run_by == "quoted", _date(each), each.id),
-            )
+            chosen, *others = sorted(grouped(own, self._score), key=partial(standing, lone=beside_their_mean(own)))
+            shown = min(map(self._origin, chosen), key=_priority)
             found.append(Entry(shown, chosen, self._score(chosen[0]), [same[0] for same in others]))
         return sorted(
             found, key=lambda each: (each.shown.is_reference, sign * each.score, each.shown.method.casefold())
@@ -154,10 +158,13 @@ class Ranking:
 def _picked(entry: Entry) -> str:
     """The best of many tries is higher than one try would be, which a reader must know."""
     own = held_settings(entry.shown)
-    tries = [held_settings(each) for each in entry.others if each.table_id == entry.shown.table_id]
+    others = [each for each in entry.others if each.table_id == entry.shown.table_id]
+    lone = beside_their_mean([entry.shown, *others])
+    tries = [held_settings(each) for each in others if each.id not in lone]
     varied = [f"{key} = {value}" for key, value in own.items() if any(each.get(key) != value for each in tries)]
     if varied:
-        return f"one of {len(tries) + 1} settings: {first_few(varied, _NAMED)}"
+        is_single = not entry.shown.runs and any(each.repeats for each in others)
+        return f"one of {len(tries) + 1} settings: {first_few(varied, _NAMED)}" + ", in a single run" * is_single
     return f"one of {len(tries) + 1} values that its table gives" * bool(tries)
 
 

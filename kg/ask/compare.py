@@ -13,7 +13,7 @@ from kg.ask.linked_tables import boards_around, measure_of
 from kg.ask.listing import Listing, Row, by_key
 from kg.ask.noise import rounded
 from kg.ask.pairs import Pairing, Side, board, ids_by_board, shared_pairs
-from kg.ask.repeats import averaged, held_settings, is_finished, noise_between, unfinished_note
+from kg.ask.repeats import FOLD, averaged, folds_of, held_settings, is_finished, noise_between, unfinished_note
 from kg.ask.results import Result, caveats, gain, margin_in_unit_of, place_order, results_by_id, results_of
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, UNKNOWN, Code, Verdict, verdicts_on
 
@@ -56,12 +56,14 @@ class Comparison(Row):
     interval: tuple[float, float] | None = None
     """The difference, less and plus the margin."""
     test: str | None = None
-    """Between two means over runs, what the margin is from: `paired` where their seeds match, and else `welch`."""
+    """Between two means over runs, what the margin is from: `paired` where their runs match, and else `welch`."""
+    paired_by: tuple[str, ...] = ()
+    """`seed`, `fold` or both."""
 
 
 def gap_of(row: Comparison, signed: bool = False) -> str:
     gap = row.difference if signed or row.difference is None else abs(row.difference)
-    return gap_text(gap, bool(row.a.repeats or row.b.repeats), signed)
+    return gap_text(gap, bool(row.test or row.a.repeats or row.b.repeats), signed)
 
 
 def _warnings(a: Result, b: Result, verdict: Verdict, lacks_direction: bool) -> Iterator[str]:
@@ -113,8 +115,11 @@ def _comparison(a: Result, b: Result, verdict: Verdict) -> Comparison:
     difference, lead = gain(a, b)
     gap, by_runs = float(difference), noise_between(a, b)
     margin, within_noise = (by_runs.margin, abs(gap) <= by_runs.margin) if by_runs else _noise(a, b, gap)
+    warnings += ("they were not scored on the same folds",) * (folds_of(a) != folds_of(b))
     warnings += ("the gap is within noise",) * bool(within_noise)
-    if by_runs and not within_noise and a.repeats and b.repeats and _noise(a.repeats[0], b.repeats[0], gap)[1]:
+    if by_runs and not within_noise and FOLD in by_runs.paired_by:
+        warnings += ("folds share most of their training data, so the interval is too narrow",)
+    elif by_runs and not within_noise and a.repeats and b.repeats and _noise(a.repeats[0], b.repeats[0], gap)[1]:
         warnings += ("the gap is beyond the spread of the runs, but other test items could close it",)
     better = None if lead is None else "a" if lead > 0 else "b" if lead < 0 else "tie"
     ground = Evidence.SAME_PROTOCOL if verdict.reasons[0].code is Code.SAME_PROTOCOL else Evidence.SAME_REPORT
@@ -122,7 +127,8 @@ def _comparison(a: Result, b: Result, verdict: Verdict) -> Comparison:
         *(a, b, COMPARABLE, verdict.sentences, (), warnings, gap, better, margin, within_noise),
         evidence=ground.value,
         interval=None if margin is None else (rounded(gap - margin), rounded(gap + margin)),
-        test=("paired" if by_runs.is_paired else "welch") if by_runs else None,
+        test=("paired" if by_runs.paired_by else "welch") if by_runs else None,
+        paired_by=by_runs.paired_by if by_runs else (),
     )
 
 

@@ -101,6 +101,11 @@ def ties(
     return [ranks[first] if ranks[first] != rank else None for first, rank in zip(firsts, ranks, strict=True)]
 
 
+def deviation(sd: float | None, stderr: float | None, runs: int | None) -> float | None:
+    """Between runs. The source of a mean over two or more may give it as a standard error."""
+    return stderr * math.sqrt(runs) if sd is None and stderr is not None and runs and runs > 1 else sd
+
+
 def margin_by_deviation(sd: float, runs: int | None) -> tuple[float, str]:
     """For a mean as its source gives it."""
     if runs and runs > 1:

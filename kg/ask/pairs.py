@@ -59,6 +59,15 @@ def _swept(results: Sequence[Result]) -> set[str]:
     return {key for key, own in values.items() if len(set(own)) >= (_FEWEST_SWEPT_PROTOCOLS if key in protocol else 2)}
 
 
+def telling_settings(pairs: Iterable[Pair]) -> list[str]:
+    """Those, such as the step, that the two sides share and that differ between the pairs on one measure."""
+    values = defaultdict(set)
+    for a, b in pairs:
+        for key, value in a.settings.items() & b.settings.items():
+            values[key, a.benchmark_id, a.metric_id].add(value)
+    return sorted({key for (key, *_), own in values.items() if len(own) > 1})
+
+
 def _best(results: Sequence[Result]) -> Result:
     """Or the last, where the direction is not known."""
     sign = {"higher": 1, "lower": -1}.get(results[0].direction or "", 0)

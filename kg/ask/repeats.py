@@ -1,6 +1,5 @@
 """Runs that differ only in an incidental setting, such as the seed, as one row with their mean."""
 
-import math
 import statistics
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,14 +8,17 @@ from typing import NamedTuple
 
 from kg.ask.engine import Engine
 from kg.ask.formatting import first_few
-from kg.ask.listing import by_key, grouped
-from kg.ask.noise import margin_of_gaps, margin_of_mean, rounded, welch_margin
+from kg.ask.listing import grouped
+from kg.ask.noise import deviation, margin_of_gaps, margin_of_mean, rounded, welch_margin
 from kg.ask.results import Result, converted, gain, in_unit_of, scale_of
 from kg.ask.verdicts import comparable_groups
 from kg.names import setting
+from kg.names.registry import words_of
+from kg.names.spelling import words
 from kg.records import SettingKind
 
 _SEED = "seed"
+FOLD = "fold"
 _MOST_BETWEEN_RUNS = 10
 
 
@@ -44,17 +46,36 @@ def _incidentals(result: Result) -> tuple[tuple[str, str], ...]:
 
 
 def _is_one_run(result: Result) -> bool:
-    return bool(_incidentals(result)) and result.runs is None and result.sd is None and is_finished(result)
+    """Under one seed, a count of runs is that of its episodes or the like."""
+    is_single = result.runs in (None, 1) or result.settings.get(_SEED, "").isdecimal()
+    return bool(_incidentals(result)) and is_single and is_finished(result)
+
+
+def _draws(result: Result) -> tuple[tuple[str, str], ...]:
+    """The seeds and the fold that a run may share with a run of another method. A run's number is none."""
+    found = [(_SEED, result.settings[_SEED])] if _SEED in result.settings else []
+    # What was declared incidental stands in `run`, as in "fold: 2; node: a".
+    for name, _, value in (part.partition(": ") for part in result.settings.get("run", "").split("; ")):
+        roles = (role for role in (FOLD, _SEED) if not words_of(f"{role} word", "column_words").isdisjoint(words(name)))
+        if value and value.casefold() not in words_of("no run") and (role := next(roles, None)):
+            found.append((role, value))
+    return tuple(found)
 
 
 def _experiment(result: Result) -> Hashable:
-    return result.method_id, result.benchmark_id, result.metric_id, result.split, tuple(held_settings(result).items())
+    """A run on all the data is no further fold."""
+    measure = result.benchmark_id, result.metric_id, result.split
+    return result.method_id, measure, tuple(held_settings(result).items()), bool(folds_of(result)), result.runs or 1
+
+
+def folds_of(result: Result) -> set[str]:
+    return {value for run in result.repeats or (result,) for role, value in _draws(run) if role == FOLD}
 
 
 def _mean(listed: Sequence[Result]) -> Result:
     """It has the id and the place of its first run. A run that is listed twice counts once."""
     first = scale_of(listed)
-    same = grouped(listed, lambda each: (each.settings.get(_SEED) or _incidentals(each), in_unit_of(each, first)))
+    same = grouped(listed, lambda each: (_draws(each) or _incidentals(each), in_unit_of(each, first)))
     runs = [own[0] for own in same]
     if not runs[1:]:
         return replace(first, run_ids=tuple(each.id for each in listed))
@@ -118,6 +139,16 @@ def averaged(engine: Engine, results: Sequence[Result]) -> list[Result]:
     return list({(own := standing_for.get(each.id, each)).id: own for each in results}.values())
 
 
+def beside_their_mean(results: Sequence[Result]) -> set[str]:
+    """The ids of rows, such as a best seed or one without a number, whose table also has a mean over such runs."""
+
+    def setup(result: Result) -> Hashable:
+        return result.table_id, *(item for item in held_settings(result).items() if item[0] not in (_SEED, "run"))
+
+    means = {setup(each) for each in results if each.repeats}
+    return {each.id for each in results if means and not each.runs and setup(each) in means}
+
+
 def finished_and_averaged(engine: Engine, results: Iterable[Result]) -> list[Result]:
     """What an answer may recommend or draw a conclusion from."""
     return averaged(engine, list(filter(is_finished, results)))
@@ -126,35 +157,29 @@ def finished_and_averaged(engine: Engine, results: Iterable[Result]) -> list[Res
 class GapNoise(NamedTuple):
     margin: float
     """Half the width of the 95 percent interval of the gap between two means."""
-    is_paired: bool
+    paired_by: tuple[str, ...] = ()
 
 
-def _by_seed(result: Result) -> dict[str, Result]:
-    """Empty unless each run has a seed of its own."""
-    found = by_key(result.repeats, lambda each: each.settings.get(_SEED, ""))
-    return (
-        {seed: own[0] for seed, own in found.items()} if len(found) == len(result.repeats) and "" not in found else {}
-    )
-
-
-def _deviation(result: Result) -> float | None:
-    """Over two runs or more, where the source may give it as a standard error."""
-    if not result.runs or result.runs < 2:
-        return None
-    return result.stderr * math.sqrt(result.runs) if result.sd is None and result.stderr is not None else result.sd
+def _by_draws(result: Result, roles: Sequence[str]) -> dict[Hashable, Result]:
+    """Empty unless each run has a seed or a fold of its own."""
+    found: dict[Hashable, Result] = {
+        tuple(draw for draw in _draws(each) if draw[0] in roles): each for each in result.repeats
+    }
+    return found if len(found) == len(result.repeats) and () not in found else {}
 
 
 def noise_between(a: Result, b: Result) -> GapNoise | None:
-    """In the unit of `b`, by Student's t where both have the same seeds, and else by Welch's."""
-    own, other = _deviation(a), _deviation(b)
+    """In the unit of `b`, by Student's t where both have the same folds or seeds, and else by Welch's."""
+    own, other = (deviation(each.sd, each.stderr, each.runs) if (each.runs or 0) > 1 else None for each in (a, b))
     if own is None or other is None or not (own or other):
         return None
-    first, second = _by_seed(a), _by_seed(b)
-    if first and first.keys() == second.keys():
-        gaps = [float(in_unit_of(first[seed], b) - in_unit_of(second[seed], b)) for seed in first]
-        return GapNoise(rounded(margin_of_gaps(gaps)), True)
+    for roles in ((FOLD,), (_SEED,), (_SEED, FOLD)):
+        first, second = _by_draws(a, roles), _by_draws(b, roles)
+        if first and first.keys() == second.keys():
+            gaps = [float(in_unit_of(first[draws], b) - in_unit_of(second[draws], b)) for draws in first]
+            return GapNoise(rounded(margin_of_gaps(gaps)), roles)
     own = float(converted(Decimal(repr(own)), a, b))
-    return GapNoise(rounded(welch_margin(own, a.runs or 0, other, b.runs or 0)), False)
+    return GapNoise(rounded(welch_margin(own, a.runs or 0, other, b.runs or 0)))
 
 
 def are_within_noise(a: Result, b: Result) -> bool | None:

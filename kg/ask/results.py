@@ -14,7 +14,7 @@ from kg.ask.coverage import partial_boards
 from kg.ask.engine import Engine, Solution, instances, is_by_model
 from kg.ask.formatting import as_written, brief, digits
 from kg.ask.listing import Listing, Row, by_key, grouped
-from kg.ask.noise import margin, margin_by_deviation, rounded
+from kg.ask.noise import deviation, margin, margin_by_deviation, rounded
 from kg.names import unit, unit_named
 from kg.names.sizes import parameter_count
 from kg.rdf.ontology import word_for
@@ -162,7 +162,12 @@ def _as_exact_as(number: Decimal, result: Result) -> Decimal:
 
 
 def printed(result: Result) -> str:
-    return digits(_as_exact_as(number_of(result), result))
+    """A mean with endless decimals is cut where its deviation is."""
+    number = _as_exact_as(number_of(result), result)
+    if result.sd and brief(number) != digits(number):
+        places = -int(Decimal(printed_spread(result) or 0).as_tuple().exponent)
+        number = Decimal(f"{number:.{max(min(places, -int(number.as_tuple().exponent)), 0)}f}")
+    return digits(number)
 
 
 def printed_briefly(result: Result, scale: Result | None = None) -> str:
@@ -219,10 +224,8 @@ def _result(
     stderr = optional_float(row["standardError"])
     half_width, basis = margin(float(row["value"]), unit_label, row["metricName"], stderr, row["sampleSize"], items)
     sd = optional_float(row["standardDeviation"])
-    if sd and stderr is None:
-        half_width, basis = margin_by_deviation(sd, row["runs"])
-    elif stderr and (row["runs"] or 0) > 1:
-        half_width, basis = margin_by_deviation(stderr * row["runs"] ** 0.5, row["runs"])
+    if spread := deviation(sd if stderr is None else None, stderr, row["runs"]):
+        half_width, basis = margin_by_deviation(spread, row["runs"])
     sizes = (parameter_count(recorded[key]) for key in ("parameters", "size") if key in recorded)
     return Result(
         id=row["result"],

@@ -3,22 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from kg.ask.lineage import Gain, Relative, gain_of
-from kg.ask.listing import by_key
+from kg.ask.pairs import telling_settings
 from kg.ask.results import board_of
 from kg.cli.output import Section
 from kg.cli.views import value_of
 
 
-def _swept(gains: Sequence[Gain]) -> set[str]:
-    """The settings, such as the step, by which gains on one measure are paired."""
-    paired = (
-        (each.result, item) for each in gains for item in each.result.settings.items() & each.base.settings.items()
-    )
-    values = by_key(paired, lambda each: (each[0].benchmark_id, each[0].metric_id, each[1][0]))
-    return {key for (_, _, key), own in values.items() if len({item for _, item in own}) > 1}
-
-
-def _gain(each: Gain, swept: set[str]) -> str:
+def _gain(each: Gain, swept: Sequence[str]) -> str:
     values = f"{value_of(each.base)} → {value_of(each.result)}"
     where = f"{board_of(each.result)}, {each.result.metric}"
     where += "".join(f", {key}={value}" for key, value in each.result.settings.items() if key in swept)
@@ -49,7 +40,7 @@ def _lines(rows: Sequence[Relative]) -> Iterator[str]:
         yield "".join(stems[:-1]) + ("└── " if last else "├── ") + _label(row)
         if row.sentence:
             yield "".join(stems) + "  " + (row.sentence if row.inferred else f"“{row.sentence}”")
-        swept = _swept(row.gains)
+        swept = telling_settings((each.result, each.base) for each in row.gains)
         yield from ("".join(stems) + "  " + _gain(each, swept) for each in row.gains)
 
 

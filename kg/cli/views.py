@@ -8,6 +8,7 @@ from kg.ask.evidence import BETWEEN_TABLES
 from kg.ask.formatting import ARROWS, counted, number, roughly, short_id, unit_sign
 from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import by_key, grouped
+from kg.ask.pairs import telling_settings
 from kg.ask.results import Result, board_of, printed, printed_spread
 from kg.ask.sources import Source
 from kg.ask.validation import Problem
@@ -163,7 +164,8 @@ def _noise(row: Comparison) -> str:
             else "Noise: not known, with no standard error or sample size."
         )
     if row.test:
-        how = "paired by seed" if row.test == "paired" else "by Welch's test, since the seeds do not pair up"
+        keys = " and ".join(row.paired_by)
+        how = f"paired by {keys}" if keys else "by Welch's test, since the seeds do not pair up"
         said = f"the first less the second is {_interval(row)} at 95 percent, {how}"
         return f"Noise: {said}. So the gap is {'within' if row.within_noise else 'beyond'} noise."
     own = f"about ±{row.b.margin:.2g} for one score, by {row.b.margin_basis}"
@@ -226,14 +228,14 @@ def _pair(row: Comparison, swept: Iterable[str], *, with_protocol: bool) -> dict
     differing = [
         key for key in {**row.a.protocol, **row.b.protocol} if row.a.protocol.get(key) != row.b.protocol.get(key)
     ]
+    shared = {key: own for key in swept if (own := row.a.settings.get(key)) and own == row.b.settings.get(key)}
     sides = (f"{key}={row.a.protocol.get(key, '?')} / {row.b.protocol.get(key, '?')}" for key in differing)
     return {
         "benchmark": board_of(row.a) + (f" / {board_of(row.b)}" if board_of(row.a) != board_of(row.b) else ""),
         "metric": _metric(row.a),
         "first": value_of(row.a),
         "second": value_of(row.b),
-        "settings": ", ".join(sides)
-        or settings_text({**row.a.protocol, **{key: row.a.settings[key] for key in swept}}) * with_protocol,
+        "settings": ", ".join(sides) or settings_text({**row.a.protocol, **shared}) * with_protocol,
         "gap": gap_of(row, signed=True),
         "interval": _interval(row) if row.test else "",
         "better": {"a": "first", "b": "second", "tie": "tie"}.get(row.better or "", ""),
@@ -241,11 +243,6 @@ def _pair(row: Comparison, swept: Iterable[str], *, with_protocol: bool) -> dict
         "evidence": row.evidence.replace("_", " ") * (row.evidence in BETWEEN_TABLES),
         "places": f"{row.a.locator}; {row.b.locator}",
     }
-
-
-def _is_swept(key: str, rows: Sequence[Comparison]) -> bool:
-    are_paired = all(key in row.a.settings and row.a.settings[key] == row.b.settings.get(key) for row in rows)
-    return are_paired and len({row.a.settings[key] for row in rows}) > 1
 
 
 def comparisons(rows: Sequence[Comparison]) -> Iterator[Section]:
@@ -262,7 +259,7 @@ def comparisons(rows: Sequence[Comparison]) -> Iterator[Section]:
         lines |= {_noise(row) for row in own if verdict == COMPARABLE and row.within_noise is None}
         ordered = [*sorted({line for row in own for line in _why(row)}), *sorted(lines)]
         repeated = len({(board_of(row.a), row.a.metric) for row in own}) < len(own)
-        swept = [key for key in own[0].a.settings if _is_swept(key, own)]
+        swept = telling_settings((row.a, row.b) for row in own)
         cells = [_pair(row, swept, with_protocol=repeated) for row in own]
         yield Section(cells, f"{verdict.replace('_', ' ').capitalize()}, from {origin}", ordered)
     yield from _shared_baselines(rows)

@@ -5,8 +5,12 @@ import datetime
 import re
 from collections.abc import Iterable
 
+from kg.names.registry import words_of
+from kg.names.spelling import compact
+
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:length]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, len(name))}
+_FOREIGN_MONTH = re.compile(r"(?<![^\W\d])[^\W\d]{3,10}\.?")
 _TIME = re.compile(r"[T ]\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,9})?)? ?(?:[AP]M)? ?(?:Z|UTC|GMT|[-+]\d\d:?\d\d)?$", re.I)
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./](\d{1,2})(?:[-./](\d{1,2}))?)?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
@@ -48,6 +52,7 @@ def spelled_out(text: str) -> str:
     if len(text) > _LONGEST:
         return text
     text = _WEEKDAY.sub("", _TIME.sub("", text.strip())).rstrip(",")
+    text = _FOREIGN_MONTH.sub(lambda word: _in_english(word[0]), text)
     if found := _SHORT_YEAR_LAST.fullmatch(text) or _SHORT_YEAR_AFTER_NAME.fullmatch(text):
         return f"{found[1]}{20 if int(text[-2:]) <= _LAST_SHORT_YEAR else 19}{text[-2:]}"
     if found := _SERIAL.fullmatch(text):
@@ -56,6 +61,10 @@ def spelled_out(text: str) -> str:
         return "-".join(filter(None, found.groups()))
     # pandas writes a column of years with gaps as floats.
     return text.removesuffix(".0")
+
+
+def _in_english(word: str) -> str:
+    return next((name for name in _MONTH_NAMES.split() if compact(word) in words_of(name, "column_words")), word)
 
 
 def day_comes_first(column: Iterable[str]) -> bool | None:

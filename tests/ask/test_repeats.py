@@ -120,9 +120,9 @@ def test_a_table_says_what_else_it_could_have_taken(graph, add):
 
 
 def test_a_run_in_two_files_counts_once_and_an_average_is_no_run(graph, add):
-    add("all.csv", *runs("Auk", (70, 72, 71), (0, 1, "best"), shots=5))
+    add("all.csv", *runs("Auk", (70, 72, 72), (0, 1, "best"), shots=5))
     add("again.csv", *runs("Auk", [70], [0], shots=5))
-    assert {(row.runs, row.value) for row in graph.leaderboard("Board")} == {(2, 71), (None, 71)}
+    assert {(row.runs, row.value) for row in graph.leaderboard("Board")} == {(2, 71), (None, 72)}
 
 
 def test_another_learning_rate_is_no_repeat_and_the_table_says_which_it_took(graph, add):
@@ -165,3 +165,54 @@ def test_fractions_stand_as_percentages_beside_published_ones(graph, add):
     table = graph.table(["Auk", "Rook"], ["Board"])
     assert [cell.score for cell in table] == [81.8, 75]
     assert r"\textbf{81.80}\,{\scriptsize$\pm$0.70}" in graph.latex(table)
+
+
+def folds(method, values, **more):
+    return [{"method": method, "value": value, "fold (incidental)": at, **more} for at, value in enumerate(values)]
+
+
+def test_folds_that_are_declared_incidental_are_paired_and_two_equal_ones_both_count(graph, add, cli):
+    auk, rook = (70.0, 70.0, 80.0), (71.0, 71.2, 81.1)
+    add("cv.csv", *folds("Auk", auk, seed=1), *folds("Rook", rook, seed=2))
+    (row,) = graph.compare("Auk", "Rook")
+    assert (row.a.runs, row.test, row.paired_by) == (3, "paired", ("fold",))
+    assert row.interval == pytest.approx(tuple(stats.ttest_rel(auk, rook).confidence_interval()), rel=1e-4)
+    assert row.warnings == ("folds share most of their training data, so the interval is too narrow",)
+    assert "paired by fold" in cli("compare", "Auk", "Rook").out
+
+
+def test_repeated_cross_validation_is_paired_by_seed_and_fold(graph, add):
+    values = {"Auk": ((70, 80), (72, 79)), "Rook": ((71, 82), (72, 83))}
+    add("cv.csv", *(row for name, own in values.items() for at in (0, 1) for row in folds(name, own[at], seed=at)))
+    assert [(row.a.runs, row.paired_by) for row in graph.compare("Auk", "Rook")] == [(4, ("seed", "fold"))]
+
+
+def test_a_missing_fold_is_said_and_a_run_on_all_the_data_is_no_fold(graph, add):
+    add("cv.csv", *folds("Auk", LUCKY), *folds("Rook", STEADY[:2]), {"method": "Rook", "value": 90, "run": "refit"})
+    row = graph.compare("Auk", "Rook")[0]
+    assert (row.b.runs, row.test, row.warnings[0]) == (2, "welch", "they were not scored on the same folds")
+
+
+@pytest.mark.parametrize("more", [{"std": 4}, {"std": 4, "runs": 10}, {"runs": 1}])
+def test_seeds_with_a_spread_of_their_own_are_averaged(graph, add, more):
+    add("runs.csv", *runs("Auk", LUCKY, **more), *runs("Rook", STEADY, **more))
+    assert [(row.method, row.runs, round(row.sd, 2)) for row in graph.best("Board")] == [
+        ("Rook", 3, 0.26),
+        ("Auk", 3, 2.49),
+    ]
+
+
+@pytest.mark.parametrize("seed", ["", "best"])
+def test_a_lone_row_does_not_count_beside_the_mean_of_such_runs(graph, add, seed):
+    add("runs.csv", *runs("Auk", LUCKY), {"method": "Auk", "value": 74.9, "seed": seed}, *runs("Rook", STEADY))
+    assert [(row.method, row.runs, row.picked) for row in graph.best("Board")] == [("Rook", 3, ""), ("Auk", 3, "")]
+
+
+def test_a_single_run_that_is_picked_over_means_is_called_so(graph, add):
+    add("runs.csv", *runs("Auk", LUCKY, step=1), *runs("Auk", [75], [0], step=2))
+    assert graph.best("Board")[0].picked == "one of 2 settings: step = 2, in a single run"
+
+
+def test_a_mean_with_endless_decimals_is_cut_where_its_deviation_is(graph, add, cli):
+    add("means.csv", {"value": 72.17666666666666, "std": 0.8601356482167, "runs": 3})
+    assert "72.18% ± 0.86 (3 runs)" in cli("leaderboard", "Board").out

@@ -237,3 +237,73 @@ def test_an_export_may_lack_names_and_end_in_a_total() -> None:
     found = read("State,model,acc", "finished,wren,0.5", "finished,kite,0.25", "Total,,0.75")
     assert cells(found) == [("wren", "acc", None, "0.5"), ("kite", "acc", None, "0.25")]
     assert notices(found) == ["line 4: the row 'Total' is no run and is not read"]
+
+
+PLAIN = "method,benchmark,metric,value"
+
+
+@pytest.mark.parametrize("heading", ["best_epoch", "epochs_trained", "epoch"])
+def test_the_epoch_at_which_a_seed_stopped_does_not_part_a_script_s_runs(heading: str) -> None:
+    found = read(f"model,seed,{heading},test_acc", "Auk,0,21,0.71", "Auk,1,28,0.72", "Rook,0,25,0.73", "Rook,1,24,0.7")
+    assert [each.settings for each in found.results] == [(("seed", "0"),), (("seed", "1"),)] * 2
+
+
+@pytest.mark.parametrize("heading", ["random_state", "rep", "fold (incidental)"])
+def test_a_script_s_column_that_numbers_repeats_is_no_result_and_no_protocol(heading: str) -> None:
+    found = read(f"model,{heading},accuracy", "Auk,0,0.71", "Auk,1,0.72")
+    assert cells(found) == [("Auk", "accuracy", None, "0.71"), ("Auk", "accuracy", None, "0.72")]
+    assert protocols(found) == described(found) == [{}, {}]
+
+
+def test_the_time_of_a_run_is_not_its_method() -> None:
+    found = read("timestamp,lr,accuracy", "2025-03-01T02:13:03,0.1,0.71", "2025-03-01T02:29:18,0.2,0.72")
+    assert [(each.method.name, each.date) for each in found.results] == [("Our model", "2025-03-01")] * 2
+
+
+@pytest.mark.parametrize(("seeds", "protocol"), [((0, 1), {}), ((0, 0), {"train_time": "51"})])
+def test_a_run_s_time_is_protocol_only_where_one_seed_has_several(seeds: tuple[int, int], protocol: object) -> None:
+    found = read(f"{PLAIN},seed,train_time", f"Auk,Reed,F1,71,{seeds[0]},51", f"Auk,Reed,F1,72,{seeds[1]},58")
+    assert protocols(found)[0] == protocol
+
+
+@pytest.mark.parametrize("start", [("model,seed,F1", "Auk"), ("method,benchmark,metric,seed,value", "Auk,Reed,F1")])
+def test_rows_that_sum_up_the_seeds_are_not_read(start: tuple[str, str]) -> None:
+    found = read(start[0], *(f"{start[1]},{row}" for row in ("0,71.2", "1,73.1", "mean,72.2", "std,1.3")))
+    assert [str(each.value) for each in found.results] == ["71.2", "73.1"]
+    said = "line 4: a mean or a spread of the runs beside it is not read, but worked out from them (lines 4, 5)"
+    assert notices(found) == [said]
+
+
+@pytest.mark.parametrize(("parent", "kept"), [("0.76", 2), ("0.9", 3)])
+def test_a_parent_run_is_not_read_if_it_holds_the_mean_of_its_folds(parent: str, kept: int) -> None:
+    found = runs("model,fold (incidental),rmse", "Auk,0,0.71", "Auk,1,0.81", f"Auk,,{parent}")
+    assert len(found.results) == kept
+
+
+@pytest.mark.parametrize(
+    ("headings", "bounds", "error"),
+    [
+        ("ci95_low,ci95_high", "70.0,72.0", "0.510"),
+        ("95% CI", '"[70.0, 72.0]"', "0.510"),
+        ("95% CI", "70.0-72.0", "0.510"),
+        ("ci95", "0.98", "0.5"),
+        ("ci_low,ci_high", "70.0,72.0", None),
+        ("ci90_low,ci90_high", "70.0,72.0", None),
+        ("ci95_low,ci95_high", "70.0,74.0", None),
+        ("ci95_low,ci95_high", "20.0,", None),
+        ("ci95,runs", "0.98,3", None),
+    ],
+)
+def test_a_symmetric_interval_at_95_percent_gives_the_error(headings: str, bounds: str, error: str | None) -> None:
+    (result,) = read(f"{PLAIN},{headings}", f"Auk,Reed,F1,71.0,{bounds}").results
+    assert (result.stderr, result.settings) == (error and Decimal(error), ())
+
+
+def test_an_export_s_interval_gives_the_error_too() -> None:
+    (result,) = runs("model,acc,acc_ci95", "Auk,71.0,0.98").results
+    assert result.stderr == Decimal("0.5")
+
+
+@pytest.mark.parametrize("date", ["14. Mrz 24", "14-Mär-24", "14-mars-24", "14 marzo 2024"])
+def test_a_spreadsheet_may_name_the_month_in_its_own_language(date: str) -> None:
+    assert read(f"{PLAIN},date", f"Auk,Reed,F1,71,{date}").results[0].date == "2024-03-14"

@@ -8,6 +8,7 @@ from kg.extract.results_file.headers import Header, headers_of, sampled_columns,
 from kg.extract.results_file.plain_columns import REQUIRED, columns_of, lacking, tells_of_runs
 from kg.extract.results_file.runs import read_runs
 from kg.extract.results_file.separation import separating_columns
+from kg.extract.results_file.summaries import without_summaries
 from kg.extract.usual_names import with_usual_names
 from kg.read.document import Document
 from kg.read.limits import RESULT_ROWS
@@ -56,7 +57,8 @@ def extract(document: Document) -> Extraction:
         results, notices = read_runs(pivot.table_of(text, header, document.hints), document.hints)
     else:
         raise DocumentError(f"no row names the columns {', '.join(REQUIRED)}")
-    notices = [*surroundings(text, header), *notices]
+    results, on_summaries = without_summaries(results)
+    notices = [*surroundings(text, header), *notices, *on_summaries]
     if not results and not notices:
         raise DocumentError("the file has a header and no rows", f"line {header.line}")
     notices += (replace(each, locator=f"line {header.line}") for each in separating_columns(results))

@@ -14,6 +14,7 @@ from kg.extract.cells import (
     read_quantity,
 )
 from kg.extract.notices import quoted
+from kg.extract.results_file.words import has_a
 from kg.records import Notice
 
 Fault = str | None
@@ -22,6 +23,9 @@ Fault = str | None
 _GROUPED_COUNT = re.compile(r"[1-9][0-9]{0,2}(?:[,. '][0-9]{3}){1,5}")
 _GROUPED_BY_POINTS = re.compile(r"-?[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?:,[0-9]+)?")
 _WITH_COMMA = re.compile(r"-?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
+_AT_95 = re.compile(r"(?<![0-9.])95(?![0-9])")
+_BETWEEN_BOUNDS = re.compile(r"; ?|, | to | ?– ?|(?<=[0-9%]) ?- ?")
+_ERRORS_AT_95 = Decimal("1.96")
 
 
 class DecimalMarks:
@@ -70,6 +74,26 @@ def spread_in(text: str, name: str, mark: DecimalMark | None) -> tuple[Decimal |
     if number is None or number.value < 0:
         return None, f"the {name} {ambiguity(text, mark) or f'{quoted(text)} is not a number of 0 or more'}"
     return number.value, None
+
+
+def error_from_interval(value: Decimal, figures: Iterable[tuple[str, str]], mark: DecimalMark | None) -> Decimal | None:
+    """From the cells under headings that state 95 percent: two bounds around the value, or one half width."""
+    stated = [(name, cell) for name, cell in figures if _AT_95.search(name)]
+    texts = [text for _, cell in stated for text in _BETWEEN_BOUNDS.split(cell.strip("[]()± "))]
+    texts = texts[0].split(",") if len(texts) == 1 and mark != "," else texts
+    ends = sorted(number.value for text in texts if (number := read_quantity(text, mark)))
+    if len(ends) != len(texts) or len(ends) not in (1, 2):
+        return None
+    if len(ends) == 1:
+        is_sound = not has_a("end word", stated[0][0]) and 0 < ends[0] * 2 < abs(value)
+    else:
+        rounding = max(Decimal(2).scaleb(int(each.as_tuple().exponent)) for each in (value, *ends))
+        width = ends[1] - ends[0]
+        is_sound = ends[0] < value < ends[1] and abs(sum(ends) - 2 * value) <= min(
+            max(rounding, width / 100), width / 5
+        )
+    half = (ends[1] - ends[0]) / 2 if ends[1:] else ends[0]
+    return Decimal(f"{half / _ERRORS_AT_95:.3g}") if is_sound else None
 
 
 def sample_size_in(text: str) -> tuple[int | None, Fault]:

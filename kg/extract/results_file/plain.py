@@ -13,10 +13,10 @@ from kg.extract.cells import DecimalMark, Number, ambiguity, is_missing, read_qu
 from kg.extract.dates import day_comes_first, read_date, spelled_out
 from kg.extract.notices import missing_values, quoted, refusal, unfinished_runs
 from kg.extract.paper_ids import paper_named
-from kg.extract.results_file.figures import DecimalMarks, Fault, runs_in, sample_size_in, spread_in
+from kg.extract.results_file.figures import DecimalMarks, Fault, error_from_interval, runs_in, sample_size_in, spread_in
 from kg.extract.results_file.headers import Header, headings_in, misfit, rows_below, sampled_columns, units_in
 from kg.extract.results_file.plain_columns import OWN, REQUIRED, Column, Holds, columns_of
-from kg.extract.results_file.plain_repeats import rows_said_again, without_seeds_in_names
+from kg.extract.results_file.plain_repeats import rows_said_again, with_incidental_outcomes, without_seeds_in_names
 from kg.extract.results_file.words import run_state
 from kg.names import direction_named, unit_named
 from kg.read.delimited import DelimitedRow
@@ -54,8 +54,9 @@ def read_rows(text: str, header: Header, hints: Hints) -> tuple[list[ResultRecor
     reader.learn_conventions(held or _body(text, header), samples)
     results = list(filter(None, map(reader.read, held or _body(text, header))))
     results, on_names = without_seeds_in_names(results)
+    results, on_outcomes = with_incidental_outcomes(results)
     results = reader.with_telling_remarks(results)
-    return results, [*reader.notices(), *on_names, *rows_said_again(results)]
+    return results, [*reader.notices(), *on_names, *on_outcomes, *rows_said_again(results)]
 
 
 def _body(text: str, header: Header) -> Iterator[DelimitedRow]:
@@ -226,6 +227,9 @@ class _RowReader:
             self._notices += (refusal(f"{fault}; the result is kept without it", locator) for fault in faults)
         if number and spread is None and not spread_fault and number.spread != deviation:
             spread = number.spread
+        if self._statistic_places and number and spread is None and deviation is None and repeats is None:
+            figures = [(self._names[at], cells[at]) for at in self._statistic_places]
+            spread = error_from_interval(number.value, figures, self._value_mark)
         return ResultRecord(
             self._method(method),
             self._benchmark(benchmark),

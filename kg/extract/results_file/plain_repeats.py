@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from kg.extract.notices import listed, on_lines
 from kg.extract.results_file.run_names import repeat_in
+from kg.extract.results_file.words import is_a
+from kg.names import setting_key
 from kg.records import MethodRecord, Notice, ResultRecord
 
 
@@ -28,6 +30,24 @@ def without_seeds_in_names(results: list[ResultRecord]) -> tuple[list[ResultReco
     methods = listed(sorted({method.name for method, _ in taken.values()}))
     notice = Notice(f"names such as '{first.method.name}' are read as repeats of {methods}", first.locator)
     return [renamed(each) if each.method.name in taken else each for each in results], [notice]
+
+
+def with_incidental_outcomes(results: list[ResultRecord]) -> tuple[list[ResultRecord], list[Notice]]:
+    """Each seed stops at its own epoch, and takes its own time. Where one seed has several, they are conditions."""
+    distinct = {each.settings for each in results}
+    names = {name for settings in distinct for name, _ in settings}
+    outcomes = sorted(name for name in names if is_a("outcome of a run", name) or is_a("time of a run", name))
+    if not outcomes or not any(setting_key(name) in ("seed", "run") for name in names):
+        return results, []
+    rest = {settings: tuple(pair for pair in settings if pair[0] not in outcomes) for settings in distinct}
+    if len({(e.method, e.benchmark, e.metric, e.split, e.report, rest[e.settings]) for e in results}) < len(results):
+        return results, []
+    declared = {
+        settings: tuple((f"{name} (incidental)" if name in outcomes else name, cell) for name, cell in settings)
+        for settings in distinct
+    }
+    message = f"runs that differ in {listed(outcomes)} count as repeats; end a heading in (protocol) if they are none"
+    return [replace(each, settings=declared[each.settings]) for each in results], [Notice(message, results[0].locator)]
 
 
 def rows_said_again(results: Sequence[ResultRecord]) -> list[Notice]:

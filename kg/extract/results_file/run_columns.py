@@ -128,7 +128,8 @@ def _of_run(column: RunColumn) -> Part | None:
     for role, part in (("run id", Part.ID), ("start", Part.START), ("remark", Part.REMARK)):
         if is_a(role, name) and not name.startswith("_"):
             return part
-    if is_a("label of runs", name) or (is_a("progress", leaf_of(name)) and column.logged is not Logged.PARAMETER):
+    is_progress = is_a("progress", leaf_of(name)) or is_a("outcome of a run", leaf_of(name))
+    if is_a("label of runs", name) or (is_progress and column.logged is not Logged.PARAMETER):
         return Part.LABEL
     if is_a("method", name) or is_a("data", name):
         return None

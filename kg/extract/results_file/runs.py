@@ -9,7 +9,7 @@ from kg.errors import UnrecognisedDocumentError
 from kg.extract.cells import ambiguity, is_missing, read_quantity
 from kg.extract.dates import day_comes_first, read_date, spelled_out
 from kg.extract.notices import listed, missing_values, on_lines, refusal, unfinished_runs
-from kg.extract.results_file.figures import DecimalMarks, runs_in, spread_in
+from kg.extract.results_file.figures import DecimalMarks, error_from_interval, runs_in, spread_in
 from kg.extract.results_file.run_columns import Part, layout_of
 from kg.extract.results_file.run_metrics import Measure, measures_in
 from kg.extract.results_file.run_names import seed_in, stems_of, variants_of, without_seed
@@ -161,6 +161,15 @@ class _RunReader:
         )
         for role, beside in layout.statistics.get(column, ()):
             result = self._with_statistic(result, role, beside, row) if beside.has(row) else result
+        if number and result.stderr is None and result.sd is None and result.runs is None:
+            bounds = [
+                (each.name, each.cells[row]) for role, each in layout.statistics.get(column, ()) if role == "bound"
+            ]
+            result = (
+                replace(result, stderr=error_from_interval(number.value, bounds, self._marks[column]))
+                if bounds
+                else result
+            )
         return result
 
     def _with_statistic(self, result: ResultRecord, role: str, column: RunColumn, row: int) -> ResultRecord:

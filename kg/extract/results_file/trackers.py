@@ -1,17 +1,29 @@
 """Tells a table of runs from any other table."""
 
+import re
 from dataclasses import replace
 from itertools import islice
 
 from kg.extract.results_file import mlflow, wandb
 from kg.extract.results_file.headers import Header, headers_of, rows_below, sampled_columns
+from kg.extract.results_file.run_metrics import measure_in
 from kg.extract.results_file.run_names import are_generated
 from kg.extract.results_file.run_table import RunTable, as_written
-from kg.extract.results_file.words import are_states, is_a, statistic_in, statistic_named
+from kg.extract.results_file.words import (
+    are_seeds,
+    are_states,
+    is_a,
+    number_repeats,
+    statistic_in,
+    statistic_named,
+    sums_up,
+)
 from kg.names import setting_key
+from kg.names.declared import declared_kind
 
 _TRACKERS = (mlflow, wandb)
 _KEYS_OF_GROUPS = ("method", "benchmark", "split")
+_TIME_OF_DAY = re.compile(r"[T ][0-9]{2}:[0-9]{2}")
 _STATES = {"state", "status"}
 _NAMES = {"name", "run_name", "run name", "run", "run_id", "run id"}
 
@@ -22,6 +34,8 @@ def header_of(text: str) -> Header | None:
             return header
         if header.line == 1 and _heads_summary(header.headings):
             return replace(header, is_grouped=True)
+        if header.line == 1 and _heads_own_log(text, header):
+            return header
     return None
 
 
@@ -64,6 +78,34 @@ def _heads_summary(headings: tuple[str, ...]) -> bool:
         and any(is_a("method", heading) for heading in others)
         and all(setting_key(each) or any(is_a(role, each) for role in _KEYS_OF_GROUPS) for each in others)
     )
+
+
+def _heads_own_log(text: str, header: Header) -> bool:
+    """A script's row for each run, with a column that no paper's table has. With a plain `seed` it is such a table."""
+    headings = header.headings
+    if not any(measure_in(heading).is_known for heading in headings if heading):
+        return False
+    has_method = any(is_a("method", heading) for heading in headings)
+    if not has_method and not is_a("start", headings[0]):
+        return False
+    columns = dict(zip(headings, sampled_columns(text, header), strict=True))
+    first = columns[headings[0]]
+    is_timed = is_a("start", headings[0]) and bool(first) and all(map(_TIME_OF_DAY.search, first))
+    if is_timed or not has_method:
+        return is_timed
+    repeats = [name for name, cells in columns.items() if are_seeds(name, cells) or number_repeats(name, cells)]
+    if any(declared_kind(name)[1] for name in headings) or not all(map(setting_key, repeats)):
+        return True
+    return bool(repeats) and (
+        any(is_a("outcome of a run", name) for name in headings)
+        or any(sums_up(cell) for name in repeats for cell in columns[name])
+        or any(_ends_with_the_run(columns[repeats[0]], columns[name]) for name in headings if is_a("progress", name))
+    )
+
+
+def _ends_with_the_run(seeds: list[str], epochs: list[str]) -> bool:
+    """After early stopping most epochs are those of one seed. In a log, the seeds share theirs."""
+    return len(set(seeds)) > 1 and len(set(zip(seeds, epochs, strict=False))) < len(set(epochs)) * 1.5
 
 
 def _names_runs(header: Header, samples: list[list[str]]) -> bool:

@@ -77,5 +77,11 @@ def number_repeats(heading: str, cells: Sequence[str]) -> bool:
 
 
 def _are_counted(cells: Sequence[str]) -> bool:
-    """Most are, since a row with their mean may stand among them."""
-    return sum(bool(_COUNTED.fullmatch(cell)) for cell in cells) * 2 > len(cells)
+    """Most are, apart from any rows with their mean or spread."""
+    own = [cell for cell in cells if not sums_up(cell)]
+    return sum(bool(_COUNTED.fullmatch(cell)) for cell in own) * 2 > len(own)
+
+
+def sums_up(cell: str) -> str | None:
+    """The figure that a cell names in place of a seed."""
+    return statistic_named(cell) if cell.isalpha() else None

@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 
 from kg.ask.listing import Listing
+from kg.ask.pairs import telling_settings
 from kg.ask.similarity.rows import SimilarPaper
 from kg.errors import KgError, StoreError
 from kg.web.browse.overview import topic_tree
@@ -29,7 +30,8 @@ def compare(visit: Visit) -> Page:
         "notes": found.notes,
     }
     names = [found[0].a.method, found[0].b.method] if found else sides
-    return Page("compare", " against ".join(names), data, {"sides": names})
+    swept = telling_settings((each.a, each.b) for each in found)
+    return Page("compare", " against ".join(names), data, {"sides": names, "swept": swept})
 
 
 def papers(visit: Visit) -> Page:
