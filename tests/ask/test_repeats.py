@@ -216,3 +216,11 @@ def test_a_single_run_that_is_picked_over_means_is_called_so(graph, add):
 def test_a_mean_with_endless_decimals_is_cut_where_its_deviation_is(graph, add, cli):
     add("means.csv", {"value": 72.17666666666666, "std": 0.8601356482167, "runs": 3})
     assert "72.18% ± 0.86 (3 runs)" in cli("leaderboard", "Board").out
+
+
+def test_a_curve_s_band_ends_before_a_single_run(graph, add, cli, monkeypatch, tmp_path):
+    bands = []
+    monkeypatch.setattr("matplotlib.axes.Axes.fill_between", lambda *_, where, **__: bands.append(where))
+    add("runs.csv", *runs("Auk", LUCKY, step=1), *runs("Auk", STEADY, step=2), *runs("Auk", [75], [0], step=3))
+    cli("plot", "effect", "step", tmp_path / "curve.svg")
+    assert bands == [[True, True, False]]

@@ -46,7 +46,9 @@ def _curves(canvas: Canvas, effect: Effect, cases: Sequence[Case]) -> None:
             at, values, "o-" if len(at) <= _MOST_DOTS else "-", linewidth=1.2, markersize=3, label=label
         )
         low, high = ([each.value + sign * (each.sd or 0) for each in case.curve] for sign in (-1, 1))
-        axes.fill_between(at, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+        # A single run has no deviation, which is not one of 0.
+        known = [each.sd is not None for each in case.curve]
+        axes.fill_between(at, low, high, where=known, color=line.get_color(), alpha=0.15, linewidth=0)
     steps = [each.at for each in cases[0].curve]
     # Learning rates and sizes grow by factors, and steps by sums.
     if steps[0] > 0 and steps[-1] >= 10 * steps[0] and median(steps) < (steps[0] + steps[-1]) / 3:
