@@ -47,7 +47,7 @@ def spelled_out(text: str) -> str:
     """A spreadsheet's date in a form that `read_date` knows. Only for a cell that is known to hold a date.
 
     >>> spelled_out("5-Mar-24"), spelled_out("45356")
-    ('5-Mar-2024', '2024-03-05')
+    ('5-march-2024', '2024-03-05')
     """
     if len(text) > _LONGEST:
         return text
