@@ -176,7 +176,10 @@ class Completer:
         # With no metric either, labels that are likelier to be subsets name the measure.
         if chosen.place != NOWHERE or self._chance_of_label(Role.BENCHMARK, subject) > 0.5:
             benchmark = self._settled(Role.BENCHMARK, benchmark, subject, subsets)
-        if benchmark.place == NOWHERE and subsets and self._stands_among_benchmarks(subsets[0]):
+        if subsets and (
+            (benchmark.place == NOWHERE and self._stands_among_benchmarks(subsets[0]))
+            or (benchmark is self._table.benchmark and subsets[0] in self._peers_of_the_benchmark)
+        ):
             benchmark = Choice(subsets.pop(0), IN_TABLE, LIKELY)
         source = self._settled(Role.METRIC, _by_statistic(chosen, subsets), subject, subsets)
         metric, subset = self._metric_and_subset(subject, source, chosen.name, " ".join(subsets))
@@ -210,6 +213,14 @@ class Completer:
         named = [each for each in self._table.subjects[:200] if each.benchmark]
         is_name = any(map(str.isupper, subset)) and not any(map(is_summary, subset.split()))
         return is_name and bool(named) and not any(subset in each.subsets for each in named)
+
+    @cached_property
+    def _peers_of_the_benchmark(self) -> set[str]:
+        """Where the chosen benchmark heads some columns, those beside it are no parts of it."""
+        chosen = self._table.benchmark
+        levels = (each for each in self._table.grid.levels if each.role is Role.SUBSET and each.kind == "header")
+        labels = next((each.labels for each in levels if chosen and chosen.name in each.labels), ())
+        return {text for text in labels if not is_summary(text)}
 
     def _chance_of_label(self, role: Role, subject: Subject) -> float:
         """That the label which may be a subset is the name."""

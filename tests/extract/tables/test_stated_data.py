@@ -162,3 +162,11 @@ def test_an_ablation_is_on_the_data_that_the_text_gives_all_ablations():
         table("Ablation of depth.", "Depth | F1", "2 | 61.3", "4 | 62.9"),
     )
     assert benchmark("61.3", text, main, "Every ablation is run on SQuAD.", ablation) == "SQuAD"
+
+
+def test_the_headings_beside_a_benchmark_are_no_parts_of_it():
+    over = " | ".join(rf"\multicolumn{{2}}{{c}}{{{name}}}" for name in ("Twitter", "Books", "Kitchen"))
+    rows = (f"Models | {over}", " | Accuracy | Macro-F1" * 3, "Teasel" + " | 71.2 | 70.4" * 3)
+    scores = table("Main results.", *rows, "Sorrel | 75.8 | 74.9 | 65.8 | 64.9 | 55.8 | 54.9")
+    found = [benchmark(value, "We do well on the Twitter dataset.", scores) for value in ("74.9", "64.9", "54.9")]
+    assert found == ["Twitter", "Books", "Kitchen"]
