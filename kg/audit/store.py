@@ -8,8 +8,9 @@ from kg.ask.listing import Listing, grouped
 from kg.ask.results import Result, place_order, results_of
 from kg.ask.verdicts import Code, verdicts_on
 from kg.audit.aggregates import bad_aggregates
+from kg.audit.coverage import Coverage
 from kg.audit.disagreements import sources_disagree
-from kg.audit.flags import Flag, cited, flag, line_of, measure, some, tally
+from kg.audit.flags import Flag, cited, flag, gravest_first, line_of, measure, some
 from kg.audit.numbers import decimals
 from kg.names import metric_name
 from kg.rdf.ontology import word_for
@@ -81,6 +82,7 @@ def _refused_directions(entries: Sequence[Solution]) -> Iterator[Flag]:
 
 def audit(engine: Engine) -> Listing[Flag]:
     results, claims = results_of(engine), engine.select("directions")
+    coverage = Coverage()
     found = [
         *(each for table in _tables(results) for each in bad_aggregates(table)[0]),
         *sources_disagree(results),
@@ -88,4 +90,4 @@ def audit(engine: Engine) -> Listing[Flag]:
         *_disputed_directions(engine, results, [each for each in claims if each["direction"]]),
         *_refused_directions([each for each in claims if each["reason"]]),
     ]
-    return Listing(found, [tally(found, len(results))])
+    return Listing(gravest_first(found), [coverage.tally(found, len(results))])

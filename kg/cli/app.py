@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from kg.cli.audit_views import Findings, FlagFormatOption
 from kg.cli.output import Answer, Format, Rows
 from kg.graph import Graph
 
@@ -91,6 +92,7 @@ def with_graph(command: Callable[..., Answer | None], *, asks: bool) -> Callable
     printing: dict[object, dict[str, object]] = {
         Answer: {"format": FormatOption},
         Rows: {"format": FormatOption, "limit": LimitOption},
+        Findings: {"format": FlagFormatOption, "limit": LimitOption},
     }
     shown_by = printing.get(declared.return_annotation, {})
     added |= {**shown_by, "store": StoreOption, **({"endpoint": EndpointOption} if asks else {})}
@@ -106,7 +108,9 @@ def with_graph(command: Callable[..., Answer | None], *, asks: bool) -> Callable
             raise typer.Exit(answer.exit_code)
 
     more = (
-        Parameter(name, Parameter.KEYWORD_ONLY, default=Format.TABLE if name == "format" else None, annotation=kind)
+        Parameter(
+            name, Parameter.KEYWORD_ONLY, default=Format.TABLE.value if name == "format" else None, annotation=kind
+        )
         for name, kind in added.items()
     )
     vars(opened)["__signature__"] = Signature([*own, *more])

@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,41 +9,37 @@ import typer
 
 from kg.ask.formatting import counted
 from kg.ask.listing import Listing
-from kg.audit.flags import Flag
+from kg.audit.flags import Severity
 from kg.cli import views
-from kg.cli.output import Rows, Section
+from kg.cli.audit_views import Findings
+from kg.cli.output import Rows
 from kg.graph import Graph
 from kg.ingest.inputs import Pasted
 
 
-def _lines(flags: Sequence[Flag]) -> Iterator[Section]:
-    return (Section(title=f"{each.places[0]}: {each.code}", lines=[each.message]) for each in flags)
-
-
-def _report(flags: Listing[Flag]) -> Rows:
-    return Rows(flags, _lines, exit_code=1 if flags else 0)
-
-
-def audit(graph: Graph) -> Rows:
+def audit(graph: Graph) -> Findings:
     """Find what looks wrong in the store: averages, disagreeing sources, scales and directions. Exit 1 on a finding.
 
     Example: `kg audit --format json`
     """
-    return _report(graph.audit())
+    flags = graph.audit()
+    return Findings(flags, fails=bool(flags))
 
 
 def check(
     graph: Graph,
     draft: Annotated[str, typer.Argument(metavar="DRAFT", help="A file or a LaTeX folder; - reads standard input.")],
+    fail_on: Annotated[Severity, typer.Option(help="The least severity that exits with 1.")] = Severity.DOUBT,
     **hints: Any,
-) -> Rows:
-    """Check a draft's tables: quoted numbers, bold, baselines, protocols and averages. Exit 1 on a finding.
+) -> Findings:
+    """Check a draft: its text against its tables, arithmetic, bold, quoted numbers and your runs. Exit 1 on a finding.
 
     Nothing is stored. The options from --benchmark to --set supply what the draft leaves out, as for ingest.
 
     Example: `kg check paper/main.tex --set shots=5`
     """
-    return _report(graph.check(Pasted(sys.stdin.buffer.read(), "stdin") if draft == "-" else draft, **hints))
+    flags = graph.check(Pasted(sys.stdin.buffer.read(), "stdin") if draft == "-" else draft, **hints)
+    return Findings(flags, fails=any(each.severity in (Severity.ERROR, fail_on) for each in flags))
 
 
 def validate(

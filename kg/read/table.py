@@ -70,3 +70,5 @@ class Reading:
     """What could not be read, such as a scanned page or a table that is cut off."""
     typeset: str | None = None
     """The same paragraphs with their references to tables and their citations, where `text` lacks those."""
+    pages: tuple[tuple[str, str], ...] = ()
+    """Of a format that has pages and no lines, each page's locator and prose."""

@@ -165,4 +165,12 @@ def test_the_command_exits_1_on_a_finding_whatever_the_limit(cli, add):
     assert cli("audit").code == 0
     add("b.csv", {"value": "60"})
     assert cli("audit", "--limit", "0").code == 1
-    assert list(cli("audit", "-f", "json").rows[0]) == ["code", "message", "line", "places", "results"]
+    assert list(cli("audit", "-f", "json").rows[0]) == [
+        "code",
+        "message",
+        "line",
+        "places",
+        "results",
+        "severity",
+        "file",
+    ]

@@ -40,7 +40,7 @@ def test_a_sound_draft_passes_and_nothing_is_stored(graph, stored, write_table):
     draft = write_table("d.md", "Model,Accuracy", "Alder-7B,61", "Birch-7B,58.30", "Ours-7B,**67.0**")
     flags = graph.check(draft)
     assert flags == []
-    assert "The store has a source for 2 of the 2 numbers of baselines." in flags.notes
+    assert "2 quoted numbers" in flags.notes[-1]
     assert len(graph.sources()) == 1
 
 
@@ -100,7 +100,7 @@ def test_the_store_shows_that_a_quoted_number_is_of_another_protocol(graph, stor
 def test_a_column_of_mixed_shots_needs_no_store(graph, write_table):
     flags = graph.check(write_table("d.md", "Model,Shots,Accuracy", "Alder,5,61.2", "Birch,0,58.3", "Ours,5,**67.0**"))
     assert [(each.code, each.line) for each in flags] == [("mixed_protocol", 6)]
-    assert flags.notes[-2].startswith("There is no store")
+    assert flags.notes[-2].startswith("Not checked: quoted numbers, your runs")
     assert not graph.path.exists()
 
 
@@ -172,7 +172,7 @@ def test_an_average_that_is_said_to_be_weighted_is_left_with_a_note(graph, write
     caption = "Accuracy (%) on MMLU, with the weighted mean."
     flags = graph.check(write_table("d.md", "Model,Law,Maths,Art,Avg", "Ours,60.0,40.0,80.0,63.0", caption=caption))
     assert flags == []
-    assert any("is not checked: no plain mean" in note for note in flags.notes)
+    assert any("no plain mean" in note for note in flags.notes)
 
 
 def test_a_latex_folder_gives_the_line_in_the_included_file(graph, write_latex, tmp_path):

@@ -1,19 +1,21 @@
 """What looks wrong in a draft. Nothing is stored."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing
 from kg.ask.results import place_of
 from kg.audit.aggregates import bad_aggregates
+from kg.audit.coverage import Coverage
 from kg.audit.draft.bold import wrong_bests
 from kg.audit.draft.omissions import missing_baselines
 from kg.audit.draft.protocols import mixed_protocols
 from kg.audit.draft.quotations import sources_of, value_mismatches
 from kg.audit.draft.reading import Draft, read_drafts
+from kg.audit.draft.silencing import without_silenced
 from kg.audit.draft.stored_results import StoredResults
-from kg.audit.flags import Flag, some, tally
+from kg.audit.flags import Flag, gravest_first
 from kg.audit.word_lists import says
 from kg.ingest.inputs import Pasted
 from kg.records import Hints
@@ -21,39 +23,67 @@ from kg.store.catalogue import Location
 
 __all__ = ["check"]
 
-_NO_STORE = "There is no store, so only the checks within the draft were made: no number was compared with a source."
+_NO_STORE = "Not checked: quoted numbers, your runs and the state of the art, since there is no store."
 
 
-def _check(draft: Draft, stored: StoredResults, notes: list[str]) -> list[Flag]:
-    draft = replace(draft, tables=[stored.directed(table) for table in draft.tables])
-    found = list(missing_baselines(draft, stored))
+def _arithmetic(draft: Draft, _: StoredResults, coverage: Coverage) -> Iterator[Flag]:
     for table in draft.tables:
-        aggregates, unexplained = bad_aggregates(table.results, trusts_names=not says("weighted", table.caption))
-        bests, undirected = wrong_bests(table, draft, stored)
-        found += (*value_mismatches(table, stored), *bests, *mixed_protocols(table, stored), *aggregates)
-        for cells, what, why in (
-            (unexplained, "average", "no plain mean of the other columns gives it"),
-            (undirected, "bold", "the direction is not known; an arrow in the heading or --direction supplies it"),
-        ):
-            if cells:
-                metrics = some(each.metric for each in cells)
-                notes.append(f"{place_of(cells[0])}: the {what} under {metrics} is not checked: {why}.")
+        found, unexplained = bad_aggregates(table.results, trusts_names=not says("weighted", table.caption))
+        yield from found
+        for cell in unexplained:
+            coverage.skipped("average", "no plain mean of the other columns gives it", place_of(cell))
+
+
+def _quotations(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    for table in draft.tables if stored.has_store else ():
+        yield from value_mismatches(table, stored)
+        for cell in filter(table.is_quoted, table.results):
+            if sources_of(cell, stored):
+                coverage.checked("quoted number")
+            else:
+                coverage.skipped("quoted number", "the store has no source", place_of(cell))
+
+
+def _bold(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    for table in draft.tables:
+        found, undirected = wrong_bests(table, draft, stored)
+        yield from (*found, *mixed_protocols(table, stored))
+        for cell in undirected:
+            why = "the direction is not known; an arrow in the heading or --direction supplies it"
+            coverage.skipped("bold cell", why, place_of(cell))
+
+
+def _omissions(draft: Draft, stored: StoredResults, _: Coverage) -> Iterator[Flag]:
+    return missing_baselines(draft, stored)
+
+
+_CHECKS: Sequence[Callable[[Draft, StoredResults, Coverage], Iterable[Flag]]] = (
+    _arithmetic,
+    _quotations,
+    _bold,
+    _omissions,
+)
+
+
+def check_draft(draft: Draft, stored: StoredResults, coverage: Coverage) -> list[Flag]:
+    draft = replace(draft, tables=[stored.directed(table) for table in draft.tables])
     unstored = {each.id for each in draft.results}
-    found = [replace(each, results=tuple(id for id in each.results if id not in unstored)) for each in found]
-    return sorted(found, key=lambda each: (each.places[0].rpartition("line")[0], each.line or 0))
+    return gravest_first(
+        replace(each, results=tuple(id for id in each.results if id not in unstored), file=draft.file_of(each))
+        for find in _CHECKS
+        for each in find(draft, stored, coverage)
+    )
 
 
 def check(
     given: Iterable[str | Pasted], hints: Hints, store: Engine | None, places: Sequence[Location]
 ) -> Listing[Flag]:
     drafts, notes = read_drafts(given, hints, store)
-    found, quoted, sourced = [], 0, 0
+    found, coverage = list[Flag](), Coverage()
     for draft in drafts:
-        stored = StoredResults(draft, store, places)
-        notes += draft.notes
-        found += _check(draft, stored, notes)
-        cells = [cell for table in draft.tables for cell in filter(table.is_quoted, table.results)]
-        quoted += len(cells)
-        sourced += sum(bool(sources_of(cell, stored)) for cell in cells)
-    reach = f"The store has a source for {sourced:,} of the {quoted:,} numbers of baselines." if store else _NO_STORE
-    return Listing(found, [*notes, reach, tally(found, sum(len(draft.results) for draft in drafts))])
+        own = check_draft(draft, StoredResults(draft, store, places), coverage)
+        own, on_comments = without_silenced(own, draft.name, draft.files)
+        found += own
+        notes += (*draft.notes, *on_comments)
+    tally = coverage.tally(found, sum(len(draft.results) for draft in drafts))
+    return Listing(gravest_first(found), [*notes, *coverage.gaps(), *[_NO_STORE] * (not store), tally])

@@ -1,32 +1,38 @@
 """A draft, read into a graph in memory."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from kg.ask import lookup
 from kg.ask.engine import Engine
 from kg.ask.listing import by_key
 from kg.ask.results import Result
+from kg.audit.draft.places import Places, lines_of
+from kg.audit.flags import Flag
 from kg.audit.grid import ResultGrid, lay_out
 from kg.audit.word_lists import says
 from kg.errors import DocumentError, UnrecognisedDocumentError
+from kg.extract.paper.cast import Cast
+from kg.extract.paper.prose import with_front_matter
 from kg.ingest.documents import ExtractedDocument, require_content
 from kg.ingest.inputs import Input, Pasted, find_inputs
 from kg.ingest.pipeline import read_input
 from kg.ingest.preview import in_memory
 from kg.ingest.storing import describe
 from kg.names import benchmark_name, method_name
-from kg.read.document import Document
 from kg.read.formats import read
-from kg.read.table import Table
+from kg.read.table import Reading
 from kg.records import BenchmarkRecord, Extraction, Hints, Notice, ResultRecord, RunBy
 from kg.resolve.naming import Naming
 
 _MOST_WORDS = 5
 _WORDS_SEARCHED = 120
+_NO_PROSE = (".bib", ".bbl", ".sty", ".cls")
 
 
 @dataclass(frozen=True)
@@ -53,18 +59,16 @@ class DraftTable:
         return not (self.is_own(result) or is_rerun or method_name(result.method).is_local)
 
 
-def _printed_tables(extracted: ExtractedDocument) -> Sequence[Table]:
-    beside = extracted.companions.get
-    reading = read(Document(extracted.place.name, extracted.content, extracted.hints, include=beside, consult=beside))
-    return reading.tables if reading else ()
+def _reading(extracted: ExtractedDocument) -> Reading:
+    """Empty for a file that holds no prose and no printed tables, such as a harness's."""
+    reading = read(extracted.document())
+    return with_front_matter(reading) if reading else Reading(extracted.kind)
 
 
-def _captions(extracted: ExtractedDocument) -> dict[str, str]:
+def _captions(extracted: ExtractedDocument, reading: Reading) -> dict[str, str]:
     """Where a table has no caption, the paragraphs next to it stand for one."""
-    accounts = extracted.extraction.tables
-    printed = _printed_tables(extracted) if any(each.results and not each.caption for each in accounts) else ()
-    around = {table.locator: " ".join((*table.above[-1:], *table.below[:1])) for table in printed}
-    return {each.locator: each.caption or around.get(each.locator, "") for each in accounts}
+    around = {table.locator: " ".join((*table.above[-1:], *table.below[:1])) for table in reading.tables}
+    return {each.locator: each.caption or around.get(each.locator, "") for each in extracted.extraction.tables}
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,40 @@ class Draft:
     engine: Engine
     tables: Sequence[DraftTable]
     notes: Sequence[str]
+    reading: Reading
+
+    @property
+    def name(self) -> str:
+        return self.extracted.place.name
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast(self.reading)
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """The text of the main file, under an empty path, and of those that it includes. A PDF has none."""
+        document = self.extracted.document()
+        if self.reading.pages or document.text is None:
+            return {}
+        parts = {path: each for path, each in self.extracted.companions.items() if not path.endswith(_NO_PROSE)}
+        return {"": document.text} | {path: document.decode(each, path) or "" for path, each in parts.items()}
+
+    @cached_property
+    def _places(self) -> Places:
+        return Places(self.reading.pages or list(lines_of(self.files, is_latex=self.reading.format == "latex")))
+
+    def place_in_text(self, sentence: str, offset: int = 0) -> str:
+        """Of the sentence's word at that offset, in the form of a result's place."""
+        return f"{self.name}, {self._places.of(sentence, offset) or 'in the text'}"
+
+    def file_of(self, flag: Flag) -> str | None:
+        """None for a place that no editor could open, as one inside an archive."""
+        locator = flag.places[0].removeprefix(f"{self.name}, ")
+        part = locator.rpartition(" line ")[0]
+        if part in self.files and part:
+            return os.path.normpath(Path(self.extracted.shown).parent / part)
+        return self.extracted.shown if self.files or self.reading.pages else None
 
     @property
     def results(self) -> list[Result]:
@@ -82,7 +120,7 @@ class Draft:
     def blocks(self) -> dict[tuple[str, str], int]:
         """For a cell's place and text, how many rules stand above it. The graph does not keep a table's rules."""
         found, rules = dict[tuple[str, str], int](), 0
-        for row in (row for table in _printed_tables(self.extracted) for row in table.rows):
+        for row in (row for table in self.reading.tables for row in table.rows):
             rules += row.rule_above
             found |= {(cell.locator, text): rules for cell in row.cells for text in ("", cell.text.strip())}
         return found
@@ -147,7 +185,8 @@ def _with_stored_benchmarks(extraction: Extraction, captions: Mapping[str, str],
 
 
 def _draft(extracted: ExtractedDocument, store: Engine | None) -> Draft:
-    naming, captions = store.naming if store else Naming(), _captions(extracted)
+    naming, reading = store.naming if store else Naming(), _reading(extracted)
+    captions = _captions(extracted, reading)
     if store and not extracted.hints.benchmark:
         extracted = replace(extracted, extraction=_with_stored_benchmarks(extracted.extraction, captions, store))
     described = describe(extracted, (), naming, {})
@@ -169,6 +208,7 @@ def _draft(extracted: ExtractedDocument, store: Engine | None) -> Draft:
         engine,
         tables,
         [f"{extracted.place.name}: {note}" for note in (*outcome.problems, *outcome.notes, *passed)],
+        reading,
     )
 
 

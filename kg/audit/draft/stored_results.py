@@ -58,7 +58,7 @@ def _is_subtask(named: Result, narrowed: Result) -> bool:
 
 class StoredResults:
     def __init__(self, draft: Draft, store: Engine | None, places: Sequence[Location]) -> None:
-        self._draft, self._store = draft, store
+        self._draft, self._store, self.has_store = draft, store, store is not None
         itself = {PREFIXES["source"] + place.source for place in places if _is_the_draft(place, draft)}
         itself |= {each.source_id for each in draft.results}
         self._papers = {each.paper for each in draft.results if each.paper}

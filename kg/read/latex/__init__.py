@@ -142,4 +142,6 @@ def _read_source(source: SourceFile, document: Document) -> Reading:
     text = "\n\n".join(filter(None, map(without_references, body.paragraphs)))
     references = bibliography.references() if edges else ()
     kept = tuple(dict.fromkeys(notices))[:_MOST_NOTICES]
-    return CitingReading("latex", tuple(found), own.title if own else None, own, text, kept, typeset(body), references)
+    return CitingReading(
+        "latex", tuple(found), own.title if own else None, own, text, kept, typeset(body), references=references
+    )

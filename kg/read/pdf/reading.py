@@ -1,7 +1,7 @@
 """The pages of a PDF, put together as one reading."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from kg.errors import DocumentError
@@ -65,6 +65,7 @@ class _Reader:
     tables: list[tuple[PageTable, str, Place]] = field(default_factory=list)
     """Each with its locator."""
     text: RunningText = field(default_factory=RunningText)
+    pages: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     references: References = field(default_factory=References)
     notices: list[Notice] = field(default_factory=list)
     lone_captions: dict[Notice, tuple[str, str]] = field(default_factory=dict)
@@ -104,6 +105,7 @@ class _Reader:
                     self._add_table(item, page, len(self.tables) - first + 1)
                 elif page is main:
                     self._add_paragraph(item)
+                    self.pages[page.locator].append(item.text)
 
     def _add_paragraph(self, paragraph: TextBlock) -> None:
         for line in paragraph.lines:
@@ -141,7 +143,9 @@ class _Reader:
         paper = self.paper and replace(self.paper, title=title, abstract=mended(self.paper.abstract or "") or None)
         text = mended("\n\n".join(self.text.paragraphs))
         notices = tuple(filter(self._stands, self.notices))
-        return CitingReading("pdf", tables, title, paper, text, notices, references=self.references.listed(mended))
+        pages = tuple((locator, " ".join(own)) for locator, own in self.pages.items())
+        references = self.references.listed(mended)
+        return CitingReading("pdf", tables, title, paper, text, notices, pages=pages, references=references)
 
     def _stands(self, notice: Notice) -> bool:
         """A line of prose may start with "Table 1.", where the true caption starts with "Table 1:"."""
