@@ -10,8 +10,10 @@ from pathlib import Path
 
 from kg.ask import lookup
 from kg.ask.engine import Engine
+from kg.ask.formatting import counted, first_few
 from kg.ask.listing import by_key
 from kg.ask.results import Result
+from kg.audit.coverage import Coverage
 from kg.audit.draft.places import Places, lines_of
 from kg.audit.flags import Flag
 from kg.audit.grid import ResultGrid, lay_out
@@ -20,9 +22,10 @@ from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.extract.paper.cast import Cast
 from kg.extract.paper.prose import with_front_matter
 from kg.ingest.documents import ExtractedDocument, require_content
-from kg.ingest.inputs import Input, Pasted, find_inputs
+from kg.ingest.inputs import Input, Pasted, find_inputs, may_include_others
 from kg.ingest.pipeline import read_input
 from kg.ingest.preview import in_memory
+from kg.ingest.rows import Ingested
 from kg.ingest.storing import describe
 from kg.names import benchmark_name, method_name
 from kg.read.formats import read
@@ -32,6 +35,7 @@ from kg.resolve.naming import Naming
 
 _MOST_WORDS = 5
 _WORDS_SEARCHED = 120
+_NOTES_SHOWN = 4
 _NO_PROSE = (".bib", ".bbl", ".sty", ".cls")
 
 
@@ -198,30 +202,34 @@ def _draft(extracted: ExtractedDocument, store: Engine | None) -> Draft:
         )
         for at, own in by_table.items()
     ]
-    passed = [
-        f"{each.locator}: not checked. {each.explanation[0]}"
-        for each in described.amended.tables
-        if each.explanation and not each.results
-    ]
-    return Draft(
-        extracted,
-        engine,
-        tables,
-        [f"{extracted.place.name}: {note}" for note in (*outcome.problems, *outcome.notes, *passed)],
-        reading,
-    )
+    return Draft(extracted, engine, tables, list(_notes(extracted.place.name, outcome, described.amended)), reading)
+
+
+def _notes(name: str, outcome: Ingested, found: Extraction) -> Iterator[str]:
+    """What was not read, and what was a close call, in a few lines however long the draft is."""
+    for said in (outcome.problems, outcome.notes):
+        yield from (f"{name}: {note}" for note in said[:_NOTES_SHOWN])
+        if len(said) > _NOTES_SHOWN:
+            yield f"{name}: `kg ingest --preview` has {counted(len(said) - _NOTES_SHOWN, 'more note')} on its reading."
+    coverage = Coverage()
+    for table in (each for each in found.tables if each.explanation and not each.results):
+        why = table.explanation[0].removeprefix("Passed over: ").rstrip(".")
+        coverage.skipped("table", why, f"{name}, {table.locator}")
+    yield from coverage.gaps()
 
 
 def read_drafts(given: Iterable[str | Pasted], hints: Hints, store: Engine | None) -> tuple[list[Draft], list[str]]:
     """Each document with results, and notes on the others. In a paper's folder, the paper is the draft."""
     inputs, notes = find_inputs(given := list(given)), list[str]()
-    documents = list(_documents(inputs, hints, notes))
+    has_paper = any(map(may_include_others, inputs))
+    first = [each for each in inputs if each.named or not has_paper or each.location.lower().endswith(".tex")]
+    documents, read_first = list(_documents(first, hints, notes)), {each.location for each in first}
+    others = [each for each in inputs if each.location not in read_first]
+    if not documents:
+        documents = list(_documents(others, hints, notes))
+    elif beside := [each.shown for each in others if not any(each.location in own.parts for own in documents)]:
+        notes.append(f"Not checked: {counted(len(beside), 'file')} beside the LaTeX paper ({first_few(beside, 3)}).")
     if not documents:
         names = ", ".join(each for each in given if isinstance(each, str))
         raise DocumentError("; ".join(["the draft has no table to check", *notes[:3]]), names)
-    if any(b"\\documentclass" in each.content and each.kind == "latex" for each in documents):
-        named = {each.location for each in inputs if each.named}
-        others = [each for each in documents if each.kind != "latex" and each.place.location not in named]
-        notes += [f"{each.shown}: not checked, since it is no part of the LaTeX paper beside it." for each in others]
-        documents = [each for each in documents if each not in others]
     return [_draft(each, store) for each in documents], notes
