@@ -19,12 +19,9 @@ def findings(program, tmp_path):
 def test_the_audit_names_internvl3_78b_and_no_other_row(findings, shared):
     findings("ingest", *sorted(shared.glob("seeds/0*.txt")))
     code, rows = findings("audit")
-    assert (code, [(row["code"], row["line"]) for row in rows]) == (1, [("bad_aggregate", 50)] * 2)
-    acco, accp = sorted(row["message"] for row in rows)
-    assert acco.startswith("InternVL3-78B has Acco 22.3")
-    assert "is 26.33" in acco
-    assert accp.startswith("InternVL3-78B has Accp 21.8")
-    assert "is 26.64" in accp
+    assert (code, [(row["code"], row["line"]) for row in rows]) == (1, [("bad_aggregate", 50)])
+    assert rows[0]["message"].startswith("InternVL3-78B has Acco 22.3")
+    assert "is 26.33. Likewise InternVL3-78B has Accp 21.8 for 26.64" in rows[0]["message"]
 
 
 def test_the_unchanged_papers_hold_one_wrong_mean(findings, shared):

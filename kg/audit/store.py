@@ -7,7 +7,8 @@ from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, grouped
 from kg.ask.results import Result, place_order, results_of
 from kg.ask.verdicts import Code, verdicts_on
-from kg.audit.aggregates import bad_aggregates
+from kg.audit.arithmetic.sheets import stored_sheet
+from kg.audit.arithmetic.totals import wrong_totals
 from kg.audit.coverage import Coverage
 from kg.audit.disagreements import sources_disagree
 from kg.audit.flags import Flag, cited, flag, gravest_first, line_of, measure, some
@@ -84,7 +85,7 @@ def audit(engine: Engine) -> Listing[Flag]:
     results, claims = results_of(engine), engine.select("directions")
     coverage = Coverage()
     found = [
-        *(each for table in _tables(results) for each in bad_aggregates(table)[0]),
+        *(each for table in _tables(results) for each in wrong_totals(stored_sheet(table), coverage)),
         *sources_disagree(results),
         *_mixed_scales(results),
         *_disputed_directions(engine, results, [each for each in claims if each["direction"]]),

@@ -32,9 +32,10 @@ def found(graph):
 def test_a_wrong_average_is_told_with_its_parts_and_its_place(graph, write_table):
     graph.ingest(write_table("t.md", "Model,Law,Maths,Art,Avg", *rows(mean)))
     (flag,) = graph.audit()
-    assert flag.message.startswith("Cedar has accuracy")
-    assert "58.8 on MMLU (t.md, line 7)" in flag.message
-    assert "of Law, Maths, Art is 55.77 (from 48.3, 52.9, 66.1). That formula holds on 6 other rows." in flag.message
+    assert flag.message == (
+        "Cedar has Avg Accuracy 58.8, but the mean of Law Accuracy, Maths Accuracy and Art Accuracy "
+        "(48.3, 52.9, 66.1) is 55.77. That formula holds on 6 other rows."
+    )
     assert (flag.code, flag.places, len(flag.results)) == ("bad_aggregate", ("t.md, line 7",), 4)
 
 
@@ -50,7 +51,8 @@ def test_what_a_table_does_with_a_gap_is_learnt(graph, write_table, gap_counts, 
         for name, (a, b, _) in zip(NAMES[:4], PARTS, strict=False)
     ]
     graph.ingest(write_table("t.md", "Model,Law,Maths,Art,Avg", *rows(mean, wrong=None), *gaps))
-    (flag,) = graph.audit()
+    flag, *partial = graph.audit()
+    assert [each.code for each in partial] == ["partial_average"] * (not gap_counts)
     assert flag.message.startswith("Alder-mini")
     assert f"with a missing value {said}" in flag.message
 

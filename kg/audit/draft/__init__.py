@@ -6,8 +6,8 @@ from dataclasses import replace
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing
 from kg.ask.results import place_of
-from kg.audit.aggregates import bad_aggregates
 from kg.audit.coverage import Coverage
+from kg.audit.draft.arithmetic import wrong_arithmetic
 from kg.audit.draft.bold import wrong_bests
 from kg.audit.draft.omissions import missing_baselines
 from kg.audit.draft.protocols import mixed_protocols
@@ -16,7 +16,6 @@ from kg.audit.draft.reading import Draft, read_drafts
 from kg.audit.draft.silencing import without_silenced
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, gravest_first
-from kg.audit.word_lists import says
 from kg.ingest.inputs import Pasted
 from kg.records import Hints
 from kg.store.catalogue import Location
@@ -24,14 +23,6 @@ from kg.store.catalogue import Location
 __all__ = ["check"]
 
 _NO_STORE = "Not checked: quoted numbers, your runs and the state of the art, since there is no store."
-
-
-def _arithmetic(draft: Draft, _: StoredResults, coverage: Coverage) -> Iterator[Flag]:
-    for table in draft.tables:
-        found, unexplained = bad_aggregates(table.results, trusts_names=not says("weighted", table.caption))
-        yield from found
-        for cell in unexplained:
-            coverage.skipped("average", "no plain mean of the other columns gives it", place_of(cell))
 
 
 def _quotations(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
@@ -58,7 +49,7 @@ def _omissions(draft: Draft, stored: StoredResults, _: Coverage) -> Iterator[Fla
 
 
 _CHECKS: Sequence[Callable[[Draft, StoredResults, Coverage], Iterable[Flag]]] = (
-    _arithmetic,
+    wrong_arithmetic,
     _quotations,
     _bold,
     _omissions,

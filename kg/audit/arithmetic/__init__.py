@@ -1,0 +1,1 @@
+"""The arithmetic within one table: its means, sums and gains."""

@@ -1,0 +1,180 @@
+"""The ways in which a printed gain may follow from two numbers of its table."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from kg.audit.arithmetic.sheets import Figure, Sheet
+from kg.audit.word_lists import says
+
+# From a gain to the value that it is about, in rows and in columns.
+_STEPS = ((0, -1), (0, -2), (0, -3), (0, -4), (0, 1), (-1, 0), (-2, 0), (-3, 0), (-4, 0), (1, 0))
+_REACH = 30
+_NEAR = 1.7
+# A miss is a hair's breadth below this share of the gain, or this share of the value.
+_HAIR_OF_GAIN, _HAIR_OF_VALUE = 0.035, 0.001
+
+
+class Way(NamedTuple):
+    name: str
+    unit: str
+    work_out: Callable[[float, float], float]
+    rarity: float
+    """The further evidence that it needs."""
+
+
+DIFFERENCE = Way("difference", "", lambda new, old: new - old, 0)
+RATIO = Way("ratio", "", lambda new, old: max(new, old) / min(new, old), 3)
+_WAYS = (
+    DIFFERENCE,
+    Way("relative change", "%", lambda new, old: 100 * (new - old) / old, 0.5),
+    Way("relative change", "%", lambda new, old: 100 * (new - old) / new, 1),
+    Way("difference in points", "", lambda new, old: 100 * (new - old), 2),
+    Way("change in the error", "%", lambda new, old: 100 * (new - old) / ((1 if old < 1 else 100) - old), 3),
+    RATIO,
+)
+
+
+class Pick(Enum):
+    FIXED = auto()
+    STEP = auto()
+    FIRST = auto()
+    LAST = auto()
+    BEST = auto()
+
+
+Reference = tuple[Pick, Hashable]
+"""Such as the best of the section, or the series two steps back."""
+
+
+class Rule(NamedTuple):
+    compares_rows: bool
+    step: tuple[int, int]
+    way: Way
+    reference: Reference
+
+
+class Gain(NamedTuple):
+    figure: Figure
+    row: int
+    column: int
+    is_beside: bool
+    """Whether it shares a cell with its value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    gain: Figure
+    own: Figure
+    reference: Figure
+    name: str
+    """The reference's."""
+    right: float
+    tolerance: float
+    hair: float
+    choices: int
+    """How many numbers might have been the reference."""
+
+    @property
+    def miss(self) -> float:
+        """Authors sign a fall in an error either way, so only sizes are compared."""
+        return abs(abs(self.right) - abs(self.gain.value)) / self.tolerance
+
+    @property
+    def is_slight(self) -> bool:
+        return self.miss <= _NEAR or self.miss * self.tolerance <= self.hair
+
+    @property
+    def evidence(self) -> float:
+        return math.log(max(1, abs(self.gain.value) / self.tolerance))
+
+
+def _compare(gain: Figure, own: Figure, reference: Figure, way: Way, name: str, choices: int) -> Comparison | None:
+    try:
+        right = way.work_out(own.value, reference.value)
+        rounded = way.work_out(own.value + own.rounding, reference.value - reference.rounding)
+        nudged = way.work_out(own.value * (1 + _HAIR_OF_VALUE), reference.value)
+    except ZeroDivisionError:
+        return None
+    hair = max(abs(right) * _HAIR_OF_GAIN, abs(nudged - right))
+    return Comparison(gain, own, reference, name, right, gain.rounding + abs(rounded - right), hair, choices)
+
+
+def _references(sheet: Sheet, own: int, crossing: int) -> dict[int, list[Reference]]:
+    """The series that a value may be compared with, each with the ways in which a rule could name it."""
+    series, figures = sheet.series, sheet.across[crossing].figures
+    near = [at for at in range(own - _REACH, own + _REACH) if at in figures and at != own]
+    others = [at for at in near if not series[at].holds_gains]
+    bare = [at for at in others if not ((gain := figures[at].gain) and gain.value)]
+    last_gain = max((at for at in near if at < own - 1 and at not in bare), default=-1)
+    scopes: dict[Hashable, list[int]] = {
+        "all": others,
+        "without a gain": bare,
+        "since the last gain": [at for at in bare if last_gain < at < own],
+        "section": [at for at in bare if series[at].section == series[own].section],
+        "section before": [at for at in bare if series[at].section == series[own].section - 1],
+        "sections before": [at for at in bare if series[at].section < series[own].section],
+        "underlined": [at for at in others if figures[at].is_underlined],
+    }
+    scopes |= {("before", back): [at for at in others if at < own - back] for back in range(3)}
+    for level, label in enumerate(series[own].labels):
+        scopes["label", level] = [at for at in bare if label and series[at].labels[level] == label]
+    names: dict[int, list[Reference]] = {at: [(Pick.FIXED, at), (Pick.STEP, at - own)] for at in others}
+    for scope, members in scopes.items():
+        if before := [at for at in members if at < own]:
+            names[before[0]].append((Pick.FIRST, scope))
+            names[before[-1]].append((Pick.LAST, scope))
+        for best in {pick(members, key=lambda at: figures[at].value) for pick in (max, min) if members}:
+            names[best].append((Pick.BEST, scope))
+    return names
+
+
+class Comparisons:
+    def __init__(self, sheet: Sheet) -> None:
+        self.rows, self.columns = sheet.across, sheet.series
+        self._sides = {False: sheet, True: sheet.turned()}
+        self._references = cache(lambda compares_rows, own, at: _references(self._sides[compares_rows], own, at))
+
+    def gains(self) -> Iterator[Gain]:
+        """A median of differences is no difference of medians."""
+        for at, column in enumerate(self.columns):
+            for row, figure in column.figures.items():
+                is_gain = column.holds_gains or self.rows[row].holds_gains
+                gain = figure if is_gain else figure.gain
+                if gain and not says("statistic", f"{column.name} {self.rows[row].name}"):
+                    yield Gain(gain, row, at, not is_gain)
+
+    def _all(
+        self, gain: Gain, compares_rows: bool, step: tuple[int, int], ways: tuple[Way, ...]
+    ) -> Iterator[tuple[Way, list[Reference], Comparison]]:
+        row, column = gain.row + step[0], gain.column + step[1]
+        if not (0 <= column < len(self.columns) and (figure := self.columns[column].figures.get(row))):
+            return
+        # The value beside a row of gains is above it, and is not compared with the values in other columns.
+        if self.columns[column].holds_gains or self.rows[row].holds_gains or (step[0] < -1 and not compares_rows):
+            return
+        sheet, (own, crossing) = self._sides[compares_rows], (row, column) if compares_rows else (column, row)
+        figures = sheet.across[crossing].figures
+        for at, names in self._references(compares_rows, own, crossing).items():
+            for way in ways:
+                if found := _compare(gain.figure, figure, figures[at], way, sheet.series[at].name, len(figures) - 1):
+                    yield way, names, found
+
+    def fitting(self, gain: Gain) -> dict[Rule, Comparison]:
+        return {
+            Rule(compares_rows, step, way, name): found
+            for compares_rows in (True, False)
+            for step in (((0, 0),) if gain.is_beside else _STEPS)
+            for way, names, found in self._all(gain, compares_rows, step, _WAYS)
+            if found.is_slight
+            for name in names
+        }
+
+    def by(self, rule: Rule, gain: Gain) -> Comparison | None:
+        """The best may be the highest or the lowest: whichever comes closer."""
+        every = self._all(gain, rule.compares_rows, rule.step, (rule.way,))
+        found = (each for _, names, each in every if rule.reference in names)
+        return min(found, key=lambda each: each.miss, default=None)

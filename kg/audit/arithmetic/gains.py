@@ -1,0 +1,130 @@
+"""`wrong_gain`: a printed gain that its table does not give, by the rule that the other gains follow."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from kg.ask.formatting import counted
+from kg.audit.arithmetic.comparisons import DIFFERENCE, RATIO, Comparison, Comparisons, Gain, Pick, Rule
+from kg.audit.arithmetic.faults import Fault, flags, like
+from kg.audit.arithmetic.sheets import Sheet
+from kg.audit.coverage import Coverage
+from kg.audit.flags import Flag
+from kg.audit.word_lists import says
+
+_MOST_GAINS = 200
+# Evidence is the logarithm of the odds against a coincidence.
+_NEEDED = math.log(20)
+_SURE = math.log(10_000)
+_FEW = 3
+# Where few gains bear a rule out, one that is more than this many times off is likelier to be something else.
+_WILD = 4
+
+Fitting = Mapping[Gain, Mapping[Rule, Comparison]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Learnt:
+    rule: Rule
+    evidence: float
+    fits: int
+    close: Sequence[Gain]
+    misses: Sequence[Gain]
+
+
+def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
+    """The rule that gives most of the group's gains, if it gives too many for chance."""
+    fits, evidence = Counter[Rule](), dict[Rule, float]()
+    for gain in group:
+        for rule, each in fitting[gain].items():
+            fits[rule] += each.miss <= 1
+            cost = rule.way.rarity + math.log(each.choices) + (sum(rule.step) < -1)
+            evidence[rule] = evidence.get(rule, -cost) + max(0, each.evidence - each.miss / 2)
+    best = max(evidence, key=evidence.__getitem__, default=None)
+    if best is None or evidence[best] < _NEEDED:
+        return None
+    # The reference's own gain is 0, or a ratio of 1.
+    misses = [each for each in group if best not in fitting[each] and each.figure.value != (best.way is RATIO)]
+    close = [each for each in group if best in fitting[each]]
+    return (
+        _Learnt(best, evidence[best], fits[best], close, misses) if fits[best] >= max(1, 2 * len(misses) - 1) else None
+    )
+
+
+def _cell(table: Comparisons, gain: Gain, found: Comparison) -> str:
+    printed = f"{found.own.text} ({gain.figure.text})" if gain.is_beside else gain.figure.text
+    return f"{table.rows[gain.row].name} has {printed} under {table.columns[gain.column].name}"
+
+
+def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fitting) -> Iterator[Fault]:
+    """A gain over another likely reference is no fault, and nor is a mean of relative gains."""
+    rule, found = learnt.rule, table.by(learnt.rule, gain)
+    others = [
+        other.reference[0]
+        for other, each in fitting[gain].items()
+        if each.miss <= 1 and other[:2] == rule[:2] and other.way.name == rule.way.name
+    ]
+    is_summary = says("summary", f"{table.rows[gain.row].name} {table.columns[gain.column].name}")
+    if not found or {*others} - {Pick.FIXED, Pick.STEP} or (is_summary and rule.way.unit and not gain.is_beside):
+        return
+    small, large = sorted((abs(found.right), abs(gain.figure.value)))
+    if learnt.fits < _FEW and (large > small * _WILD or rule.way.rarity > 1):
+        return
+    cell, right = _cell(table, gain, found), like(abs(found.right), gain.figure, finer=False) + rule.way.unit
+    pair = f"{found.own.text} and {found.reference.text} ({found.name})"
+    is_rule = learnt.evidence >= _SURE and learnt.fits >= _FEW * len(learnt.misses)
+    yield Fault(
+        gain.figure,
+        [found.own, found.reference],
+        f"{cell}, but the {rule.way.name} between {pair} is {right}.",
+        f"That formula gives {counted(learnt.fits, 'other gain')}.",
+        f"{cell} for {right}",
+        is_rule and not others and not gain.figure.is_marked,
+    )
+
+
+def _wrong_sign(table: Comparisons, learnt: _Learnt, fitting: Fitting) -> Iterator[Fault]:
+    """The one gain that is signed against the rest, though it measures the same as one of them."""
+
+    def measure(gain: Gain) -> int:
+        return gain.column if learnt.rule.compares_rows else gain.row
+
+    signed = {gain: each for gain in learnt.close if (each := fitting[gain][learnt.rule]).evidence > 1}
+    sides = (
+        [gain for gain, each in signed.items() if (each.right * gain.figure.value > 0) is side]
+        for side in (True, False)
+    )
+    odd, rest = sorted(sides, key=len)
+    is_alone = len(odd) == 1 and len(rest) >= _FEW and measure(odd[0]) in map(measure, rest)
+    if is_alone and odd[0].figure.is_signed and learnt.rule.way is DIFFERENCE:
+        cell = _cell(table, odd[0], found := signed[odd[0]])
+        side = "above" if found.own.value > found.reference.value else "below"
+        yield Fault(
+            odd[0].figure,
+            [found.own, found.reference],
+            f"{cell}, but {found.own.text} is {side} {found.reference.text} ({found.name}).",
+            "The other gains are signed the other way.",
+            f"{cell} with the wrong sign",
+        )
+
+
+def wrong_gains(sheet: Sheet, coverage: Coverage) -> Iterator[Flag]:
+    """A rule may hold for the whole table, or for one row or column."""
+    table = Comparisons(sheet)
+    fitting = {gain: table.fitting(gain) for gain in islice(table.gains(), _MOST_GAINS)}
+    groups: dict[Hashable, list[Gain]] = defaultdict(list)
+    for gain in fitting:
+        for key in ("all", ("row", gain.row), ("column", gain.column)):
+            groups[key].append(gain)
+    rules = sorted(filter(None, (_learn(each, fitting) for each in groups.values())), key=lambda each: -each.evidence)
+    seen = {gain for learnt in rules if learnt.fits > 1 or not learnt.misses for gain in learnt.close}
+    faults = list(_wrong_sign(table, rules[0], fitting)) if rules else []
+    for learnt in rules:
+        faults += (
+            each for gain in learnt.misses if gain not in seen for each in _wrong_size(table, gain, learnt, fitting)
+        )
+        seen.update(learnt.close, learnt.misses)
+    coverage.checked("printed gain", len(seen))
+    return flags("wrong_gain", faults)

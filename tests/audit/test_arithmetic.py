@@ -1,0 +1,194 @@
+import time
+
+import pytest
+
+from kg.audit.arithmetic.gains import wrong_gains
+from kg.audit.arithmetic.sheets import printed_sheets
+from kg.audit.arithmetic.totals import wrong_totals
+from kg.audit.coverage import Coverage
+from kg.read.table import Cell, Row, Table
+
+MEANS = ["Model|Law|Maths|Art|Avg", "Alder|61.2|40.5|77.9|59.9", "Birch|55.0|31.7|70.4|52.4", "Elm|39.8|27.4|58.8|42.0"]
+F1 = ["Model|P|R|F1", "Alder|81.2|60.5|69.3", "Birch|55.1|71.7|62.3", "Elm|39.8|57.4|47.0"]
+SCORES = ["Model|Law|Maths|Art|Logic", "Alder|61.2|40.5|71.9|33.3", "Birch|55.0|44.7|70.4|30.1"]
+OURS = "Ours|66.5|48.1|79.2|37.9"
+
+
+def flags(*lines, caption="Results."):
+    rows = (
+        Row(tuple(Cell(text, f"line {at}") for text in line.split("|")), f"line {at}")
+        for at, line in enumerate(lines, 1)
+    )
+    sheets = list(printed_sheets(Table(tuple(rows), "line 1", caption), "d"))
+    return [each for sheet in sheets for find in (wrong_totals, wrong_gains) for each in find(sheet, Coverage())]
+
+
+def found(*lines, **options):
+    return [(each.code, each.severity, each.line) for each in flags(*lines, **options)]
+
+
+def told(*lines):
+    (flag,) = flags(*lines)
+    return flag.message
+
+
+def test_a_draft_is_checked_on_rows_that_are_no_results(graph, write_table):
+    lines = (line.replace("|", ",") for line in (*SCORES, OURS, "Improvement,+5.3,+3.4,+9.3,+4.6"))
+    assert [(each.code, each.line) for each in graph.check(write_table("d.md", *lines))] == [("wrong_gain", 8)]
+
+
+def test_a_wrong_mean_is_an_error():
+    assert found(*MEANS, "Fir|66.5|58.1|90.2|73.6") == [("bad_aggregate", "error", 5)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Fir|66.52|58.13|90.21|71.65",
+        "Fir|66.5|58.1|90.2|72.0",
+        "Fir|66.5|58.1|90.2|73.6*",
+        "Std|1.5|2.1|3.2|1.1",
+        "Fir|66.5|-|-|73.6",
+    ],
+    ids=["a hair", "padded", "marked", "deviations", "parts not printed"],
+)
+def test_a_mean_that_may_differ_is_left_alone(row):
+    assert found(*MEANS, row) == []
+
+
+def test_an_average_row_is_checked_and_its_parts_are_its_places():
+    (flag,) = flags("Language|F1|EM", "Breton|45.0|33.5", "Manx|31.2|24.0", "Welsh|52.4|38.2", "Average|42.9|28.9")
+    assert flag.message == (
+        "EM has Average 28.9, but the mean of Breton, Manx and Welsh (33.5, 24.0, 38.2) is 31.90. "
+        "That formula holds on 1 other column."
+    )
+    assert (flag.severity, flag.places) == ("doubt", ("d, line 5", "d, line 2", "d, line 3", "d, line 4"))
+
+
+def test_a_mean_is_of_the_columns_with_its_metric():
+    head = ["|Hats|Hats|Coats|Coats|Mean|Mean", "Model|R@1|R@5|R@1|R@5|R@1|R@5"]
+    rows = ["Alder|20.2|50.4|30.6|62.2|25.4|56.3", "Birch|24.0|52.8|36.4|68.0|30.2|62.4"]
+    assert told(*head, *rows).startswith(
+        "Birch has Mean R@5 62.4, but the mean of Hats and Coats (52.8, 68.0) is 60.40."
+    )
+
+
+def test_cells_with_two_values_are_two_columns():
+    rows = ["Alder|20.2 / 50.4|30.6 / 62.2|25.4 / 56.3", "Birch|24.0 / 52.8|36.4 / 68.0|33.2 / 60.4"]
+    assert "(24.0, 36.4) is 30.20" in told("Model|Hats|Coats|Avg", *rows)
+
+
+def test_a_table_that_goes_on_below_is_one():
+    lines = ["Model|Law|Maths", "Alder|61.2|40.5", "Model|Art|Logic|Avg", "Alder|77.9|70.0|62.4"]
+    assert found("Model|Law|Maths|Music", "Alder|61.2|40.5|62.4", *lines[2:]) == []
+
+
+def test_a_wrong_part_is_one_finding_at_the_part():
+    (flag,) = flags(*MEANS, "Fir|66.5|85.1|90.2|71.6", "Average|55.6|39.4|74.3|56.5")
+    assert (flag.line, flag.message.endswith("so the fault may be in the 85.1 that they share.")) == (5, True)
+
+
+def test_many_faults_are_one_finding():
+    sound = [f"Oak{at}|{50 + at}.1|{20 + 3 * at}.2|80.3|{(150.6 + 4 * at) / 3:.1f}" for at in range(4)]
+    wrong = [f"Yew{at}|{60 + at}.5|30.1|70.2|63.{at + 1}" for at in range(3)]
+    (flag,) = flags(*MEANS, *sound, *wrong)
+    assert flag.places == ("d, line 9", "d, line 10", "d, line 11")
+
+
+def test_pooling_by_the_mean_is_no_average():
+    assert found("Model|A|B", "Net-max|79.4|61.2", "Net-concat|70.6|65.0", "Net-avg|77.4|63.1") == []
+
+
+def test_among_rough_means_only_one_far_off_is_a_doubt():
+    rows = [f"Oak{at}|{50 + at}.1|20.2|80.3|{(150.6 + at) / 3 + 0.3 + at / 20:.2f}" for at in range(5)]
+    assert found(MEANS[0], *rows) == []
+    assert found(MEANS[0], *rows, "Yew|60.5|30.1|70.2|59.61") == [("bad_aggregate", "doubt", 7)]
+
+
+def test_a_lone_mean_over_thresholds_is_not_taken_at_its_word():
+    assert found("Model|0.5|0.75|0.95|Average", "Ours|48.3|31.9|7.2|31.1") == []
+
+
+@pytest.mark.parametrize(("f1", "severity"), [("68.1", "error"), ("58.1", "doubt")])
+def test_only_an_f1_above_the_harmonic_mean_is_impossible(f1, severity):
+    assert found(*F1, f"Fir|70.3|55.2|{f1}") == [("bad_aggregate", severity, 5)]
+
+
+def test_an_average_of_f1_is_no_harmonic_mean_of_averages():
+    assert found(*F1, "Average|58.7|63.2|59.5") == []
+
+
+def test_f_beta_weighs_precision():
+    rows = ["Alder|81.2|40.5|67.6", "Birch|55.1|21.7|42.1", "Elm|69.8|37.4|54.5"]
+    assert "(69.8, 37.4) is 59.49" in told("Model|P|R|F0.5", *rows)
+
+
+def test_a_sum_of_counts_is_exact():
+    rows = ["Hats|12,400|1,310|13,710", "Coats|28,150|2,044|30,149"]
+    assert "the sum of Train and Test (28,150, 2,044) is 30,194." in told("Set|Train|Test|Total", *rows)
+
+
+def test_splits_may_share_their_speakers():
+    assert found("Count|Train|Test|Total", "Clips|400|131|531", "Words|2815|244|3059", "Speakers|90|12|95") == []
+
+
+def test_weights_come_from_a_column_of_counts():
+    rows = ["Class|Acc|AUC|AP|Support", "Owl|91.2|88.0|71.4|300", "Wren|60.4|70.8|52.2|100"]
+    assert "the weighted mean of Owl and Wren (71.4, 52.2) is 66.60" in told(*rows, "Weighted avg|83.5|83.7|68.6|400")
+
+
+def test_weights_come_from_the_headings():
+    rows = ["Alder|91.2|60.4|83.5", "Birch|88.0|70.8|83.7", "Elm|71.4|52.2|68.6"]
+    assert found("Model|Easy (300)|Hard (100)|Overall", *rows) == [("bad_aggregate", "error", 4)]
+
+
+def test_an_average_over_fewer_parts_is_a_doubt():
+    assert told(*MEANS, "Fir|66.5|-|90.1|78.3") == (
+        "Fir has Avg 78.3, the mean of only 2 of 3 parts: it lacks Maths. "
+        "It cannot be compared with the mean of all, as Elm has it."
+    )
+
+
+@pytest.mark.parametrize("caption", ["Means are over the available scores.", "Fir was run on 2 tasks."])
+def test_a_caption_may_own_up_to_a_partial_average(caption):
+    assert found(*MEANS, "Fir|66.5|-|90.1|78.3", caption=caption) == []
+
+
+def test_a_group_may_have_fewer_parts():
+    whole = [f"Town|{line}" for line in MEANS[1:]]
+    assert found(f"Data|{MEANS[0]}", *whole, "Farm|Alder|66.5|-|90.1|78.3", "Farm|Birch|60.5|-|80.1|70.3") == []
+
+
+def test_a_row_of_gains_over_the_best_baseline():
+    assert told(*SCORES, OURS, "Gain (%)|8.66|7.61|14.15|13.81") == (
+        "Gain (%) has 14.15 under Art, but the relative change between 79.2 and 71.9 (Alder) is 10.15%. "
+        "That formula gives 3 other gains."
+    )
+
+
+@pytest.mark.parametrize("form", ["{} (+{})", "{} ↑{}", "{} ({}↑)", "(+{1}) {0}"])
+def test_gains_beside_their_values(form):
+    cells = map(form.format, OURS.split("|")[1:], ("5.3", "7.6", "9.3", "4.6"))
+    assert found(*SCORES[:2], "|".join(("Ours", *cells))) == [("wrong_gain", "error", 3)]
+
+
+def test_a_column_of_gains_over_another_row():
+    rows = ["Model|Acc|Δ", "Full|80.4|-", "No tags|75.1|-5.3", "No links|71.8|-8.6", "No text|62.2|-18.2"]
+    assert found(*rows, "No maps|77.0|-4.3") == [("wrong_gain", "error", 6)]
+    assert told(*rows, "No maps|77.0|+3.4").startswith("No maps has +3.4 under Δ, but 77.0 is below 80.4 (Full).")
+
+
+def test_a_gain_over_the_row_above_is_no_fault():
+    rows = ["Model|Acc|Δ", "Base|60.4|-", "Tags|65.7|+5.3", "Links|69.0|+8.6", "Text|78.6|+18.2"]
+    assert found(*rows, "Text and maps|82.0|+3.4") == []
+
+
+def test_a_large_table_is_checked_quickly():
+    head = "|".join(("Model", *(f"T{at}" for at in range(30)), "Avg"))
+    rows = [
+        "|".join((f"M{row}", *(f"{(row * 37 + at * at * 11) % 97}.5 (+{at}.1)" for at in range(31))))
+        for row in range(150)
+    ]
+    start = time.process_time()
+    flags(head, *rows)
+    assert time.process_time() - start < 5
