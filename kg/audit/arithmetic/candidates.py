@@ -17,9 +17,10 @@ Parts = tuple[int, ...]
 
 
 # Little where the labels name the formula, and much where nothing says that the series is a summary.
-NAMED = Need(math.log(2), 1, 1 / 2)
+NAMED = Need(0, 1, 1 / 2)
 _HINTED = Need(math.log(30), 2, 2 / 3)
-_UNSAID = Need(math.log(100), 3, 3 / 4)
+_UNSAID = Need(math.log(1000), 2, 4 / 5)
+_BESIDE = Need(math.log(1000), 4, 4 / 5)
 _SEARCHED = Need(math.log(100), 4, 3 / 4, is_guess=True)
 _UNNAMED = Need(math.log(100_000), 5, 4 / 5, is_guess=True)
 _MOST_COMBINED = 12
@@ -32,7 +33,7 @@ _REACH = 3
 _PAIR = 2
 _LEAST_USES = 3
 _UNLIKE = 8
-_COUNT_IN_LABEL = re.compile(r"\((?:[nN] ?= ?)?([0-9][0-9,]{0,9})\)")
+_COUNT = re.compile(r"(?:^|\((?:[nN] ?= ?)?)([0-9][0-9,]{0,9})(?:\)|$)")
 _BETA = re.compile(r"\b[fF][ _-]?(0\.5|2)\b")
 
 
@@ -74,13 +75,25 @@ class Candidates:
         own = [word for word in rest if self._words[word] < _LEAST_USES and not is_only("of a summary", word)]
         is_called = says("summary", " ".join(words)) or is_only("sum", "".join(words))
         is_pooling = self._pooled[words[:-1]] > (not words[:-1])
-        return is_called and not own and not is_pooling
+        # A row such as "Ours + mean" or "avg 850" is a method.
+        is_method = not (is_only("summary", "".join(words[:1])) and rest) and any(
+            word not in listed("of a summary") | listed("summary") | listed("sum") for word in words
+        )
+        return is_called and not (own or is_pooling or (is_method and self.sheet.is_turned))
 
     def says(self, role: str, at: int) -> bool:
         return any(says(role, label) for label in self.telling[at])
 
     def is_called(self, role: str, at: int) -> bool:
         return any(is_only(role, unbracketed(label)) for label in self.telling[at])
+
+    def _own_words(self, at: int) -> set[str]:
+        words = words_in(unbracketed(" ".join(self.series[at].labels)))
+        return {word for word in words if word.isalpha()} - listed("of a summary") - listed("summary")
+
+    def is_only_a_summary(self, at: int) -> bool:
+        """As "Macro avg.", but not "Average fusion"."""
+        return at in self.summaries and self._own_words(at) <= listed("sum")
 
     def _families(self, target: int) -> list[list[int]]:
         """All series, and those that share a label or its words with the target, each with the target among them."""
@@ -152,12 +165,11 @@ class Candidates:
             {at: figure.value for at, figure in each.figures.items() if figure.value > 0 and not figure.decimals}
             for each in self.sheet.across[:_MOST_SEARCHED]
         ]
-        labelled = {
-            at: float(found[1].replace(",", ""))
-            for at, each in enumerate(self.series)
-            if (found := _COUNT_IN_LABEL.search(" ".join(each.labels)))
-        }
-        return [each for each in (labelled, *crossing) if len(each) > 1 and all(each.values())][: 2 * _PROBES]
+        labelled = [
+            {at: float(found[1].replace(",", "")) for at, label in enumerate(level) if (found := _COUNT.search(label))}
+            for level in zip(*(each.labels for each in self.series), strict=True)
+        ]
+        return [each for each in (*labelled, *crossing) if len(each) > 1 and all(each.values())][: 2 * _PROBES]
 
     def _nearest(self, role: str, target: int) -> int | None:
         """Of the series with that label, the one that has most words of the target's other labels."""
@@ -175,9 +187,11 @@ class Candidates:
         first, second = self._nearest("first of a pair", target), self._nearest("second of a pair", target)
         if first is not None and second is not None and first != second:
             weights = (1, float(beta[1]) ** 2) if beta else ()
-            yield Formula(Operation.HARMONIC, (first, second), weights), NAMED
+            own = self._own_words(target) - listed("harmonic")
+            is_theirs = own <= self._own_words(first) & self._own_words(second)
+            yield Formula(Operation.HARMONIC, (first, second), weights), NAMED if is_theirs else _HINTED
         near = range(max(0, target - _REACH), min(len(self.series), target + _REACH + 1))
-        for pair in combinations((at for at in near if at != target), 2):
+        for pair in combinations((at for at in near if not self.says("harmonic", at)), 2):
             yield Formula(Operation.HARMONIC, pair), _HINTED.after(math.log(len(near)))
 
     def _on(self, target: int, parts: Parts, need: Need) -> Iterator[tuple[Formula, Need]]:
@@ -202,13 +216,14 @@ class Candidates:
             yield from self._harmonic(target)
         is_summary = target in self.summaries and len(self.summaries) <= _MOST_SUMMARIES
         may_be = (self.is_called if self.sheet.is_turned else self.says)("may be a summary", target)
+        may_be |= self.says("plain mean", target)
         if is_summary or (may_be and len(self.series) <= _MOST_SUMMARIES):
             for parts in self.natural(target):
                 yield from self._on(target, parts, NAMED if is_summary else _UNSAID)
             for operation in (Operation.MEAN, Operation.SUM):
                 for parts, tried in self._searches(target, operation, is_named=is_summary):
                     is_beside = parts[-1] - parts[0] < len(parts) and target in (parts[0] - 1, parts[-1] + 1)
-                    yield Formula(operation, parts), (_UNSAID if is_beside else _SEARCHED).after(tried)
+                    yield Formula(operation, parts), (_BESIDE if is_beside else _SEARCHED).after(tried)
         elif len(self.series[target].figures) >= _UNNAMED.fits and len(self.series) <= _MOST_SEARCHED:
             for parts, tried in () if self.sheet.is_turned else self._searches(target, Operation.MEAN, is_named=False):
                 yield from self._on(target, parts, _UNNAMED.after(tried))

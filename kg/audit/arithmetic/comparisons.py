@@ -27,14 +27,13 @@ class Way(NamedTuple):
 
 
 DIFFERENCE = Way("difference", "", lambda new, old: new - old, 0)
-RATIO = Way("ratio", "", lambda new, old: max(new, old) / min(new, old), 3)
+RATIO = Way("ratio", "", lambda new, old: max(new, old) / min(new, old), 0)
 _WAYS = (
     DIFFERENCE,
     Way("relative change", "%", lambda new, old: 100 * (new - old) / old, 0.5),
     Way("relative change", "%", lambda new, old: 100 * (new - old) / new, 1),
     Way("difference in points", "", lambda new, old: 100 * (new - old), 2),
     Way("change in the error", "%", lambda new, old: 100 * (new - old) / ((1 if old < 1 else 100) - old), 3),
-    RATIO,
 )
 
 
@@ -44,6 +43,11 @@ class Pick(Enum):
     FIRST = auto()
     LAST = auto()
     BEST = auto()
+    HIGHEST = auto()
+    LOWEST = auto()
+
+
+LIKELY = frozenset((Pick.FIRST, Pick.LAST, Pick.BEST))
 
 
 Reference = tuple[Pick, Hashable]
@@ -89,7 +93,9 @@ class Comparison:
 
     @property
     def evidence(self) -> float:
-        return math.log(max(1, abs(self.gain.value) / self.tolerance))
+        """Most gains are worked out from the printed numbers, and then fit to their last digit."""
+        is_exact = self.miss * self.tolerance <= self.gain.rounding
+        return math.log(max(1, abs(self.gain.value) / (2 * self.gain.rounding if is_exact else self.tolerance)))
 
 
 def _compare(gain: Figure, own: Figure, reference: Figure, way: Way, name: str, choices: int) -> Comparison | None:
@@ -127,8 +133,12 @@ def _references(sheet: Sheet, own: int, crossing: int) -> dict[int, list[Referen
         if before := [at for at in members if at < own]:
             names[before[0]].append((Pick.FIRST, scope))
             names[before[-1]].append((Pick.LAST, scope))
-        for best in {pick(members, key=lambda at: figures[at].value) for pick in (max, min) if members}:
-            names[best].append((Pick.BEST, scope))
+        if ranked := sorted(members, key=lambda at: figures[at].value):
+            names[ranked[-1]].append((Pick.HIGHEST, scope))
+            names[ranked[0]].append((Pick.LOWEST, scope))
+            # In a row of gains the direction changes from column to column. The own value is usually near the best.
+            is_high = figures[own].value * 2 >= figures[ranked[0]].value + figures[ranked[-1]].value
+            names[ranked[-1 if is_high else 0]].append((Pick.BEST, scope))
     return names
 
 
@@ -158,23 +168,35 @@ class Comparisons:
             return
         sheet, (own, crossing) = self._sides[compares_rows], (row, column) if compares_rows else (column, row)
         figures = sheet.across[crossing].figures
-        for at, names in self._references(compares_rows, own, crossing).items():
+        references = self._references(compares_rows, own, crossing)
+        for at, names in references.items():
             for way in ways:
-                if found := _compare(gain.figure, figure, figures[at], way, sheet.series[at].name, len(figures) - 1):
+                if found := _compare(gain.figure, figure, figures[at], way, sheet.series[at].name, len(references)):
                     yield way, names, found
 
     def fitting(self, gain: Gain) -> dict[Rule, Comparison]:
+        labels = f"{self.rows[gain.row].name} {self.columns[gain.column].name}"
+        ways = (*_WAYS, RATIO) if gain.figure.text[-1:] in "xX×" or says("ratio", labels) else _WAYS
         return {
             Rule(compares_rows, step, way, name): found
             for compares_rows in (True, False)
             for step in (((0, 0),) if gain.is_beside else _STEPS)
-            for way, names, found in self._all(gain, compares_rows, step, _WAYS)
+            for way, names, found in self._all(gain, compares_rows, step, ways)
             if found.is_slight
             for name in names
         }
 
+    def likely(self, gain: Gain) -> list[tuple[Rule, Comparison]]:
+        """The differences and relative changes that a reader would take the gain for."""
+        return [
+            (Rule(compares_rows, step, way, names[-1]), found)
+            for compares_rows, step in (
+                ((True, (0, 0)),) if gain.is_beside else ((True, (-1, 0)), (False, (0, -1)), (True, (0, -1)))
+            )
+            for way, names, found in self._all(gain, compares_rows, step, _WAYS[:2])
+            if any(pick in LIKELY for pick, _ in names) and (not way.unit or "%" in gain.figure.text)
+        ]
+
     def by(self, rule: Rule, gain: Gain) -> Comparison | None:
-        """The best may be the highest or the lowest: whichever comes closer."""
         every = self._all(gain, rule.compares_rows, rule.step, (rule.way,))
-        found = (each for _, names, each in every if rule.reference in names)
-        return min(found, key=lambda each: each.miss, default=None)
+        return next((each for _, names, each in every if rule.reference in names), None)

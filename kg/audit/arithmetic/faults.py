@@ -9,6 +9,7 @@ from kg.audit.flags import Flag, flag, some
 
 _MOST_TOLD_APART = 2
 _OTHERS_NAMED = 3
+_ALIKE = 0.7
 _MOST_DECIMALS = 5
 
 
@@ -21,6 +22,8 @@ class Fault:
     """A second sentence, for a fault that is told alone."""
     brief: str
     is_proven: bool = False
+    slip: float = 0
+    """By how much one of its sources would have to be wrong."""
 
 
 def like(value: float, figure: Figure, *, finer: bool = True) -> str:
@@ -43,6 +46,9 @@ def flags(code: str, faults: Sequence[Fault]) -> Iterator[Flag]:
     """Many faults in a table are one finding, and so are two that one wrong number may cause."""
     faults = sorted({each.figure: each for each in reversed(faults)}.values(), key=_order)
     shared = set.intersection(*({each.figure, *each.sources} for each in faults)) if faults[1:] else set()
+    slips = [each.slip for each in faults]
+    if shared and not 0 < max(slips) * _ALIKE <= min(slips) and not {each.figure for each in faults} & shared:
+        shared = set()
     if len(faults) > _MOST_TOLD_APART or shared:
         yield _flag(code, faults, shared.pop() if len(shared) == 1 else None)
     else:

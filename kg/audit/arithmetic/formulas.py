@@ -22,6 +22,8 @@ _STANDS_OUT = 3
 _COST_OF_A_MISS = math.log(10)
 _WHOLE = 100
 _PAIR = 2
+# Numbers that all end in 0 may have been quoted with one decimal less, so that `NEAR` must reach ten times as far.
+_PADDED = 10 / NEAR
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -117,7 +119,7 @@ def attempt(formula: Formula, at: int, total: Figure, parts: Sequence[Figure]) -
     coarsest = median_low(each.rounding for each in (total, *parts)) * 10
     own, *others = (min(each.rounding, coarsest) for each in (total, *parts))
     if all(each.decimals and each.text.endswith("0") for each in (total, *parts)) and len(parts) == _PAIR:
-        own, *others = (10 * each for each in (own, *others))
+        own, *others = (_PADDED * each for each in (own, *others))
     shifted = formula.of([value + rounding for value, rounding in zip(values, others, strict=True)]) or right
     tolerance = own + abs(shifted - right)
     if is_sum and total.value != _WHOLE and not any(each.decimals for each in (total, *parts)):
@@ -178,12 +180,18 @@ class Outcome:
     @property
     def holds(self) -> bool:
         close = len(self.fits) if self.need.is_guess else sum(each.is_slight for each in self.trials)
-        is_common = close >= len(self.trials) * self.need.share and len(self.fits) >= max(self.need.fits, close / 3)
+        is_common = len(self.trials) - close <= max(1, len(self.trials) * (1 - self.need.share))
+        is_common &= len(self.fits) >= max(self.need.fits, len(self.trials) / 3)
         return is_common and self.evidence >= self.need.evidence
 
     @cached_property
     def fits(self) -> list[Trial]:
         return [each for each in self.trials if each.miss <= 1]
+
+    @property
+    def reach(self) -> int:
+        """How many numbers it gives, with or without gaps."""
+        return len({each.at for each in (*self.fits, *self.with_gaps) if each.miss <= 1})
 
     @cached_property
     def faults(self) -> list[Trial]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from kg.ask.formatting import counted
-from kg.audit.arithmetic.comparisons import DIFFERENCE, RATIO, Comparison, Comparisons, Gain, Pick, Rule
+from kg.audit.arithmetic.comparisons import DIFFERENCE, LIKELY, RATIO, Comparison, Comparisons, Gain, Rule
 from kg.audit.arithmetic.faults import Fault, flags, like
 from kg.audit.arithmetic.sheets import Sheet
 from kg.audit.coverage import Coverage
@@ -16,7 +16,7 @@ from kg.audit.word_lists import says
 
 _MOST_GAINS = 200
 # Evidence is the logarithm of the odds against a coincidence.
-_NEEDED = math.log(20)
+_NEEDED = math.log(15)
 _SURE = math.log(10_000)
 _FEW = 3
 # Where few gains bear a rule out, one that is more than this many times off is likelier to be something else.
@@ -49,13 +49,27 @@ def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
     misses = [each for each in group if best not in fitting[each] and each.figure.value != (best.way is RATIO)]
     close = [each for each in group if best in fitting[each]]
     return (
-        _Learnt(best, evidence[best], fits[best], close, misses) if fits[best] >= max(1, 2 * len(misses) - 1) else None
+        _Learnt(best, evidence[best], fits[best], close, misses) if fits[best] >= max(1, 3 * len(misses) - 2) else None
     )
 
 
 def _cell(table: Comparisons, gain: Gain, found: Comparison) -> str:
     printed = f"{found.own.text} ({gain.figure.text})" if gain.is_beside else gain.figure.text
     return f"{table.rows[gain.row].name} has {printed} under {table.columns[gain.column].name}"
+
+
+def _is_wild(found: Comparison) -> bool:
+    small, large = sorted((abs(found.right), abs(found.gain.value)))
+    return large > small * _WILD
+
+
+def _fault(
+    table: Comparisons, gain: Gain, rule: Rule, found: Comparison, support: str, *, is_proven: bool = False
+) -> Fault:
+    cell, right = _cell(table, gain, found), like(abs(found.right), gain.figure, finer=False) + rule.way.unit
+    pair = f"{found.own.text} and {found.reference.text} ({found.name})"
+    message, slip = f"{cell}, but the {rule.way.name} between {pair} is {right}.", found.miss * found.tolerance
+    return Fault(gain.figure, [found.own, found.reference], message, support, f"{cell} for {right}", is_proven, slip)
 
 
 def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fitting) -> Iterator[Fault]:
@@ -67,22 +81,21 @@ def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fittin
         if each.miss <= 1 and other[:2] == rule[:2] and other.way.name == rule.way.name
     ]
     is_summary = says("summary", f"{table.rows[gain.row].name} {table.columns[gain.column].name}")
-    if not found or {*others} - {Pick.FIXED, Pick.STEP} or (is_summary and rule.way.unit and not gain.is_beside):
+    if not found or LIKELY.intersection(others) or (is_summary and rule.way.unit and not gain.is_beside):
         return
-    small, large = sorted((abs(found.right), abs(gain.figure.value)))
-    if learnt.fits < _FEW and (large > small * _WILD or rule.way.rarity > 1):
-        return
-    cell, right = _cell(table, gain, found), like(abs(found.right), gain.figure, finer=False) + rule.way.unit
-    pair = f"{found.own.text} and {found.reference.text} ({found.name})"
     is_rule = learnt.evidence >= _SURE and learnt.fits >= _FEW * len(learnt.misses)
-    yield Fault(
-        gain.figure,
-        [found.own, found.reference],
-        f"{cell}, but the {rule.way.name} between {pair} is {right}.",
-        f"That formula gives {counted(learnt.fits, 'other gain')}.",
-        f"{cell} for {right}",
-        is_rule and not others and not gain.figure.is_marked,
-    )
+    if (_is_wild(found) and not is_rule) or (learnt.fits < _FEW and rule.way.rarity > 1):
+        return
+    support = f"That formula gives {counted(learnt.fits, 'other gain')}."
+    yield _fault(table, gain, rule, found, support, is_proven=is_rule and not others and not gain.figure.is_marked)
+
+
+def _taken_at_its_word(table: Comparisons, gain: Gain) -> Iterator[Fault]:
+    """A lone gain, which no other can bear out, and which no two numbers near it give."""
+    if (likely := table.likely(gain)) and gain.figure.value:
+        rule, found = min(likely, key=lambda pair: abs(abs(pair[1].right) - abs(gain.figure.value)))
+        if not _is_wild(found) and min(found.own.value, found.reference.value) > 0:
+            yield _fault(table, gain, rule, found, "If it is over another number, say so in the caption.")
 
 
 def _wrong_sign(table: Comparisons, learnt: _Learnt, fitting: Fitting) -> Iterator[Fault]:
@@ -98,7 +111,8 @@ def _wrong_sign(table: Comparisons, learnt: _Learnt, fitting: Fitting) -> Iterat
     )
     odd, rest = sorted(sides, key=len)
     is_alone = len(odd) == 1 and len(rest) >= _FEW and measure(odd[0]) in map(measure, rest)
-    if is_alone and odd[0].figure.is_signed and learnt.rule.way is DIFFERENCE:
+    has_signs = all(each.is_beside or set(each.figure.text).isdisjoint("↑↓▲▼") for each in signed)
+    if is_alone and has_signs and odd[0].figure.is_signed and learnt.rule.way is DIFFERENCE:
         cell = _cell(table, odd[0], found := signed[odd[0]])
         side = "above" if found.own.value > found.reference.value else "below"
         yield Fault(
@@ -119,12 +133,14 @@ def wrong_gains(sheet: Sheet, coverage: Coverage) -> Iterator[Flag]:
         for key in ("all", ("row", gain.row), ("column", gain.column)):
             groups[key].append(gain)
     rules = sorted(filter(None, (_learn(each, fitting) for each in groups.values())), key=lambda each: -each.evidence)
-    seen = {gain for learnt in rules if learnt.fits > 1 or not learnt.misses for gain in learnt.close}
+    seen = {gain for learnt in rules if learnt.fits > 1 for gain in learnt.close}
     faults = list(_wrong_sign(table, rules[0], fitting)) if rules else []
     for learnt in rules:
         faults += (
             each for gain in learnt.misses if gain not in seen for each in _wrong_size(table, gain, learnt, fitting)
         )
         seen.update(learnt.close, learnt.misses)
+    if len(fitting) == 1 and not any(fitting.values()):
+        faults += _taken_at_its_word(table, *fitting)
     coverage.checked("printed gain", len(seen))
     return flags("wrong_gain", faults)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import accumulate
 from statistics import median_low
 from textwrap import shorten
 
@@ -15,10 +16,10 @@ from kg.audit.numbers import decimals
 from kg.audit.word_lists import is_only, says
 from kg.extract.tables import layout
 from kg.extract.tables.values import is_blank, values_in
-from kg.extract.tables.words import words_in
+from kg.extract.tables.words import unbracketed, words_in
 from kg.read.table import Cell, Row, Table
 
-_AMOUNT = r"(?P<amount>[0-9]{0,9}\.?[0-9]{1,9}) ?%?"
+_AMOUNT = r"(?P<amount>[0-9]{0,9}(?:\.|,(?![0-9]{3}))?[0-9]{1,9}) ?%?"
 _SIGN = "[-+−–↑↓▲▼⇑⇓]"
 _GAIN_BESIDE = [
     re.compile(pattern)
@@ -29,11 +30,10 @@ _GAIN_BESIDE = [
         rf"^\((?P<sign>{_SIGN}) ?{_AMOUNT}\) ?(?=[0-9])",
     )
 ]
-_SIGNED = re.compile(r"\(? ?[+↑↓▲▼]|[^↑↓]*[↑↓]\)?$")
+_SIGNED = re.compile(r"\(? ?[+↑↓▲▼]|[^↑↓]*[0-9%] ?[↑↓]\)$|\([0-9.]+ ?%\)$")
 _OF_A_TABLE = re.compile(r", table [0-9]+(?: \(#\w+\))?$")
 _LONGEST_CELL = 80
-_LABELS_IN_A_NAME = 2
-_LONGEST_NAME = 50
+_LONGEST_NAME = 60
 _LARGEST = 1e15
 
 
@@ -49,6 +49,7 @@ class Figure:
     """A footnote, brackets or a span sets it apart from its neighbours."""
     is_signed: bool = False
     is_underlined: bool = False
+    has_spread: bool = False
     gain: "Figure | None" = None
     """The one printed beside it."""
     result: Result | None = None
@@ -78,7 +79,9 @@ class Series:
     @cached_property
     def holds_gains(self) -> bool:
         is_signed = sum(each.is_signed for each in self.figures.values()) * 2 > len(self.figures)
-        return is_signed or any(map(_names_a_gain, self.labels))
+        # "Accuracy (Δ)" heads values that have their gains beside them.
+        has_gains = any(each.gain for each in self.figures.values())
+        return is_signed or any(_names_a_gain(unbracketed(label) if has_gains else label) for label in self.labels)
 
 
 @dataclass(frozen=True)
@@ -115,8 +118,10 @@ def _figures(cell: Cell, source: str, *, spans: bool) -> list[Figure | None]:
     text, place, gain = cell.text.strip(), f"{source}, {cell.locator}", None
     if len(text) > _LONGEST_CELL:
         return []
-    if found := next(filter(None, (pattern.search(_text(cell)) for pattern in _GAIN_BESIDE)), None):
-        amount, text = found["amount"], _text(cell).replace(found[0], "")
+    # "3+4" holds no gain.
+    patterns = () if set(text).isdisjoint(".(") else _GAIN_BESIDE
+    if found := next(filter(None, (pattern.search(_text(cell)) for pattern in patterns)), None):
+        amount, text = found["amount"].replace(",", "."), _text(cell).replace(found[0], "")
         value = -float(amount) if found["sign"][-1] in "-−–↓▼⇓" else float(amount)
         gain = Figure(value, len(amount.partition(".")[2]), found[0].strip("()[] "), place, is_signed=True)
     values = values_in(text) or values_in(text, ",")
@@ -129,6 +134,7 @@ def _figures(cell: Cell, source: str, *, spans: bool) -> list[Figure | None]:
             bool(spans or cell.marks or each.number.mark or text[0] in "(~≈<>"),
             bool(_SIGNED.match(each.text)),
             "\\underline" in cell.written or "<u>" in cell.written,
+            "±" in text,
             gain if len(values) == 1 else None,
         )
         if each and abs(each.number.value) < _LARGEST
@@ -137,21 +143,33 @@ def _figures(cell: Cell, source: str, *, spans: bool) -> list[Figure | None]:
     ]
 
 
+def _names(texts: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Each row's first labels, as many as tell it from the others."""
+    uses = Counter(tuple(own[:count]) for own in texts for count in range(1, len(own) + 1))
+    for own in texts:
+        count = next((count for count in range(1, len(own)) if uses[tuple(own[:count])] == 1), len(own))
+        yield _name(own[:count])
+
+
 def _rows(block: layout.Block, worded: Sequence[int], first_score: int) -> list[Series]:
     """A label that is printed once for several rows is carried down to the next rule."""
-    rows, section, above = list[Series](), 0, dict[int, str]()
+    labels, texts = list[list[str]](), list[list[str]]()
     for line in block.lines:
-        section += line.starts_section
-        cells = {at: line.row.cells[at] for at in worded}
-        own = {at: _text(cell) for at, cell in cells.items()}
-        if len(worded) > 1 and not own[0] and not line.starts_section:
-            own[0] = above.get(0, "")
-        above = own
-        texts = [text or " ".join(cells[at].citations) for at, text in own.items()]
-        names = [text for at, text in zip(own, texts, strict=True) if at < first_score and any(map(str.isalpha, text))]
-        name = _name(names[:_LABELS_IN_A_NAME] or texts) or f"Row {len(rows) + 1}"
-        rows.append(Series(("".join(line.groups[-1:]), *own.values()), name, section))
-    return rows
+        own = [_text(line.row.cells[at]) for at in worded]
+        if own[1:] and labels and not own[0] and not line.starts_section:
+            own[0] = labels[-1][0]
+        labels.append(own)
+        cited = (
+            text or " ".join(line.row.cells[at].citations)
+            for at, text in zip(worded, own, strict=True)
+            if at < first_score
+        )
+        texts.append([text for text in cited if any(map(str.isalpha, text))] or [f"Row {own[0] or len(labels)}"])
+    sections = accumulate(int(line.starts_section) for line in block.lines)
+    return [
+        Series(("".join(line.groups[-1:]), *own), name, section)
+        for line, own, name, section in zip(block.lines, labels, _names(texts), sections, strict=True)
+    ]
 
 
 def _printed(block: layout.Block, source: str, caption: str) -> Sheet:
@@ -179,6 +197,16 @@ def _printed(block: layout.Block, source: str, caption: str) -> Sheet:
                     column.figures[row] = rows[row].figures[len(columns)] = figure
             columns.append(column)
     return Sheet(columns, rows, caption)
+
+
+def _with_short_rows(block: layout.Block) -> layout.Block:
+    """LaTeX lets a row end early."""
+    short = [
+        replace(line, row=replace(row, cells=row.cells + (Cell("", row.locator),) * (block.width - len(row.cells))))
+        for line in block.misfits
+        if len((row := line.row).cells) < block.width
+    ]
+    return replace(block, lines=sorted((*block.lines, *short), key=lambda line: line.position))
 
 
 def _joined(blocks: Sequence[layout.Block]) -> list[layout.Block]:
@@ -209,7 +237,9 @@ def printed_sheets(table: Table, source: str) -> Iterator[Sheet]:
     notes = [each for each in table.below if not each[:1].isalnum()]
     around = [table.caption] if table.caption else [*table.above[-1:], *table.below[:1]]
     caption = " ".join((*around, *shape.titles, *shape.notes, *notes))
-    return (_printed(block, source, caption) for block in _joined(shape.blocks) if block.lines)
+    return (
+        _printed(block, source, caption) for block in _joined(list(map(_with_short_rows, shape.blocks))) if block.lines
+    )
 
 
 def stored_sheet(results: Sequence[Result]) -> Sheet:

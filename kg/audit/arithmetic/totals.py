@@ -12,11 +12,12 @@ from kg.audit.arithmetic.formulas import Operation, Outcome, Trial
 from kg.audit.arithmetic.sheets import Figure, Sheet
 from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, some
-from kg.audit.word_lists import says
+from kg.audit.word_lists import is_only, says
 
 _PARTS_NAMED = 4
 _MOST_NAMED = 8
 _SURE = math.log(1000)
+_TELLING = math.log(7)
 _FAR = 3
 _LEAST_ROUGH = 5
 _LONE = 4
@@ -65,8 +66,8 @@ def _wrong(outcome: Outcome, trial: Trial) -> Fault:
     values += f", with a missing value {'as 0' if is_zero else 'left out'}," * bool(gaps)
     others = counted(len(outcome.fits), f"other {'column' if outcome.sheet.is_turned else 'row'}")
     support = "If it is worked out otherwise, say so in the caption."
-    if len(outcome.trials) > 1:
-        support = f"That formula holds on {others}." if outcome.holds else "The others are much closer to theirs."
+    if outcome.holds:
+        support = f"That formula holds on {others}."
     return Fault(
         trial.total,
         trial.parts,
@@ -74,6 +75,7 @@ def _wrong(outcome: Outcome, trial: Trial) -> Fault:
         support,
         f"{_cell(outcome, trial)} for {right}",
         _is_proven(outcome, trial),
+        abs(trial.right - trial.total.value) * (len(trial.parts) if operation is Operation.MEAN else 1),
     )
 
 
@@ -81,7 +83,8 @@ def _is_explained(outcome: Outcome, trial: Trial) -> bool:
     """Splits may share their classes or speakers, and a mean of F1 lies below the harmonic mean."""
     operation, crossing = outcome.formula.operation, outcome.sheet.across[trial.at]
     overlaps = operation is Operation.SUM and (trial.share_missed > _WILD or says("shared by parts", crossing.name))
-    is_averaged = operation is Operation.HARMONIC and says("summary", outcome.sheet.series[outcome.target].name)
+    is_summary = says("summary", outcome.sheet.series[outcome.target].name)
+    is_averaged = operation is Operation.HARMONIC and (is_summary or trial.total.has_spread or trial.is_small)
     return trial.total.value < trial.right and (overlaps or is_averaged)
 
 
@@ -103,13 +106,18 @@ def _rival(outcome: Outcome, trial: Trial, whole: Sequence[Trial]) -> Trial | No
 def _partial(outcome: Outcome) -> Iterator[Fault]:
     sheet, parts = outcome.sheet, outcome.formula.parts
     whole = [each for each in outcome.fits if len(each.parts) == len(parts)][:_MOST_RIVALS]
+    whole = [each for each in whole if not is_only("summary", sheet.across[each.at].name)]
     if not whole or says("partial average", sheet.caption):
         return
     for trial in outcome.with_gaps[:_MOST_RIVALS]:
         counts = re.findall(rf"\b{len(trial.parts)}[ -](\w+(?: \w+)?)", sheet.caption)
         is_told = trial.total.is_marked or sheet.across[trial.at].holds_gains or says("parts", " ".join(counts))
-        if trial.miss <= 1 and trial.total.value and not is_told and (rival := _rival(outcome, trial, whole)):
-            missing = _names(outcome, [at for at in parts if at not in sheet.across[trial.at].figures])
+        gaps = [at for at in parts if at not in sheet.across[trial.at].figures]
+        # A table of transfers has no score from a domain to itself.
+        is_told |= any(set(sheet.series[at].labels) & set(sheet.across[trial.at].labels) - {""} for at in gaps)
+        is_mean = trial.miss <= 1 and trial.total.value and (trial.parts[1:] or len(parts) <= _PARTS_NAMED)
+        if is_mean and not is_told and (rival := _rival(outcome, trial, whole)):
+            missing = _names(outcome, gaps)
             share = f"{len(trial.parts)} of {len(parts)}"
             yield Fault(
                 trial.total,
@@ -133,7 +141,7 @@ def _lone_miss(named: Sequence[Outcome]) -> Outcome | None:
 
 
 def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target: int) -> Outcome | None:
-    """A lone "Avg", "Total" or "F1", which no other row can bear out. Where two miss, it means something else."""
+    """A lone "Avg" or "Total", which no other row can bear out. Where two miss, it means something else."""
     sheet = candidates.sheet
     if not sheet.is_printed or len(sheet.series[target].figures) > 1 or says("weighted", sheet.caption):
         return None
@@ -141,16 +149,35 @@ def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target:
         return None
 
     def is_meant(outcome: Outcome) -> bool:
-        operation, parts, (trial,) = outcome.formula.operation, outcome.formula.parts, outcome.trials
-        if operation is Operation.HARMONIC:
-            return not min(each.value for each in trial.parts) <= trial.total.value <= trial.right
+        operation, parts = outcome.formula.operation, outcome.formula.parts
         # The mean over thresholds from 0.5 to 0.95 is printed beside a few of them.
         are_steps = all(re.search(r"\.[0-9]+$", sheet.series[at].name) for at in parts)
         role = "sum" if operation is Operation.SUM else "plain mean"
-        return candidates.is_called(role, target) and target == parts[-1] + 1 and not are_steps
+        is_called = candidates.says(role, target) and candidates.is_only_a_summary(target)
+        return is_called and target == parts[-1] + 1 and not are_steps
 
     meant = [each for each in named if each.trials and each.trials[0].share_missed < _WILD and is_meant(each)]
     return min(meant, key=lambda each: each.trials[0].miss, default=None)
+
+
+def _impossible(outcome: Outcome) -> list[Trial]:
+    """No mean over runs or classes lifts an F1 above the harmonic mean."""
+    trials = outcome.trials if outcome.formula.operation is Operation.HARMONIC else ()
+    return [
+        each
+        for each in trials
+        if each.total.value > each.right and _ROUGH <= each.share_missed < 1 / 2 and not each.is_slight
+    ]
+
+
+def _widest(outcome: Outcome, holding: Sequence[Outcome]) -> Outcome:
+    """A formula that merely skips the columns with gaps yields to the whole one."""
+    wider = (
+        each
+        for each in holding
+        if each.need == NAMED and set(each.formula.parts) > set(outcome.formula.parts) and each.reach >= outcome.reach
+    )
+    return next((each for each in wider if each.formula.operation is outcome.formula.operation), outcome)
 
 
 def _in_sheet(sheet: Sheet, explained: set[Figure], coverage: Coverage) -> Iterator[tuple[Outcome, Sequence[Trial]]]:
@@ -164,11 +191,16 @@ def _in_sheet(sheet: Sheet, explained: set[Figure], coverage: Coverage) -> Itera
         )
         # A row of totals may sum its counts and average its scores.
         best = {each.formula.operation is Operation.SUM: each for each in holding}
+        best = {kind: _widest(each, holding) for kind, each in best.items()}
         explained.update(trial.total for each in (*best.values(), *named) for trial in each.fits)
+        weighted = (each for each in tried if each.formula.operation is Operation.WEIGHTED and not each.need.is_guess)
+        explained.update(trial.total for each in weighted for trial in each.fits if trial.evidence > _TELLING)
         if best:
             yield from ((each, each.faults) for each in best.values())
         elif taken := _taken_at_its_word(candidates, named, target) or _lone_miss(named):
             yield taken, taken.trials[-1:]
+        elif above := next(filter(_impossible, named), None):
+            yield above, _impossible(above)
         elif any(each.trials and len(each.fits) < len(each.trials) for each in named) and candidates.is_called(
             "plain mean", target
         ):
