@@ -1,12 +1,13 @@
-"""`sources_disagree`: one measurement with several values, and nothing recorded that explains it."""
+"""One measurement with several values: `sources_disagree`, or `mixed_scales` where the digits are the same."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from itertools import combinations
 
-from kg.ask.listing import grouped
-from kg.ask.results import Result
+from kg.ask.listing import by_key, grouped
+from kg.ask.results import Result, printed
+from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, cited, flag, measure, some
-from kg.audit.numbers import a_hundredfold, agree, decimals, factors, on_scale_of
+from kg.audit.numbers import agree, are_scaled, decimals, factors, on_scale_of
 from kg.audit.settings import are_other_models
 from kg.audit.word_lists import is_only
 from kg.names import metric_name
@@ -19,6 +20,7 @@ MOST_PARTIES = 200
 _MEASURES_NAMED = 3
 _UNROUNDED = 5
 _JITTER = 0.005
+_TELLING = 3
 
 
 def _measurement(result: Result) -> Hashable:
@@ -53,21 +55,32 @@ def _is_jitter(a: Result, b: Result) -> bool:
     return min(decimals(a), decimals(b)) >= _UNROUNDED and abs(value - b.value) <= _JITTER * max(1, abs(b.value))
 
 
-def _differ(a: Result, b: Result) -> bool:
-    is_explained = are_other_models(a, b) or _are_two_submissions(a, b) or _is_jitter(a, b)
+def _scale_between(a: Result, b: Result) -> int | None:
+    """10 or 100, where the digits are the same and no unit accounts for it."""
+    return next((factor for factor in (10, 100) if 1 in factors(a, b) and are_scaled(a, b, factor)), None)
+
+
+def _differ(a: Result, b: Result, documents: Container[str]) -> bool:
+    """Two tables of one document differ in conditions that it need not have named: `two_values` judges those."""
+    is_within = a.source_id == b.source_id and a.source_id in documents and not _scale_between(a, b)
+    is_explained = is_within or are_other_models(a, b) or _are_two_submissions(a, b) or _is_jitter(a, b)
     return bool(factors(a, b)) and not agree(a, b, either_way=True) and not is_explained
 
 
-def _disputes(results: Sequence[Result]) -> Iterator[list[Result]]:
+def _disputes(results: Sequence[Result], documents: Container[str], coverage: Coverage) -> Iterator[list[Result]]:
     for same in grouped((each for each in results if not each.mixed_scales), _measurement):
         claims = _claims(same) if len(same) > 1 and not is_only("kind of model", same[0].method) else []
-        involved = {each.id for pair in combinations(claims, 2) if _differ(*pair) for each in pair}
+        coverage.checked(
+            "shared measurement",
+            len({each.source_id if each.source_id in documents else each.id for each in claims}) > 1,
+        )
+        involved = {each.id for pair in combinations(claims, 2) if _differ(*pair, documents) for each in pair}
         if involved:
             yield [each for each in claims if each.id in involved]
 
 
 def _is_one_number(dispute: Sequence[Result]) -> bool:
-    return all(agree(dispute[0], each) or a_hundredfold(dispute[0], each) for each in dispute)
+    return all(agree(dispute[0], each) or _scale_between(dispute[0], each) for each in dispute)
 
 
 def _values(dispute: Sequence[Result]) -> str:
@@ -75,17 +88,26 @@ def _values(dispute: Sequence[Result]) -> str:
     return some((cited(each, with_paper=several_papers) for each in dispute), " against ")
 
 
-def sources_disagree(results: Sequence[Result]) -> Iterator[Flag]:
-    """One flag for each method on each benchmark."""
+def _on_two_scales(disputes: Sequence[Sequence[Result]]) -> Flag:
+    """One short number may be ten times another by chance."""
+    first, *others = disputes[0]
+    factor = max(_scale_between(first, each) or 0 for each in others)
+    told = some((f"{own[0].method} has {_values(own)}" for own in disputes), "; ", _MEASURES_NAMED)
+    message = f"{measure(first)} has one score on two scales, a factor of {factor} apart: {told}. State each unit."
+    is_proven = len(disputes) > 1 or all(
+        len(printed(each).replace(".", "").strip("-0")) >= _TELLING for each in disputes[0]
+    )
+    return flag("mixed_scales", message, [each for own in disputes for each in own], is_proven=is_proven)
+
+
+def sources_disagree(results: Sequence[Result], documents: Container[str], coverage: Coverage) -> Iterator[Flag]:
+    """One flag for each method on each benchmark, and one for each measure that two sources scale differently."""
+    by_kind = by_key(_disputes(results, documents, coverage), _is_one_number)
     for disputes in grouped(
-        _disputes(results), lambda own: (own[0].method_id, own[0].benchmark_id, _is_one_number(own))
+        by_kind[True], lambda own: (own[0].benchmark_id, own[0].metric_id, frozenset(each.source_id for each in own))
     ):
-        first = disputes[0][0]
+        yield _on_two_scales(disputes)
+    for disputes in grouped(by_kind[False], lambda own: (own[0].method_id, own[0].benchmark_id)):
         told = some((f"{measure(own[0])} is {_values(own)}" for own in disputes), "; ", _MEASURES_NAMED)
-        about = [each for own in disputes for each in own]
-        if _is_one_number(disputes[0]):
-            yield flag("mixed_scales", f"{first.method} has one number on two scales under one unit: {told}.", about)
-        else:
-            yield flag(
-                "sources_disagree", f"Sources disagree on {first.method}: {told}. Nothing recorded explains it.", about
-            )
+        message = f"Sources disagree on {disputes[0][0].method}: {told}. Nothing recorded explains it."
+        yield flag("sources_disagree", message, [each for own in disputes for each in own])

@@ -64,6 +64,6 @@ def agree(a: Result, b: Result, *, either_way: bool = False) -> bool:
     return any(_equal_at(a, b, factor, either_way) for factor in factors(a, b))
 
 
-def a_hundredfold(a: Result, b: Result) -> bool:
-    """The same digits under one unit, once as a fraction and once as a percentage."""
-    return a.unit == b.unit and any(_equal_at(a, b, factor) for factor in (_PERCENT, 1 / _PERCENT))
+def are_scaled(a: Result, b: Result, factor: int) -> bool:
+    """The same digits, with one value that many times the other."""
+    return bool(a.value and b.value) and any(_equal_at(a, b, each) for each in (factor, 1 / factor))

@@ -9,14 +9,18 @@ from kg.ask.results import Result, place_order, results_of
 from kg.ask.verdicts import Code, verdicts_on
 from kg.audit.arithmetic.sheets import stored_sheet
 from kg.audit.arithmetic.totals import wrong_totals
+from kg.audit.contradictions import contradictions, impossible_orders
 from kg.audit.coverage import Coverage
 from kg.audit.disagreements import sources_disagree
 from kg.audit.flags import Flag, cited, flag, gravest_first, line_of, measure, some
 from kg.audit.numbers import decimals
+from kg.audit.printed import as_printed
 from kg.names import metric_name
 from kg.rdf.ontology import word_for
 
 _EXAMPLES = 3
+# A longer table is a board or a log, where one system may well stand under two names.
+_MOST_METHODS = 200
 
 
 def _tables(results: Sequence[Result]) -> Iterator[list[Result]]:
@@ -31,6 +35,19 @@ def _tables(results: Sequence[Result]) -> Iterator[list[Result]]:
         yield from grouped(loose, lambda each: each.benchmark_id)
 
 
+def _is_a_document(source: Sequence[Result]) -> bool:
+    """As opposed to a collection of many papers' results."""
+    return len({each.paper_id for each in source if each.report_id == each.table_id}) <= 1
+
+
+def _contradictions(source: Sequence[Result], coverage: Coverage) -> Iterator[Flag]:
+    tables = [as_printed(own) for own in grouped(source, lambda each: each.table_id)]
+    if _is_a_document(source) and all(len(each.methods) <= _MOST_METHODS for each in tables):
+        yield from contradictions(tables, coverage)
+    else:
+        yield from (each for table in tables for each in impossible_orders(table, coverage))
+
+
 def _named(results: Sequence[Result]) -> str:
     return some((f"{each.method} {cited(each)}" for each in results), most=_EXAMPLES)
 
@@ -41,8 +58,9 @@ def _are_just_low(small: Sequence[Result]) -> bool:
     return not (facts and facts.dimension) and max(map(decimals, small)) <= 1
 
 
-def _mixed_scales(results: Sequence[Result]) -> Iterator[Flag]:
+def _mixed_scales(results: Sequence[Result], coverage: Coverage) -> Iterator[Flag]:
     for column in grouped(results, lambda each: (each.source_id, each.benchmark_id, each.metric_id)):
+        coverage.checked("scale", len(column) > 1)
         if not any(each.mixed_scales for each in column):
             continue
         small, large = ([each for each in column if (abs(each.value) <= 1) is side] for side in (True, False))
@@ -83,11 +101,13 @@ def _refused_directions(entries: Sequence[Solution]) -> Iterator[Flag]:
 
 def audit(engine: Engine) -> Listing[Flag]:
     results, claims = results_of(engine), engine.select("directions")
-    coverage = Coverage()
+    coverage, sources = Coverage(), grouped(results, lambda each: each.source_id)
+    documents = {each[0].source_id for each in sources if _is_a_document(each)}
     found = [
         *(each for table in _tables(results) for each in wrong_totals(stored_sheet(table), coverage)),
-        *sources_disagree(results),
-        *_mixed_scales(results),
+        *(each for source in sources for each in _contradictions(source, coverage)),
+        *sources_disagree(results, documents, coverage),
+        *_mixed_scales(results, coverage),
         *_disputed_directions(engine, results, [each for each in claims if each["direction"]]),
         *_refused_directions([each for each in claims if each["reason"]]),
     ]

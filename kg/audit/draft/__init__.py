@@ -15,6 +15,7 @@ from kg.audit.draft.quotations import sources_of, value_mismatches
 from kg.audit.draft.reading import Draft, read_drafts
 from kg.audit.draft.silencing import without_silenced
 from kg.audit.draft.stored_results import StoredResults
+from kg.audit.draft.tables import contradicting_rows
 from kg.audit.flags import Flag, gravest_first
 from kg.ingest.inputs import Pasted
 from kg.records import Hints
@@ -35,15 +36,6 @@ def _quotations(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iter
                 coverage.skipped("quoted number", "the store has no source", place_of(cell))
 
 
-def _bold(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
-    for table in draft.tables:
-        found, undirected = wrong_bests(table, draft, stored)
-        yield from (*found, *mixed_protocols(table, stored))
-        for cell in undirected:
-            why = "the direction is not known; an arrow in the heading or --direction supplies it"
-            coverage.skipped("bold cell", why, place_of(cell))
-
-
 def _omissions(draft: Draft, stored: StoredResults, _: Coverage) -> Iterator[Flag]:
     return missing_baselines(draft, stored)
 
@@ -51,7 +43,9 @@ def _omissions(draft: Draft, stored: StoredResults, _: Coverage) -> Iterator[Fla
 _CHECKS: Sequence[Callable[[Draft, StoredResults, Coverage], Iterable[Flag]]] = (
     wrong_arithmetic,
     _quotations,
-    _bold,
+    wrong_bests,
+    mixed_protocols,
+    contradicting_rows,
     _omissions,
 )
 

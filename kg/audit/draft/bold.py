@@ -1,24 +1,32 @@
 """`wrong_best`: a bold cell that a plain one beats."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from statistics import median_low
 
 from kg.ask.listing import grouped
 from kg.ask.results import Result
-from kg.audit.draft.reading import Draft, DraftTable
+from kg.audit.coverage import Coverage
+from kg.audit.draft.contests import Fault, Scheme, by_measure, likeliest_scheme
+from kg.audit.draft.reading import Draft
 from kg.audit.draft.stored_results import StoredResults
-from kg.audit.flags import Flag, cited, flag, measure
+from kg.audit.draft.tables import tables_of
+from kg.audit.flags import Flag, some
 from kg.audit.grid import conditions
 from kg.audit.numbers import on_scale_of
+from kg.audit.printed import Entry, PrintedTable, Series, flag_on
 from kg.audit.word_lists import is_only, listed, says
-from kg.extract.tables.words import words_in
-from kg.names import method_name
 
-Grouping = Callable[[Result], Hashable]
-Fault = tuple[Result, Result]
-"""A bold cell, and the best cell that beats it."""
+Column = Sequence[Entry]
 
+_SIGNS = {"higher": 1, "lower": -1}
 _LEAST_OF_A_PATTERN = 2
+_LEAST_OF_A_PROOF = 3
+_CASES_NAMED = 3
+_MOST_KIN = 30
+_PERCENT = 100
+_LIKE = 1.25
+_NO_DIRECTION = "the direction is not known; an arrow in the heading or --direction supplies it"
 
 
 def lead(result: Result, over: Result) -> float:
@@ -32,116 +40,149 @@ def competes(result: Result) -> bool:
     return not (result.is_reference or result.mixed_scales or is_summary or says("reference row", result.method))
 
 
-def _is_set_apart(bold: Result, rival: Result) -> bool:
-    """Shots do. A variant's number of layers takes no row out of the contest."""
-    own, other = conditions(bold), conditions(rival)
-    return any(own[key] != other[key] for key in own.keys() & other.keys() & listed("decisive setting"))
+def _competes(entry: Entry, table: PrintedTable) -> bool:
+    """A number in brackets, or in a row of gains, is there for reference."""
+    method = table.method_of(entry)
+    label = " ".join((*method.groups, method.name))
+    is_aside = bool(entry.cell and entry.cell.text.strip().startswith(("(", "[", "~", "≈")))
+    is_grey = bool(
+        entry.cell
+        and any(each in entry.cell.written.lower() for each in ("gray}", "grey}"))
+        and "cellcolor" not in entry.cell.written
+    )
+    is_reference = (
+        says("reference row", label)
+        or says("no rival", method.name)
+        or is_only("summary", method.name.partition(" ")[0].partition(".")[0])
+    )
+    return bool(entry.result and competes(entry.result)) and not (is_aside or is_grey or is_reference)
 
 
-def _faults(column: Sequence[Result], grouping: Grouping, store: StoredResults | None = None) -> Iterator[Fault]:
-    """Bold for the best two, or for all that tie, is no fault."""
-    for group in grouped(column, grouping):
-        plain = sorted((each for each in group if not each.is_bold), key=lambda each: -lead(each, group[0]))
-        for bold in (each for each in group if each.is_bold):
-            for rival in plain:
-                if lead(rival, bold) <= 0:
-                    break
-                if not (store and _is_set_apart(bold, rival) and store.incomparable(bold, rival)):
-                    yield bold, rival
-                    break
+def _extreme(entries: Column) -> int:
+    """1 where the bold is on the highest value, -1 on the lowest, and else 0."""
+    values, bold = [each.value for each in entries], {each.value for each in entries if each.is_bold}
+    return (max(values) in bold) - (min(values) in bold)
 
 
-def _groupings(table: DraftTable, draft: Draft) -> Iterator[Grouping]:
-    yield lambda each: table.records[each.id].method.group
-    yield lambda each: tuple(each.protocol.items())
-    for key in sorted({key for each in table.results for key in conditions(each)}):
-        yield lambda each, key=key: conditions(each).get(key)  # type: ignore[misc]
-    yield lambda each: method_name(each.method).size
-    yield lambda each: words_in(each.written.method)[:1]
-    yield lambda each: words_in(each.written.method)[:2]
-    yield lambda each: draft.blocks.get((each.locator, each.written.value), draft.blocks.get((each.locator, "")))
-
-
-def _is_followed(grouping: Grouping, columns: Sequence[Sequence[Result]], table: DraftTable) -> bool:
-    """Either several groups have their own bold, or one group has it all and the others are shown for reference.
-
-    A rule above the authors' own rows makes no group of them.
-    """
-    contests = [
-        [group for group in grouped(column, grouping) if len(group) > 1 and any(each.is_bold for each in group)]
-        for column in columns
-    ]
-    with_bold = [{grouping(each) for each in column if each.is_bold} for column in columns]
-    if sum(len(groups) > 1 and bool(own) for groups, own in zip(with_bold, contests, strict=True)) > len(columns) / 2:
+def _is_misread(own: Column, kin: Sequence[Column], table: PrintedTable) -> bool:
+    """A direction that no arrow gives yields to bold on the other extreme, unless its metric's columns bear it out."""
+    result, heading = own[0].result, table.measure_of(own[0]).name
+    if not result or not set("↑↓").isdisjoint(heading):
+        return False
+    is_named = result.direction_basis in ("stated", "user") or result.written.metric.casefold() in heading.casefold()
+    is_vague = result.direction_basis == "inferred" or not is_named
+    sign, votes = _sign_of(own), Counter(map(_extreme, kin))
+    tops = [max(each.value for each in column) for column in (own, *kin)]
+    if is_vague and tops[0] > _PERCENT >= median_low(tops):
         return True
-    beaten = sum(any(_faults(column, lambda _: None)) for column in columns)
-    has_baselines = all(own and not all(map(table.is_own, own[0])) for own in contests)
-    is_stated = says("bold among some", table.caption)
-    is_pattern = beaten >= max(_LEAST_OF_A_PATTERN, len(columns) / 2)
-    return len(set[Hashable]().union(*with_bold)) == 1 and has_baselines and (is_stated or is_pattern)
+    values = [each.value for column in kin for each in column]
+    is_borne_out = _shown_by(kin) == sign and min(values) / _LIKE <= own[0].value <= max(values) * _LIKE
+    is_doubtful = is_vague and len(own) > _LEAST_OF_A_PATTERN and not is_borne_out
+    return _extreme(own) == -sign and (votes[-sign] > votes[sign] or is_doubtful)
 
 
-def _marks_the_best_of_a_row(table: DraftTable) -> bool:
-    rows = [list(row.values()) for row in table.grid.turned().columns]
-    with_bold = [row for row in rows if any(each.is_bold for each in row)]
-    one_metric = (
-        len({each.written.metric for each in table.results}) == 1
-        or len({each.benchmark_id for each in table.results}) == 1
-    )
+def _sign_of(column: Column) -> int:
+    return _SIGNS.get(column[0].result.direction or "", 0) if column[0].result else 0
+
+
+def _shown_by(columns: Sequence[Column]) -> int:
+    votes = Counter(map(_extreme, columns))
+    return next((way for way in (1, -1) if votes[way] >= _LEAST_OF_A_PATTERN and not votes[-way]), 0)
+
+
+def _signs(table: PrintedTable, coverage: Coverage) -> tuple[dict[Entry, int], set[Entry]]:
+    """The direction of each cell that competes, and the cells for which it may have been misread."""
+    columns = [[each for each in series.entries.values() if _competes(each, table)] for series in table.measures]
+    columns = [own for own in columns if len(own) > 1 and any(each.is_bold for each in own)]
+    signs, misread = dict[Entry, int](), set[Entry]()
+    for alike in grouped(columns, lambda own: own[0].result and own[0].result.metric_id):
+        for own in alike:
+            kin = [each for each in alike[:_MOST_KIN] if each is not own]
+            sign = _sign_of(own) or (shown if (shown := _shown_by(kin)) != -_extreme(own) else 0)
+            if not sign:
+                coverage.skipped("bold cell", _NO_DIRECTION, next(each.place for each in own if each.is_bold))
+                continue
+            signs |= dict.fromkeys(own, sign)
+            misread.update(own if _sign_of(own) and _is_misread(own, kin, table) else ())
+    return signs, misread
+
+
+def _stand_aside(plain: Scheme, table: PrintedTable) -> set[Series]:
+    """Methods that never are bold and mostly beat the bold are shown for reference, as larger models are."""
+    wins, tries = Counter[Series](), Counter[Series]()
+    for contest in plain.held:
+        for each in contest.entries:
+            tries[table.method_of(each)] += 1
+            wins[table.method_of(each)] += contest.beats(each, contest.bold[0])
+    with_bold = {table.method_of(each) for contest in plain.contests for each in contest.bold}
+    aside = {each for each in wins.keys() - with_bold if wins[each] >= max(_LEAST_OF_A_PATTERN, tries[each] / 2)}
+    # So is the rest of their block, unless it has bold of its own.
+    blocks = {each.block for each in aside} - {each.block for each in with_bold}
+    return aside | {
+        each for each in tries if each.block in blocks and each.block != min(other.block for other in tries)
+    }
+
+
+def _is_set_apart(fault: Fault, table: PrintedTable, store: StoredResults) -> bool:
+    """Shots set a row apart, and so does a footnote. A variant's number of layers takes no row out of the contest."""
+    bold, rival = fault
+    own, other = table.method_of(bold), table.method_of(rival)
+    has_bold = any(each.is_bold for each in other.entries.values())
+    if rival.is_marked > bold.is_marked or (other.is_marked > own.is_marked and not has_bold):
+        return True
+    assert bold.result
+    assert rival.result
+    a, b = conditions(bold.result), conditions(rival.result)
+    is_other = any(a[key] != b[key] for key in a.keys() & b.keys() & listed("decisive setting"))
+    return bold.result.unit != rival.result.unit or (is_other and store.incomparable(bold.result, rival.result))
+
+
+def _wrong_best(table: PrintedTable, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    as_read, misread = _signs(table, coverage)
+    signs = {each: sign for each, sign in as_read.items() if each not in misread}
+    coverage.checked("bold cell", sum(each.is_bold for each in signs))
+    plain = by_measure(table, signs)
+    if not any(each.fault for each in plain.held):
+        return
+    if misread and not any(each.fault for each in likeliest_scheme(table, as_read).held):
+        return
+    aside = _stand_aside(plain, table)
+    signs = {each: sign for each, sign in signs.items() if table.method_of(each) not in aside}
+    scheme = likeliest_scheme(table, signs)
+    faults = [each.fault for each in scheme.held if each.fault and not _is_set_apart(each.fault, table, store)]
+    sound = sum(not each.beaten for each in scheme.held)
+    # Bold that is mostly not the best means something else.
+    if not faults or len(scheme.held) - sound > max(1, sound / 2) or (not sound and scheme.cost > 1):
+        return
+    is_the_rule = sound >= max(_LEAST_OF_A_PROOF, (len(scheme.held) - sound) * _LEAST_OF_A_PROOF)
+    proven = [each for each in faults if is_the_rule and _is_a_contender(each, table, scheme)]
+    faults = list(dict.fromkeys((*proven, *faults)))
+    told = some((_told(each, table, signs[each[0]]) for each in faults), " ", _CASES_NAMED)
+    yield flag_on("wrong_best", told, [each for fault in faults for each in fault], is_proven=bool(proven))
+
+
+def _says_best(table: PrintedTable) -> bool:
+    return says("bold", table.caption) and says("best", table.caption) and not says("bold among some", table.caption)
+
+
+def _is_a_contender(fault: Fault, table: PrintedTable, scheme: Scheme) -> bool:
+    """The rival is bold where it wins elsewhere, or the caption promises that it would be."""
+    own, rival = map(table.method_of, fault)
+    has_bold = any(each.is_bold for each in rival.entries.values())
+    return has_bold or (_says_best(table) and own.block == rival.block and scheme.is_printed)
+
+
+def _told(fault: Fault, table: PrintedTable, sign: int) -> str:
+    bold, best = fault
+    own, rival = (table.method_of(each).name or "another row" for each in fault)
+    heading = f" for {name}" if (name := table.measure_of(bold).name) else ""
     return (
-        one_metric
-        and len(with_bold) > max(1, len(rows) * 0.8)
-        and all(not all(each.is_bold for each in row) and not any(_faults(row, lambda _: None)) for row in with_bold)
+        f"{own} is bold with {bold.text}{heading}, but {rival} has {best.text} ({best.place}), "
+        f"and {'higher' if sign > 0 else 'lower'} is better."
     )
 
 
-def _is_a_guess_against_the_bold(column: Sequence[Result]) -> bool:
-    """A direction that only the metric's name suggests yields to bold on the other extreme."""
-    worst = min(column, key=lambda each: lead(each, column[0]))
-    return column[0].direction_basis == "inferred" and worst.is_bold and len(column) > _LEAST_OF_A_PATTERN
-
-
-def _bold_values(column: Sequence[Result]) -> int:
-    return len({each.value for each in column if each.is_bold})
-
-
-def _with_unknown_groups(faults: list[Fault], columns: Sequence[Sequence[Result]]) -> list[Fault]:
-    """Several bold values in most columns are groups that nothing names. The column's best must still be one."""
-    if median_low(map(_bold_values, columns)) == 1 or len(columns) < _LEAST_OF_A_PATTERN:
-        return faults
-    tops = {max(column, key=lambda each: (lead(each, column[0]), each.is_bold)).id for column in columns}
-    return [(bold, best) for bold, best in faults if best.id in tops]
-
-
-def _is_emphasis(faults: Sequence[Fault], columns: Sequence[Sequence[Result]]) -> bool:
-    """A model zoo sets all its new rows in bold, and claims nothing by it."""
-    counts = list(map(_bold_values, columns))
-    return median_low(counts) > _LEAST_OF_A_PATTERN and len(faults) > sum(counts) / 2
-
-
-def wrong_bests(table: DraftTable, draft: Draft, store: StoredResults) -> tuple[list[Flag], list[Result]]:
-    """The faults, and a cell of each column whose bold cannot be judged for want of a direction."""
-    if says("bold", table.caption) and not says("best", table.caption):
-        return [], []
-    columns = [list(filter(competes, column.values())) for column in table.grid.columns]
-    columns = [column for column in columns if _bold_values(column)]
-    undirected = [column[0] for column in columns if not column[0].direction]
-    columns = [column for column in columns if column[0].direction and not _is_a_guess_against_the_bold(column)]
-
-    def faults(grouping: Grouping) -> list[Fault]:
-        return [fault for column in columns for fault in _faults(column, grouping, store)]
-
-    overall = faults(lambda _: None)
-    if not overall or _marks_the_best_of_a_row(table):
-        return [], undirected
-    by_group = [faults(each) for each in _groupings(table, draft) if _is_followed(each, columns, table)]
-    found = min(by_group, key=len) if by_group else _with_unknown_groups(overall, columns)
-    return [] if _is_emphasis(found, columns) else [_flag(bold, best) for bold, best in found], undirected
-
-
-def _flag(bold: Result, best: Result) -> Flag:
-    message = (
-        f"{bold.method} is bold with {cited(bold)} for {measure(bold)}, but {best.method} has {cited(best)}, "
-        f"and {bold.direction} is better."
-    )
-    return flag("wrong_best", message, [bold, best])
+def wrong_bests(draft: Draft, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    for table in tables_of(draft):
+        if not (says("bold", table.caption) and not says("best", table.caption)):
+            yield from _wrong_best(table, store, coverage)

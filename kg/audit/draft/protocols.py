@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 from kg.ask.listing import grouped
 from kg.ask.results import Result
+from kg.audit.coverage import Coverage
 from kg.audit.draft.bold import competes
-from kg.audit.draft.reading import DraftTable
+from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.stored_results import StoredResults
+from kg.audit.draft.tables import tables_of
 from kg.audit.flags import Flag, cited, flag, measure, some
 from kg.audit.grid import conditions
 from kg.audit.numbers import agree
+from kg.audit.printed import PrintedTable
 from kg.audit.settings import are_other_models, value_key
 from kg.audit.word_lists import listed
 
@@ -36,22 +39,31 @@ def _value(result: Result, key: str) -> str | None:
 
 
 def _measured(cell: Result, key: str, table: DraftTable, store: StoredResults) -> _Measured | None:
-    """The store overrules the draft only where every source of the number names one other value."""
+    """The store overrules the draft only where every source of the number names one other value.
+
+    If it has a number under the draft's own value too, the cell is misquoted, which is another finding.
+    """
     stored = store.of_method(cell) if table.is_quoted(cell) else []
     origins = [each for each in stored if agree(cell, each) and not are_other_models(cell, each)]
     recorded = [each for each in origins if _value(each, key)]
     values = {_value(each, key) for each in recorded}
-    witness = recorded[0] if len(values) == 1 and _value(cell, key) not in values else cell
+    is_known = (own := _value(cell, key)) and any(_value(each, key) == own for each in stored)
+    witness = recorded[0] if len(values) == 1 and not is_known else cell
     return _Measured(cell, witness, value) if (value := _value(witness, key)) else None
 
 
-def _columns(table: DraftTable, key: str) -> Iterator[list[Result]]:
-    """A method that stands under several values is a study of the setting, and each value is then a column."""
-    for column in grouped(filter(competes, table.results), lambda each: (each.benchmark_id, each.metric_id)):
+def _columns(printed: PrintedTable, key: str) -> Iterator[list[Result]]:
+    """A method that stands under several values is a study of the setting, and each value is then a column.
+
+    Where each row has a value of its own, the values were its names.
+    """
+    for series in printed.measures:
+        column = [each.result for each in series.entries.values() if each.result and competes(each.result)]
         is_study = any(
             len({_value(each, key) for each in own}) > 1 for own in grouped(column, lambda each: each.method_id)
         )
-        yield from grouped(column, lambda each: _value(each, key)) if is_study else [column]
+        if key != "subset" or len({_value(each, key) for each in column}) < len(column):
+            yield from grouped(column, lambda each: _value(each, key)) if is_study else [column]
 
 
 def _is_ranked_apart(sides: Sequence[Sequence[_Measured]], table: DraftTable) -> bool:
@@ -64,9 +76,11 @@ def _is_ranked_apart(sides: Sequence[Sequence[_Measured]], table: DraftTable) ->
     return with_bold > 1 or (are_headed and not with_bold)
 
 
-def _mixtures(table: DraftTable, key: str, store: StoredResults) -> Iterator[list[list[_Measured]]]:
+def _mixtures(
+    printed: PrintedTable, table: DraftTable, key: str, store: StoredResults
+) -> Iterator[list[list[_Measured]]]:
     """Each column that mixes values, as its rows by value: the fewest first."""
-    for column in _columns(table, key):
+    for column in _columns(printed, key):
         known = [found for cell in column if (found := _measured(cell, key, table, store))]
         sides = sorted(grouped(known, lambda each: each.value), key=len)
         if len(sides) > 1 and store.incomparable(sides[0][0].witness, sides[-1][0].witness):
@@ -78,11 +92,13 @@ def _mixtures(table: DraftTable, key: str, store: StoredResults) -> Iterator[lis
             yield [belied, [_Measured(each.cell, each.cell, "") for each in belied[:1]]]
 
 
-def mixed_protocols(table: DraftTable, store: StoredResults) -> Iterator[Flag]:
+def _mixed_in(printed: PrintedTable, table: DraftTable, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
     """One flag for each setting and each set of rows that are out of line, however many columns they stand in."""
     around = [each for cell in table.results for each in (cell, *store.of_method(cell))]
-    for key in sorted(listed("decisive setting") & {key for each in around for key in conditions(each)}):
-        mixtures = _mixtures(table, key, store)
+    keys = sorted(listed("decisive setting") & {key for each in around for key in conditions(each)})
+    coverage.checked("protocol", len(printed.measures) * bool(keys) * (len(printed.methods) > 1))
+    for key in keys:
+        mixtures = _mixtures(printed, table, key, store)
         for sides, *others in grouped(mixtures, lambda sides: frozenset(each.cell.method_id for each in sides[0])):
             told = "; ".join(
                 f"{key}={conditions(side[0].witness)[key]} for {some(map(str, side), most=_ROWS_NAMED)}"
@@ -93,3 +109,10 @@ def mixed_protocols(table: DraftTable, store: StoredResults) -> Iterator[Flag]:
             yield flag(
                 "mixed_protocol", f"{measure(sides[0][0].cell)} ranks rows of different protocols: {told}.{also}", about
             )
+
+
+def mixed_protocols(draft: Draft, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    table_of = {each.id: table for table in draft.tables for each in table.results}
+    for printed in tables_of(draft):
+        if first := next((each.result for each in printed.entries if each.result), None):
+            yield from _mixed_in(printed, table_of[first.id], store, coverage)

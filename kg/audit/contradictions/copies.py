@@ -1,0 +1,112 @@
+"""`copied_row`: two methods with the very same numbers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from kg.ask.listing import grouped
+from kg.audit.contradictions.coincidences import Chances, Line, Pair, aligned, coincidences, name_key
+from kg.audit.coverage import Coverage
+from kg.audit.flags import Flag, some
+from kg.audit.printed import PrintedTable, flag_on
+from kg.audit.word_lists import says
+from kg.names import method_name
+
+_FEWEST = 3
+# By how many numbers a row has, the digits that they must share. A part of a row needs more.
+_DIGITS_OF_THREE, _DIGITS_OF_MORE, _DIGITS_OF_A_PART = 4.5, 2.5, 6.5
+_NUMBERS_NAMED = 4
+_CASES_NAMED = 2
+
+
+@dataclass(frozen=True, slots=True)
+class _Copy:
+    first: Line
+    second: Line
+    same: Sequence[Pair]
+    is_whole: bool
+
+    def __str__(self) -> str:
+        own, other = self.second.name, self.first.name
+        values = some((b.text for _, b in self.same), most=_NUMBERS_NAMED)
+        count = f"all {len(self.same)} numbers" if self.is_whole else f"{len(self.same)} numbers in a row"
+        return f"{own} repeats {count} of {other} ({self.same[0][0].place}): {values}"
+
+
+def _is_same(pair: Pair) -> bool:
+    a, b = pair
+    return a.value == b.value and (a.spread == b.spread or None in (a.spread, b.spread))
+
+
+def _copy(first: Line, second: Line, pairs: Sequence[Pair], chances: Chances) -> _Copy | None:
+    """Sizes and times may have been filled in anew."""
+    scores = [pair for pair in pairs if not says("cost", first.measure(pair[0]).name)]
+    run = max((list(run) for same, run in groupby(scores, _is_same) if same), key=len, default=[])
+    distinct = {a.value: (a, b) for a, b in run}.values()
+    digits = sum(chances.digits(a, first.measure(a), b, second.measure(b)) for a, b in distinct)
+    is_whole = len(run) == len(scores)
+    needed = _DIGITS_OF_A_PART if not is_whole else _DIGITS_OF_MORE if len(distinct) > _FEWEST else _DIGITS_OF_THREE
+    is_copy = len(distinct) >= _FEWEST + (not is_whole) and digits >= needed and (is_whole or not first.is_variant)
+    return _Copy(first, second, run, len(run) == len(pairs)) if is_copy else None
+
+
+def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
+    """Each block of an ablation may repeat the default under its own name, and each group its baseline."""
+    a, b = first.series, second.series
+    are_neighbours = abs(a.at - b.at) == 1
+    if name_key(a) == name_key(b) and a.is_marked == b.is_marked:
+        return are_neighbours and not a.name and a.block == b.block
+    is_apart = (a.block != b.block or a.groups != b.groups) and not are_neighbours
+    return not (
+        is_apart
+        and any(own.names_a_variant and not other.series.is_cited for own, other in ((first, second), (second, first)))
+    )
+
+
+def _are_two_sizes(first: Line, second: Line) -> bool:
+    own, other = (method_name(each.series.name).size for each in (first, second))
+    return bool(own and other and own != other) and name_key(first.series)[0] == name_key(second.series)[0]
+
+
+def _has_own_numbers(line: Line, beside: Line) -> bool:
+    """The other table has a row of this name as well."""
+    key = name_key(line.series)
+    return sum(name_key(each) == key for each in beside.peers) == 1
+
+
+def _is_a_copy_between_tables(first: Line, second: Line) -> bool:
+    """Tables often call one system by two names, so the names must be known to mean two."""
+    own, other = name_key(first.series), name_key(second.series)
+    if set(own) <= set(other) or set(other) <= set(own) or first.names_a_variant or second.names_a_variant:
+        return False
+    return _are_two_sizes(first, second) or _has_own_numbers(first, second) or _has_own_numbers(second, first)
+
+
+def _copies(tables: Sequence[PrintedTable]) -> Iterator[_Copy]:
+    chances = Chances()
+    for first, second, anchors in coincidences(tables):
+        if len(anchors) < _FEWEST or not all(each.is_row or each.is_method for each in (first, second)):
+            continue
+        if first.table is second.table and _is_a_copy_in_one_table(first, second):
+            pairs = [(a, b) for at, a in first.series.entries.items() if (b := second.series.entries.get(at))]
+            yield from filter(None, [_copy(first, second, pairs, chances)])
+        elif first.table is not second.table and _is_a_copy_between_tables(first, second):
+            found = _copy(first, second, aligned(first, second, anchors), chances)
+            yield from [found] if found and found.is_whole else ()
+
+
+def copied_rows(tables: Sequence[PrintedTable], coverage: Coverage) -> Iterator[Flag]:
+    rows = sum(len(each.entries) >= _FEWEST for table in tables for each in table.methods)
+    coverage.checked("row", rows * (rows > 1))
+    copies = list(_copies(tables))
+    # Three like rows have run into one limit, and a copy within a table also repeats its original in others.
+    twins = Counter(
+        line for each in copies if each.first.table is each.second.table for line in (each.first, each.second)
+    )
+    copies = [
+        each for each in copies if max(twins[each.first], twins[each.second]) <= (each.first.table is each.second.table)
+    ]
+    for own in grouped(copies, lambda each: each.second.table):
+        entries = [pair[side] for each in own for side in (1, 0) for pair in each.same]
+        yield flag_on("copied_row", f"{some(map(str, own), '; ', _CASES_NAMED)}. One may be a copy.", entries)

@@ -1,0 +1,170 @@
+import pytest
+
+import kg
+
+CODES = ("impossible_order", "copied_row", "two_values")
+
+
+def table(caption, header, *rows):
+    lines = [header, ",".join("---" for _ in header.split(",")), *rows]
+    return f"{caption}\n\n" + "".join(f"| {line.replace(',', ' | ')} |\n" for line in lines) + "\n"
+
+
+@pytest.fixture
+def check(graph):
+    return lambda *tables: [each for each in graph.check(kg.Pasted("".join(tables), "d.md")) if each.code in CODES]
+
+
+def found(flags):
+    return [(each.code, each.severity, each.line) for each in flags]
+
+
+def test_top_1_above_top_5_is_told_with_both_numbers(check):
+    (flag,) = check(table("Accuracy (%) on ImageNet.", "Model,Top-1,Top-5", "Alder,76.1,92.9", "Birch,94.2,78.3"))
+    assert flag.message == "Birch has 94.2 for Top-1 but 78.3 for Top-5. The first cannot be the larger."
+    assert (flag.severity, flag.line) == ("error", 6)
+
+
+@pytest.mark.parametrize(
+    ("headings", "is_wrong"),
+    [
+        ("R@1,R@5", True),
+        ("Hits@3,Hits@10", True),
+        ("pass@1,pass@100", True),
+        ("Rank-1,Rank-5", True),
+        ("AP75,AP50", True),
+        ("mAP@0.7,mAP@0.5", True),
+        ("Top-5 error,Top-1 error", True),
+        ("Hits@1,MRR", True),
+        ("δ<1.25,δ<1.25²", True),
+        ("P@5,P@1", False),
+        ("nDCG@5,nDCG@10", False),
+        ("COCO R@1,Flickr R@5", False),
+    ],
+)
+def test_the_kin_of_top_k(check, headings, is_wrong):
+    rows = ["Alder,41.2,60.5", "Birch,44.7,63.9", "Cedar,66.1,48.3", "Damson,39.0,58.2"]
+    flags = check(table("Results on Board.", f"Model,{headings}", *rows))
+    assert found(flags) == [("impossible_order", "error", 7)] * is_wrong
+
+
+def test_metrics_may_stand_in_the_rows_or_share_a_cell(check):
+    assert len(check(table("Results on COCO.", "Metric,Alder,Birch", "R@1,41.2,66.1", "R@5,60.5,48.3"))) == 1
+    assert len(check(table("Results on COCO.", "Model,R@1/R@5", "Alder,41.2/60.5", "Birch,66.1/48.3"))) == 1
+
+
+@pytest.mark.parametrize(("header", "count"), [("Top-5 error,Top-1 error", 1), ("Top-1,Top-5", 0)])
+def test_only_headings_that_say_which_way_they_go_can_be_swapped(check, header, count):
+    flags = check(table("Results on ImageNet.", f"Model,{header}", "Alder,23.9,7.1", "Birch,21.7,5.8"))
+    assert [each.message.endswith("the headings may be swapped.") for each in flags] == [True] * count
+
+
+def test_a_row_of_gains_keeps_no_order(check):
+    rows = ["Alder,41.2,60.5", "Ours,44.7,61.9", "Improvement,3.5,1.4"]
+    assert check(table("Results on COCO.", "Model,R@1,R@5", *rows)) == []
+
+
+HEADER = "Model,MMLU,GSM8K,ARC,HellaSwag,PIQA"
+ALDER, BIRCH, CEDAR = "61.37,38.52,58.14,75.93,80.26", "52.20,24.06,51.88,70.41,77.15", "66.85,47.31,63.02,79.64,82.73"
+MAIN = table("Accuracy (%).", HEADER, f"Alder-7B,{ALDER}", f"Birch-7B,{BIRCH}", f"Cedar-7B,{CEDAR}")
+
+
+def test_a_copied_row_is_told_with_its_original(check):
+    (flag,) = check(table("Accuracy (%).", HEADER, f"Alder,{ALDER}", f"Birch,{BIRCH}", f"Cedar,{ALDER}"))
+    assert flag.message == (
+        "Cedar repeats all 5 numbers of Alder (d.md, line 5): 61.37, 38.52, 58.14, 75.93 and 1 more. One may be a copy."
+    )
+    assert (flag.severity, flag.places) == ("doubt", ("d.md, line 7", "d.md, line 5"))
+
+
+@pytest.mark.parametrize(("name", "count"), [("Alder-13B", 1), ("Birch-7B", 1), ("Full model", 0), ("Alder", 0)])
+def test_a_copy_in_another_table_needs_a_name_that_means_another_system(check, name, count):
+    other = table("Accuracy (%) of further models.", HEADER, f"{name},{ALDER}", "Elm,40.11,12.92,44.57,61.38,70.09")
+    assert found(check(MAIN, other)) == [("copied_row", "doubt", 13)] * count
+
+
+def test_rows_at_one_limit_are_no_copies(check):
+    assert check(table("Accuracy (%).", HEADER, *(f"{name},{ALDER}" for name in ("Alder", "Birch", "Cedar")))) == []
+    assert check(table("Accuracy (%).", HEADER, "Alder,100,100,99.9,100,0.0", "Birch,100,100,99.9,100,0.0")) == []
+
+
+def test_each_block_of_an_ablation_may_repeat_the_default(check):
+    rows = ["**Depth**,,,,,", f"depth=2,{ALDER}", f"depth=4,{BIRCH}", "**Width**,,,,,", f"width=8,{CEDAR}"]
+    assert check(table("Accuracy (%).", HEADER, *rows, f"width=16,{ALDER}")) == []
+
+
+def ablation(row, header=HEADER):
+    return table("Accuracy (%) without each part.", header, row, "w/o gate,59.02,35.17,55.43,74.28,79.51")
+
+
+def test_one_result_with_two_values_is_told_with_both_places(check):
+    (flag,) = check(MAIN, ablation("Alder-7B,61.37,38.25,58.14,75.93,80.26"))
+    assert flag.message == (
+        "Alder-7B has 38.25 for GSM8K, but 38.52 (d.md, line 5). The two places agree in 4 other numbers."
+    )
+    assert (flag.severity, flag.places) == ("error", ("d.md, line 13", "d.md, line 5"))
+
+
+def test_its_other_numbers_show_that_a_row_of_another_name_is_the_same(check):
+    assert found(check(MAIN, ablation("Full model,61.37,38.25,58.14,75.93,80.26"))) == [("two_values", "doubt", 13)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Alder-7B,61.37,38.53,58.14,75.93,80.26",
+        "Alder-7B,61.37,38.5,58.14,75.93,80.26",
+        "Alder-7B,61.37,36.10†,58.14,75.93,80.26",
+        "Alder-7B,60.12,37.48,57.66,75.93,81.05",
+    ],
+)
+def test_rounding_marks_and_other_experiments_are_no_second_values(check, row):
+    assert check(MAIN, ablation(row)) == []
+
+
+def test_an_average_may_be_of_fewer_parts(check):
+    main = table("Accuracy (%).", f"{HEADER},Avg", f"Alder-7B,{ALDER},62.84", f"Birch-7B,{BIRCH},55.14")
+    assert (
+        check(main, table("Accuracy (%) in part.", "Model,MMLU,GSM8K,ARC,Avg", "Alder-7B,61.37,38.52,58.14,52.68"))
+        == []
+    )
+
+
+def test_the_other_methods_show_that_two_columns_are_the_same(check):
+    other = table("Accuracy (%) in brief.", "Model,MMLU", "Alder-7B,63.17", "Birch-7B,52.20", "Cedar-7B,66.85")
+    assert found(check(MAIN, other)) == [("two_values", "doubt", 13)]
+
+
+@pytest.mark.parametrize(("heading", "count"), [("Latest results", 1), ("With tools", 0)])
+def test_tables_with_one_caption_need_no_other_numbers(check, heading, count):
+    first = table(f"## {heading}\n\nAccuracy (%) on MMLU.", "Model,Accuracy", "Alder,55.8")
+    second = table("## Results\n\nAccuracy (%) on MMLU.", "Model,Accuracy", "Alder,34.1", "Birch,18.0")
+    assert len(check(first, second)) == count
+
+
+def audited(graph, **texts):
+    for name, text in texts.items():
+        graph.ingest(kg.Pasted(text, f"{name}.md"))
+    return graph.audit()
+
+
+def test_the_audit_finds_what_a_stored_document_says_against_itself(graph):
+    ranks = table("Results on COCO.", "Model,R@1,R@5", "Elm,41.2,60.5", "Fir,66.1,48.3")
+    flags = audited(graph, paper=MAIN + ablation("Alder-7B,61.37,38.25,58.14,75.93,80.26") + ranks)
+    assert found(flags) == [("two_values", "error", 13), ("impossible_order", "error", 21)]
+
+
+def test_two_tables_of_one_document_are_no_sources_that_disagree(graph):
+    first = table("Accuracy (%) on MMLU, briefly trained.", "Model,Accuracy", "Alder,55.8", "Birch,41.0")
+    second = table("Accuracy (%) on MMLU, fully trained.", "Model,Accuracy", "Alder,64.1", "Cedar,60.3")
+    assert audited(graph, paper=first + second) == []
+
+
+def test_scores_a_factor_of_ten_apart_are_one_finding(graph):
+    (flag,) = audited(
+        graph,
+        paper=table("Score on EssayBoard.", "Model,Score", "Alder,6.35", "Birch,7.12"),
+        board=table("Score on EssayBoard.", "Model,Score", "Alder,63.5", "Birch,71.2"),
+    )
+    assert (flag.code, flag.severity, len(flag.results)) == ("mixed_scales", "error", 4)
+    assert "one score on two scales, a factor of 10 apart" in flag.message
