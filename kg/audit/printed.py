@@ -1,7 +1,7 @@
 """A table's numbers under the labels that it prints, for checks that must not rest on how those were understood."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -18,6 +18,8 @@ from kg.extract.tables.words import words_in
 from kg.read.table import Cell, Table
 
 _Unclaimed = Mapping[tuple[str, str], deque[Result]]
+
+_TICKS, _CROSSES, _MARKS = set("✓✔√✅"), set("✗✘×❌"), set("*†‡∗⋆")
 
 
 @dataclass(eq=False)
@@ -147,18 +149,27 @@ def _holds_labels(column: Column, first_score: int) -> bool:
     return column.content is Content.LABELS or (column.content is Content.SCORES and column.index < first_score)
 
 
+def _label(cell: Cell, column: Column) -> str:
+    """A tick stands for its heading."""
+    text = text_of(cell)
+    return column.own_heading if text in _TICKS else "" if is_blank(text) or text in _CROSSES else text
+
+
+def _is_marked(cells: Iterable[Cell | None]) -> bool:
+    return any(cell.marks or not _MARKS.isdisjoint(cell.text) for cell in cells if cell)
+
+
 def _rows(block: layout.Block, labelling: Sequence[Column]) -> Iterator[Series]:
     """A first label that is left out is the one above it."""
     rules, above = 0, ""
     for at, line in enumerate(block.lines):
         cells = [line.row.cells[each.index] for each in labelling]
-        labels = ["" if is_blank(text := text_of(cell)) else text for cell in cells]
+        labels = list(map(_label, cells, labelling))
         rules += line.starts_section
         if labels[1:] and any(map(str.isalpha, above[1:])) and not text_of(cells[0]) and not line.starts_section:
             labels[0] = above
         above = "".join(labels[:1])
-        is_marked = any(cell.marks or not set("*†‡∗⋆").isdisjoint(cell.text) for cell in cells)
-        yield Series(at, tuple(labels), line.groups, rules, is_marked, any(cell.citations for cell in cells))
+        yield Series(at, tuple(labels), line.groups, rules, _is_marked(cells), any(cell.citations for cell in cells))
 
 
 def _headings(column: Column, count: int) -> list[tuple[str, ...]]:
@@ -182,7 +193,7 @@ def _of_block(block: layout.Block, source: str, results: _Unclaimed) -> PrintedT
         values = [values_in(cell.text.strip()) for cell in cells]
         counts = sorted(len(each) for each in values if each) or [1]
         count = counts[len(counts) // 2]
-        is_marked = any(head.marks or "*" in head.text for head in column.heads if head)
+        is_marked = _is_marked(column.heads)
         own = [
             Series(len(columns) + at, labels, is_marked=is_marked) for at, labels in enumerate(_headings(column, count))
         ]

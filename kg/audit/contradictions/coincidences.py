@@ -23,7 +23,8 @@ _MOST_DIGITS = 2.5
 _LEAST_CHOICES = 2
 _NEIGHBOURS = 2
 _MOST_ALIGNMENTS = 4
-_SIGNS = re.compile(r"[+✓✔✗✘×−-](?= |$)|^[+−-]|\+")
+_SETTING = re.compile(r"=|^[0-9.]+ ")
+_SIGNS = re.compile(r"^[−-]|\+")
 
 
 def are_equal(a: Entry, b: Entry) -> bool:
@@ -32,17 +33,9 @@ def are_equal(a: Entry, b: Entry) -> bool:
 
 
 def name_key(series: Series) -> tuple[str, ...]:
-    """Its words, less those that only say whose it is. Ticks count by their place."""
-    return tuple(
-        word
-        for at, label in enumerate(series.labels)
-        for word in (
-            [*words_in(label), *_SIGNS.findall(label)]
-            if any(map(str.isalnum, label))
-            else [f"{at}{label}"] * bool(label)
-        )
-        if word not in listed("own method")
-    )
+    """Its words and signs, less the words that only say whose it is."""
+    name = " ".join(series.labels)
+    return tuple(each for each in (*words_in(name), *_SIGNS.findall(name)) if each not in listed("own method"))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,7 +57,7 @@ class Line:
     @property
     def is_variant(self) -> bool:
         """Its label only makes sense in its own table."""
-        return sum(map(str.isalpha, self.series.name)) < 2 or "=" in self.series.name
+        return sum(map(str.isalpha, self.series.name)) < 2 or _SETTING.search(self.series.name) is not None
 
     @property
     def names_a_variant(self) -> bool:

@@ -39,6 +39,13 @@ def _is_same(pair: Pair) -> bool:
     return a.value == b.value and (a.spread == b.spread or None in (a.spread, b.spread))
 
 
+def _are_unrelated(first: Line, second: Line) -> bool:
+    """Variants of one system may share a part, and with it some numbers."""
+    own, other = (set(name_key(each.series)) for each in (first, second))
+    are_named = all(each.is_method and not each.is_variant for each in (first, second))
+    return are_named and len(own & other) * 2 < min(len(own), len(other))
+
+
 def _copy(first: Line, second: Line, pairs: Sequence[Pair], chances: Chances) -> _Copy | None:
     """Sizes and times may have been filled in anew."""
     scores = [pair for pair in pairs if not says("cost", first.measure(pair[0]).name)]
@@ -47,7 +54,9 @@ def _copy(first: Line, second: Line, pairs: Sequence[Pair], chances: Chances) ->
     digits = sum(chances.digits(a, first.measure(a), b, second.measure(b)) for a, b in distinct)
     is_whole = len(run) == len(scores)
     needed = _DIGITS_OF_A_PART if not is_whole else _DIGITS_OF_MORE if len(distinct) > _FEWEST else _DIGITS_OF_THREE
-    is_copy = len(distinct) >= _FEWEST + (not is_whole) and digits >= needed and (is_whole or not first.is_variant)
+    is_copy = (
+        len(distinct) >= _FEWEST + (not is_whole) and digits >= needed and (is_whole or _are_unrelated(first, second))
+    )
     return _Copy(first, second, run, len(run) == len(pairs)) if is_copy else None
 
 
@@ -57,10 +66,13 @@ def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
     are_neighbours = abs(a.at - b.at) == 1
     if name_key(a) == name_key(b) and a.is_marked == b.is_marked:
         return are_neighbours and not a.name and a.block == b.block
-    is_apart = (a.block != b.block or a.groups != b.groups) and not are_neighbours
-    return not (
-        is_apart
-        and any(own.names_a_variant and not other.series.is_cited for own, other in ((first, second), (second, first)))
+    if any(says("summary of rows", each.name) for each in (a, b)):
+        return False
+    is_apart = a.block != b.block or a.groups != b.groups
+    return are_neighbours or not any(
+        (own.is_variant or (is_apart and (own.names_a_variant or other.series.words < own.series.words)))
+        and not other.series.is_cited
+        for own, other in ((first, second), (second, first))
     )
 
 

@@ -88,13 +88,15 @@ def _order_of(before: str, steps: Sequence[float], first: Series, caption: str) 
     if stem in listed("falls with its order") or (stem == "r" and not has_sign and steps == [1, 2]):
         # "R-1" and "R-2" may be ranks as well as ROUGE.
         return _Order(None if stem == "r" else False, is_strict=False) if set(steps) <= _ORDERS else None
-    if stem in listed("falls with its threshold") and (are_percentages or max(steps) < 1):
+    if stem in listed("falls with its threshold") and (are_percentages or max(steps) < 1) and "<" not in before:
         return _Order(False if are_percentages or stem.endswith("iou") else None)
     if stem in ("top", "rank") and are_counts:
         is_error = _is_error(first, caption) if stem == "top" else False
         is_a_rate = not (says("no count of hits", first.name) or _is_method(first))
         return _Order(None if is_error is None else not is_error, is_strict=steps[0] == 1) if is_a_rate else None
-    if stem in listed("rises with its cut-off") and (has_sign or (are_counts and steps[0] == 1)):
+    if stem in listed("rises with its cut-off") and (
+        has_sign or (stem in listed("cut-off without a sign") and steps[0] == 1)
+    ):
         # "Acc@25" and "Acc@0.5" have thresholds, which work either way.
         return (
             _Order(True, is_strict=has_sign or steps[1] != steps[0] + 1 or stem == "delta")
@@ -165,7 +167,7 @@ def _faults(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]], table: PrintedTab
     else:
         # A caption may call errors "accuracy" loosely, so only the headings can be held against every row.
         is_told = _is_error(rule.first, "") is not None or "@" in rule.first.name or bool(says("error", table.caption))
-    is_proven = order.is_strict and (is_exception or (order.rises is not None and bool(kept)))
+    is_proven = order.is_strict and (is_exception or order.rises is not None)
     for larger, smaller in broken if is_told else ():
         yield _Fault(larger, smaller, larger.row is smaller.row, is_proven, not kept and len(broken) > 1)
 

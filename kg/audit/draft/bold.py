@@ -1,5 +1,6 @@
 """`wrong_best`: a bold cell that a plain one beats."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median_low
@@ -7,7 +8,7 @@ from statistics import median_low
 from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.coverage import Coverage
-from kg.audit.draft.contests import Fault, Scheme, by_measure, likeliest_scheme
+from kg.audit.draft.contests import Fault, Scheme, by_measure, is_own, likeliest_scheme
 from kg.audit.draft.reading import Draft
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.draft.tables import tables_of
@@ -16,6 +17,8 @@ from kg.audit.grid import conditions
 from kg.audit.numbers import on_scale_of
 from kg.audit.printed import Entry, PrintedTable, Series, flag_on
 from kg.audit.word_lists import is_only, listed, says
+from kg.extract.tables.values import values_in
+from kg.extract.tables.words import words_in
 
 Column = Sequence[Entry]
 
@@ -26,6 +29,9 @@ _CASES_NAMED = 3
 _MOST_KIN = 30
 _PERCENT = 100
 _LIKE = 1.25
+_OTHER_SCALE = 8
+_UNEXPLAINED = 0.5
+_GREY = re.compile(r"(?i)(?<!cell)(?<!row)color[{:= \"]{1,2}[a-z]{0,5}gr[ae]y")
 _NO_DIRECTION = "the direction is not known; an arrow in the heading or --direction supplies it"
 
 
@@ -41,21 +47,13 @@ def competes(result: Result) -> bool:
 
 
 def _competes(entry: Entry, table: PrintedTable) -> bool:
-    """A number in brackets, or in a row of gains, is there for reference."""
-    method = table.method_of(entry)
-    label = " ".join((*method.groups, method.name))
-    is_aside = bool(entry.cell and entry.cell.text.strip().startswith(("(", "[", "~", "≈")))
-    is_grey = bool(
-        entry.cell
-        and any(each in entry.cell.written.lower() for each in ("gray}", "grey}"))
-        and "cellcolor" not in entry.cell.written
-    )
-    is_reference = (
-        says("reference row", label)
-        or says("no rival", method.name)
-        or is_only("summary", method.name.partition(" ")[0].partition(".")[0])
-    )
-    return bool(entry.result and competes(entry.result)) and not (is_aside or is_grey or is_reference)
+    """A number in brackets or in grey is there for reference. Of two numbers in a bold cell, either may be meant."""
+    method, text = table.method_of(entry), entry.cell.text.strip() if entry.cell else ""
+    is_aside = text.startswith(("(", "[", "~", "≈")) or len(values_in(text)) > 1
+    is_grey = bool(entry.cell and _GREY.search(entry.cell.written))
+    is_reference = says("reference row", " ".join((*method.groups, method.name))) or says("no rival", method.name)
+    is_summary = is_only("summary", "".join(words_in(method.name)[:1]))
+    return bool(entry.result and competes(entry.result)) and not (is_aside or is_grey or is_reference or is_summary)
 
 
 def _extreme(entries: Column) -> int:
@@ -123,18 +121,42 @@ def _stand_aside(plain: Scheme, table: PrintedTable) -> set[Series]:
     }
 
 
-def _is_set_apart(fault: Fault, table: PrintedTable, store: StoredResults) -> bool:
-    """Shots set a row apart, and so does a footnote. A variant's number of layers takes no row out of the contest."""
+def _has_bold(series: Series) -> bool:
+    return any(each.is_bold for each in series.entries.values())
+
+
+def _is_outside(fault: Fault, table: PrintedTable) -> bool:
+    """A rival that is never bold has a mark, a heading of its own, or a small block without bold."""
+    own, rival = map(table.method_of, fault)
+    if _has_bold(rival) or (fault[1].result and is_own(fault[1].result)):
+        return False
+    block = [each for each in table.methods if each.block == rival.block]
+    is_apart = own.block != rival.block and len(block) * 2 < len(table.methods) and not any(map(_has_bold, block))
+    is_headed = table.methods is table.columns and len(rival.labels) > 1
+    return rival.is_marked > own.is_marked or is_apart or is_headed
+
+
+def _is_incomparable(fault: Fault, store: StoredResults) -> bool:
+    """Shots make it so, as does a footnote or another scale. A variant's number of layers does not."""
     bold, rival = fault
-    own, other = table.method_of(bold), table.method_of(rival)
-    has_bold = any(each.is_bold for each in other.entries.values())
-    if rival.is_marked > bold.is_marked or (other.is_marked > own.is_marked and not has_bold):
-        return True
     assert bold.result
     assert rival.result
-    a, b = conditions(bold.result), conditions(rival.result)
-    is_other = any(a[key] != b[key] for key in a.keys() & b.keys() & listed("decisive setting"))
-    return bold.result.unit != rival.result.unit or (is_other and store.incomparable(bold.result, rival.result))
+    low, high = sorted(abs(each.value) for each in fault)
+    if rival.is_marked > bold.is_marked or bold.result.unit != rival.result.unit or high > low * _OTHER_SCALE:
+        return True
+    own, other = conditions(bold.result), conditions(rival.result)
+    is_other = any(own[key] != other[key] for key in own.keys() & other.keys() & listed("decisive setting"))
+    return is_other and store.incomparable(bold.result, rival.result)
+
+
+def _faults(scheme: Scheme, table: PrintedTable, store: StoredResults) -> list[Fault]:
+    """None where the bold is mostly not the best, and so means something else."""
+    beaten = sum(bool(each.beaten) for each in scheme.held)
+    sound = len(scheme.held) - beaten
+    if beaten > max(1, sound / 2) or scheme.cost - beaten > sound * _UNEXPLAINED:
+        return []
+    found = (each.fault for each in scheme.held if each.fault)
+    return [each for each in found if not (_is_outside(each, table) or _is_incomparable(each, store))]
 
 
 def _wrong_best(table: PrintedTable, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
@@ -149,27 +171,26 @@ def _wrong_best(table: PrintedTable, store: StoredResults, coverage: Coverage) -
     aside = _stand_aside(plain, table)
     signs = {each: sign for each, sign in signs.items() if table.method_of(each) not in aside}
     scheme = likeliest_scheme(table, signs)
-    faults = [each.fault for each in scheme.held if each.fault and not _is_set_apart(each.fault, table, store)]
-    sound = sum(not each.beaten for each in scheme.held)
-    # Bold that is mostly not the best means something else.
-    if not faults or len(scheme.held) - sound > max(1, sound / 2) or (not sound and scheme.cost > 1):
-        return
-    is_the_rule = sound >= max(_LEAST_OF_A_PROOF, (len(scheme.held) - sound) * _LEAST_OF_A_PROOF)
-    proven = [each for each in faults if is_the_rule and _is_a_contender(each, table, scheme)]
-    faults = list(dict.fromkeys((*proven, *faults)))
-    told = some((_told(each, table, signs[each[0]]) for each in faults), " ", _CASES_NAMED)
-    yield flag_on("wrong_best", told, [each for fault in faults for each in fault], is_proven=bool(proven))
+    if faults := _faults(scheme, table, store):
+        proven = [each for each in faults if _is_proven(each, table, scheme)]
+        faults = list(dict.fromkeys((*proven, *faults)))
+        told = some((_told(each, table, signs[each[0]]) for each in faults), "; ", _CASES_NAMED)
+        yield flag_on("wrong_best", f"{told}.", [each for fault in faults for each in fault], is_proven=bool(proven))
 
 
 def _says_best(table: PrintedTable) -> bool:
     return says("bold", table.caption) and says("best", table.caption) and not says("bold among some", table.caption)
 
 
-def _is_a_contender(fault: Fault, table: PrintedTable, scheme: Scheme) -> bool:
-    """The rival is bold where it wins elsewhere, or the caption promises that it would be."""
+def _is_proven(fault: Fault, table: PrintedTable, scheme: Scheme) -> bool:
+    """The rest of the table keeps the rule, and the rival is bold elsewhere or the caption says it would be."""
     own, rival = map(table.method_of, fault)
-    has_bold = any(each.is_bold for each in rival.entries.values())
-    return has_bold or (_says_best(table) and own.block == rival.block and scheme.is_printed)
+    contest = next(each for each in scheme.held if each.fault == fault)
+    broken = sum(bool(each.beaten) for each in scheme.held)
+    is_the_rule = len(scheme.held) - broken >= broken * _LEAST_OF_A_PROOF and len(contest.bold) == 1
+    may_be_reversed = len(contest.entries) > _LEAST_OF_A_PATTERN and _extreme(contest.entries) == -contest.sign
+    is_promised = _says_best(table) and own.block == rival.block and scheme.is_printed
+    return is_the_rule and not may_be_reversed and (_has_bold(rival) or is_promised)
 
 
 def _told(fault: Fault, table: PrintedTable, sign: int) -> str:
@@ -178,7 +199,7 @@ def _told(fault: Fault, table: PrintedTable, sign: int) -> str:
     heading = f" for {name}" if (name := table.measure_of(bold).name) else ""
     return (
         f"{own} is bold with {bold.text}{heading}, but {rival} has {best.text} ({best.place}), "
-        f"and {'higher' if sign > 0 else 'lower'} is better."
+        f"and {'higher' if sign > 0 else 'lower'} is better"
     )
 
 

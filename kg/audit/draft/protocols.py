@@ -53,17 +53,13 @@ def _measured(cell: Result, key: str, table: DraftTable, store: StoredResults) -
 
 
 def _columns(printed: PrintedTable, key: str) -> Iterator[list[Result]]:
-    """A method that stands under several values is a study of the setting, and each value is then a column.
-
-    Where each row has a value of its own, the values were its names.
-    """
+    """A method that stands under several values is a study of the setting, and each value is then a column."""
     for series in printed.measures:
         column = [each.result for each in series.entries.values() if each.result and competes(each.result)]
         is_study = any(
             len({_value(each, key) for each in own}) > 1 for own in grouped(column, lambda each: each.method_id)
         )
-        if key != "subset" or len({_value(each, key) for each in column}) < len(column):
-            yield from grouped(column, lambda each: _value(each, key)) if is_study else [column]
+        yield from grouped(column, lambda each: _value(each, key)) if is_study else [column]
 
 
 def _is_ranked_apart(sides: Sequence[Sequence[_Measured]], table: DraftTable) -> bool:
@@ -83,7 +79,9 @@ def _mixtures(
     for column in _columns(printed, key):
         known = [found for cell in column if (found := _measured(cell, key, table, store))]
         sides = sorted(grouped(known, lambda each: each.value), key=len)
-        if len(sides) > 1 and store.incomparable(sides[0][0].witness, sides[-1][0].witness):
+        # Subsets that the draft itself prints down a column are the names of its rows.
+        is_listing = key == "subset" and all(each.witness is each.cell for each in known)
+        if len(sides) > 1 and not is_listing and store.incomparable(sides[0][0].witness, sides[-1][0].witness):
             if not _is_ranked_apart(sides, table):
                 yield sides
         elif len(column) > 1 and (
