@@ -1,10 +1,8 @@
 """What the settings of two results say about whether they are one measurement."""
 
-from collections.abc import Hashable
-
 from kg.ask.results import Result
 from kg.audit.word_lists import listed
-from kg.names import setting
+from kg.names import method_name, setting
 from kg.names.sizes import parameter_count
 
 # So that 9B is of like size with 7B, and 13B is not.
@@ -16,13 +14,19 @@ def value_key(key: str, value: str) -> str:
     return named.value.key if named else value
 
 
-def part_of(result: Result) -> Hashable:
+def part_of(result: Result) -> frozenset[tuple[str, str]]:
     """The part of the benchmark. A number for one language is none for the whole, though only it records a language."""
     return frozenset(
         (key, value_key(key, value))
         for key, value in result.protocol.items()
         if key in listed("part setting") and value != "none"
     )
+
+
+def sized_name(result: Result) -> str:
+    """One table has the size in the name, and another in a column of its own."""
+    size = result.settings.get("size") or result.settings.get("parameters")
+    return f"{result.method} {size}" if size and not method_name(result.method).size else result.method
 
 
 def _are_alike(size: float, other: float) -> bool:

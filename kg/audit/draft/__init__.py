@@ -1,18 +1,20 @@
 """What looks wrong in a draft. Nothing is stored."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing
-from kg.ask.results import place_of
 from kg.audit.coverage import Coverage
 from kg.audit.draft.arithmetic import wrong_arithmetic
 from kg.audit.draft.bold import wrong_bests
+from kg.audit.draft.close_wins import wins_within_noise
 from kg.audit.draft.omissions import missing_baselines
 from kg.audit.draft.protocols import mixed_protocols
-from kg.audit.draft.quotations import sources_of, value_mismatches
+from kg.audit.draft.quotations import value_mismatches
 from kg.audit.draft.reading import Draft, read_drafts
+from kg.audit.draft.run_counts import wrong_run_counts
+from kg.audit.draft.runs import numbers_against_runs
 from kg.audit.draft.silencing import without_silenced
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.draft.tables import contradicting_rows
@@ -26,27 +28,16 @@ __all__ = ["check"]
 _NO_STORE = "Not checked: quoted numbers, your runs and the state of the art, since there is no store."
 
 
-def _quotations(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
-    for table in draft.tables if stored.has_store else ():
-        yield from value_mismatches(table, stored)
-        for cell in filter(table.is_quoted, table.results):
-            if sources_of(cell, stored):
-                coverage.checked("quoted number")
-            else:
-                coverage.skipped("quoted number", "the store has no source", place_of(cell))
-
-
-def _omissions(draft: Draft, stored: StoredResults, _: Coverage) -> Iterator[Flag]:
-    return missing_baselines(draft, stored)
-
-
 _CHECKS: Sequence[Callable[[Draft, StoredResults, Coverage], Iterable[Flag]]] = (
     wrong_arithmetic,
-    _quotations,
+    value_mismatches,
+    numbers_against_runs,
+    wrong_run_counts,
+    wins_within_noise,
     wrong_bests,
     mixed_protocols,
     contradicting_rows,
-    _omissions,
+    missing_baselines,
 )
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from kg.ask.listing import grouped
 from kg.ask.results import Result
+from kg.audit.coverage import Coverage
 from kg.audit.draft.bold import competes, lead
 from kg.audit.draft.reading import Draft, DraftTable
-from kg.audit.draft.stored_results import StoredResults, sized_name
+from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, cited, flag, measure
 from kg.audit.numbers import agree, on_scale_of
-from kg.audit.settings import LIKE_SIZE, part_of, size_of
+from kg.audit.settings import LIKE_SIZE, part_of, size_of, sized_name
 from kg.names import could_match, match_stem, method_name
 
 MOST_NAMED = 3
@@ -51,7 +52,7 @@ def _stronger(table: DraftTable, store: StoredResults) -> Iterator[tuple[Result,
         yield from ((each, cell) for each in sorted(found, key=lambda each: -lead(each, cell)))
 
 
-def missing_baselines(draft: Draft, store: StoredResults) -> Iterator[Flag]:
+def missing_baselines(draft: Draft, store: StoredResults, _coverage: Coverage) -> Iterator[Flag]:
     """The few that beat the draft in most columns. One that stands in any of its tables is not missing."""
     shown = {key for each in draft.results for key in store.identities(each)}
     stems = {match_stem(own[0]): own for own in grouped(set(map(sized_name, draft.results)), match_stem)}

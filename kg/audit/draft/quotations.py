@@ -1,48 +1,217 @@
-"""`value_mismatch`: a baseline's number is none of those that its sources give."""
+"""`value_mismatch`: a baseline's number is not the one that its source gives, and whose it is if the store tells."""
 
-from collections.abc import Iterator
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 
+from kg.ask.listing import by_key, grouped
 from kg.ask.results import Result, place_of, printed
-from kg.audit.draft.reading import DraftTable
+from kg.audit.coverage import Coverage
+from kg.audit.draft.matching import LEAST_OF_A_PATTERN, Link, measure_of, stored_column, stored_row
+from kg.audit.draft.matching.labels import Terms
+from kg.audit.draft.matching.likeness import Fit, name_words
+from kg.audit.draft.matching.values import factor_onto, is_telling, shows
+from kg.audit.draft.reading import Draft, DraftTable
+from kg.audit.draft.runs import runs_of
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, cited, flag, measure, some
-from kg.audit.numbers import agree, factors, on_scale_of
-from kg.audit.settings import are_other_models, part_of
+from kg.audit.numbers import agree, rounding
+from kg.audit.settings import part_of, sized_name
+from kg.audit.word_lists import listed
+from kg.extract.tables.measured import UNNAMED_METRIC
+from kg.names import method_name
 
-_SOURCES_NAMED = 3
-
-
-def _under_its_settings(cell: Result, store: StoredResults) -> list[Result]:
-    return [each for each in store.of_method(cell) if factors(each, cell) and not store.incomparable(cell, each)]
-
-
-def sources_of(cell: Result, store: StoredResults) -> list[Result]:
-    """The stored results that the cell may quote."""
-    found = _under_its_settings(cell, store)
-    if not found and (subtasks := store.by_subtask(cell)):
-        return [each for each in subtasks if factors(each, cell) and not are_other_models(each, cell)]
-    if not store.of_method(cell):
-        # No verdict joins two metrics, so one without a name counts only under the very same conditions.
-        unnamed = store.by_unnamed_metric(cell)
-        if len({each.metric_id for each in unnamed}) == 1:
-            found = [each for each in unnamed if (each.split, each.protocol) == (cell.split, cell.protocol)]
-    return [each for each in found if part_of(each) == part_of(cell) and not are_other_models(each, cell)]
+_TEST, _VALIDATION = "test", "val"
+_TOLD = 3
+# Among more methods than this, one has any given number by chance.
+_FEW_METHODS = 30
+_OTHER_SCALE = 4
+_OF_A_UNIT = (1, 100, 0.01)
 
 
-def _told(source: Result, cell: Result) -> str:
+@dataclass(frozen=True, slots=True)
+class _Fault:
+    link: Link
+    origin: Result | None = None
+    """The stored result whose number the cell has."""
+    why: str = ""
+    is_proven: bool = False
+
+
+def _times_off(a: float, b: float) -> float:
+    return max(a / b, b / a)
+
+
+def _kind_of_split(split: str | None) -> str | None:
+    """One source's "dev" is another's "val"."""
+    return _VALIDATION if split in listed("validation set") else split
+
+
+def _splits_in(terms: Terms) -> set[str]:
+    return {str(_kind_of_split(each)) for each in terms & {_TEST, *listed("validation set")}}
+
+
+def _on_split(cell: Result, origin: Result) -> str:
+    return f"{printed(cell)} is its number on {origin.split} ({place_of(origin)})."
+
+
+class _Quotations:
+    def __init__(self, table: DraftTable, stored: StoredResults, by_measure: dict[Hashable, list[Result]]):
+        self._table, self._stored, self._matches, self._by_measure = table, stored, stored.matches, by_measure
+
+    def _others_in_column(self, link: Link) -> list[Result]:
+        return [each for each in self._table.grid.columns[link.at.column[1]].values() if each.id != link.at.cell.id]
+
+    def _agreeing_in_column(self, link: Link) -> list[Link]:
+        return [each for cell in self._others_in_column(link) for each in self._matches.meant(cell) if each.agrees]
+
+    def _other_scale(self, link: Link) -> _Fault | None:
+        """The source's digits, on a scale that the rest of the column is not on."""
+        cell, source = link.at.cell, link.stored
+        others = sorted((each for each in self._others_in_column(link) if each.value > 0), key=lambda each: each.value)
+        if min(cell.value, source.value) <= 0 or not others:
+            return None
+        power = 10.0 ** round(math.log10(cell.value / source.value))
+        if abs(source.value * power - cell.value) > max(rounding(cell), rounding(source) * power):
+            return None
+        usual, is_unit = others[len(others) // 2], power in _OF_A_UNIT
+        factors = (
+            factor_onto(each.stored, each.at.cell)
+            for each in self._agreeing_in_column(link)
+            if (each.stored.source_id, each.stored.unit) == (source.source_id, source.unit)
+        )
+        # A low score of unknown unit is not taken for a fraction.
+        right = source.value * next(factors, factor_onto(source, usual) if source.unit or not is_unit else 1)
+        is_apart = all(_times_off(cell.value, each.value) > _OTHER_SCALE for each in others)
+        is_further = _times_off(cell.value, usual.value) > _times_off(right, usual.value) * _OTHER_SCALE
+        if not is_further or (is_unit and not is_apart):
+            return None
+        why = f"It is on another scale than its column, where it would be {right:.6g}."
+        return _Fault(link, source, why, link.is_sure and is_telling(cell))
+
+    def _split_of_column(self, link: Link) -> str | None:
+        """Where the draft names none: that of the other quoted numbers, or else the test set."""
+        splits = Counter(
+            _kind_of_split(each.stored.split) for each in self._agreeing_in_column(link) if each.stored.split
+        )
+        return splits.most_common(1)[0][0] if splits else _TEST
+
+    def _unnamed_split(self, shown: Sequence[Link]) -> _Fault | None:
+        link, cell = shown[0], shown[0].at.cell
+        if cell.split or not is_telling(cell) or not all(each.stored.split for each in shown):
+            return None
+        said = _splits_in(link.at.near) or _splits_in(link.at.caption)
+        split = min(said) if said else self._split_of_column(link)
+        if len(said) > 1 or any(_kind_of_split(each.stored.split) == split for each in shown):
+            return None
+        twins = (
+            each
+            for each in self._matches.possible(cell)
+            if (stored_row(each.stored), measure_of(each.stored)) == (stored_row(link.stored), measure_of(link.stored))
+        )
+        right = next((each for each in twins if _kind_of_split(each.stored.split) == split), None)
+        return _Fault(right, link.stored, _on_split(cell, link.stored), bool(said) and link.is_sure) if right else None
+
+    def _origin(self, link: Link) -> _Fault | None:
+        """Another split's, size's or method's number."""
+        cell, source = link.at.cell, link.stored
+        on_measure = self._by_measure[measure_of(source)]
+        same = [each for each in on_measure if shows(cell, each)] if is_telling(cell) else []
+        in_column = [each for each in on_measure if stored_column(each) == stored_column(source)]
+        printed_here = {each.method_id for each in self._others_in_column(link)}
+        has = f"{printed(cell)} is"
+        for each in same:
+            if sized_name(each) == sized_name(source) and each.split and source.split and each.split != source.split:
+                return _Fault(link, each, _on_split(cell, each), link.is_sure)
+        for each in same:
+            if sized_name(each) != sized_name(source) and name_words(each.method)[:1] == name_words(source.method)[:1]:
+                kind = (
+                    "size" if method_name(sized_name(each)).size != method_name(sized_name(source)).size else "variant"
+                )
+                why = f"{has} the number of another {kind}, {sized_name(each)} ({place_of(each)})."
+                return _Fault(
+                    link, each, why, link.is_sure and kind == "size" and bool(method_name(sized_name(cell)).size)
+                )
+        for each in same:
+            is_near = len(on_measure) <= _FEW_METHODS or (each in in_column and len(in_column) <= _FEW_METHODS)
+            is_near &= not self._stored.is_read_from_a_paper(each)
+            if each.method_id != source.method_id and (is_near or each.method_id in printed_here):
+                why = f"{has} the number of another method, {sized_name(each)} ({place_of(each)})."
+                return _Fault(link, each, why, link.is_sure and bool(link.in_row or link.in_column))
+        return None
+
+    def _is_copied_from(self, link: Link) -> bool:
+        """Papers differ in ways that no label tells. So the rest of the row must be from that very table."""
+        row = self._matches.row_of(link.at)
+        known = sum(
+            any(other.stored.table_id == link.stored.table_id for other in self._matches.meant(each.cell))
+            for each in row
+        )
+        return link.in_row >= LEAST_OF_A_PATTERN and link.in_row >= 2 * (known - link.in_row) and link.is_sure
+
+    def _is_trusted(self, link: Link, fault: _Fault | None) -> bool:
+        cell, source = link.at.cell, link.stored
+        if self._stored.is_read_from_a_paper(source):
+            is_explained = fault is not None and fault.origin is not None and fault.origin.table_id == source.table_id
+            is_tied = link.is_sure and bool(link.in_row or link.in_column >= LEAST_OF_A_PATTERN)
+            is_only_rounded = agree(cell, source, either_way=True)
+            return not is_only_rounded and (self._is_copied_from(link) or (is_explained and is_tied))
+        if fault:
+            return link.method > Fit.PART or (fault.origin is not None and link.method > Fit.OWN)
+        is_same_measure = (source.benchmark_id, source.metric_id) == (cell.benchmark_id, cell.metric_id)
+        is_only_one = (
+            link.method is Fit.SAME
+            and UNNAMED_METRIC in (cell.metric, source.metric)
+            and len({each.stored.metric_id for each in self._matches.possible(cell)}) == 1
+            and part_of(cell) == part_of(source)
+        )
+        return (link.is_sure or is_only_one) and not (is_same_measure and self._stored.incomparable(cell, source))
+
+    def fault(self, links: Sequence[Link]) -> _Fault | None:
+        links = [each for each in links if not self._stored.is_of_this_paper(each.stored)] or links
+        if links[0].agrees:
+            if any(self._stored.is_read_from_a_paper(each.stored) for each in links):
+                return self._other_scale(links[0])
+            return self._other_scale(links[0]) or self._unnamed_split(links)
+        for link in links:
+            fault = self._other_scale(link) or self._origin(link)
+            if self._is_trusted(link, fault):
+                return fault or _Fault(link)
+        return None
+
+
+def _told(fault: _Fault) -> str:
+    cell, source = fault.link.at.cell, fault.link.stored
     unit = f" as {source.unit}" if source.unit and cell.unit and source.unit != cell.unit else ""
     settings = some((f"{key}={value}" for key, value in source.protocol.items() if len(value) < 30), most=3)
-    return f"{cited(source)}{unit}{f' with {settings}' * bool(settings)}"
+    name = f" for {sized_name(source)}" * (source.method_id != cell.method_id)
+    return (
+        f"{cell.written.method or cell.method} has {printed(cell)} for {measure(source)} ({place_of(cell)}), but the "
+        f"store has {cited(source)}{unit}{name}{f' with {settings}' * bool(settings)}. {fault.why}"
+    ).strip()
 
 
-def value_mismatches(table: DraftTable, store: StoredResults) -> Iterator[Flag]:
-    for cell in filter(table.is_quoted, table.results):
-        sources = sources_of(cell, store)
-        possible = (*_under_its_settings(cell, store), *store.by_unnamed_metric(cell), *sources)
-        if sources and not any(agree(cell, each) for each in possible):
-            nearest = sorted(sources, key=lambda each: abs((on_scale_of(each, cell) or 0) - cell.value))
-            message = (
-                f"{cell.method} has {printed(cell)} for {measure(cell)} ({place_of(cell)}), but the store has "
-                f"{some((_told(each, cell) for each in nearest), '; ', _SOURCES_NAMED)}."
-            )
-            yield flag("value_mismatch", message, [cell, *nearest[:_SOURCES_NAMED]])
+def _flag(faults: Sequence[_Fault], stored: StoredResults) -> Flag:
+    more = f" {len(faults) - _TOLD} more in this row differ." * (len(faults) > _TOLD)
+    cells = [each.link.at.cell for each in faults]
+    evidence = [result for each in faults for result in (each.link.stored, each.origin) if result]
+    is_proven = any(each.is_proven and not stored.is_read_from_a_paper(each.link.stored) for each in faults)
+    return flag("value_mismatch", " ".join(map(_told, faults[:_TOLD])) + more, [*cells, *evidence], is_proven=is_proven)
+
+
+def value_mismatches(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    by_measure = by_key(stored.candidates, measure_of)
+    for table in draft.tables if stored.has_store else ():
+        quotations, faults = _Quotations(table, stored, by_measure), []
+        for cell in table.results:
+            if not table.is_quoted(cell) or runs_of(cell, stored):
+                continue
+            links = stored.matches.meant(cell)
+            fault = quotations.fault(links) if links else None
+            if fault or (links and links[0].agrees):
+                coverage.checked("quoted number")
+                faults += [fault] if fault else []
+            else:
+                coverage.skipped("quoted number", "the store has no source that surely fits", place_of(cell))
+        yield from (_flag(own, stored) for own in grouped(faults, lambda each: each.link.at.row))

@@ -3,16 +3,23 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
-from kg.ask.engine import Engine
+from kg.ask.engine import Engine, objects, subjects
+from kg.ask.repeats import finished_and_averaged
 from kg.ask.results import Result, results_of
 from kg.ask.verdicts import NOT_COMPARABLE, verdicts_on, what_was_measured
+from kg.audit.draft.matching import Matches
+from kg.audit.draft.matching.labels import Terms, terms_of
 from kg.audit.draft.reading import Draft, DraftTable
-from kg.extract.tables.measured import UNNAMED_METRIC
-from kg.names import method_name, metric_name, plain_key
+from kg.audit.settings import sized_name
+from kg.audit.word_lists import listed
+from kg.extract.tables.words import words_in
+from kg.names import method_name
 from kg.rdf.terms import ONTOLOGY, PREFIXES, instance
+from kg.records import RunBy
 from kg.store.catalogue import Location
 from kg.store.protocols import Quads
 
@@ -35,12 +42,6 @@ def _is_the_draft(place: Location, draft: Draft) -> bool:
     return place.source == own.source or place.location == own.location or is_copy
 
 
-def sized_name(result: Result) -> str:
-    """One table has the size in the name, and another in a column of its own."""
-    size = result.settings.get("size") or result.settings.get("parameters")
-    return f"{result.method} {size}" if size and not method_name(result.method).size else result.method
-
-
 def _versions(cell: Result, store: Engine) -> list[str]:
     """The benchmark, and those that differ from it only in that one side names a version."""
     unversioned = store.naming.benchmark(cell.benchmark).version_of
@@ -49,11 +50,11 @@ def _versions(cell: Result, store: Engine) -> list[str]:
     return [cell.benchmark_id, *(row["member"] for row in store.select("members", node=[cell.benchmark_id]))]
 
 
-def _is_subtask(named: Result, narrowed: Result) -> bool:
-    rest = dict(narrowed.protocol)
-    subset = rest.pop("subset", None)
-    is_named = subset is not None and plain_key(subset) == plain_key(named.metric) and not metric_name(subset).facts
-    return is_named and (named.split, named.protocol) == (narrowed.split, rest)
+def _is_printed(name: str, printed: Terms) -> bool:
+    """Whole, by its first word, or by most of its words."""
+    words = words_in(name)
+    is_mostly = 2 * sum(word in printed for word in words) > len(words)
+    return is_mostly or "".join(words) in printed or any(word.isalpha() and word in printed for word in words[:1])
 
 
 class StoredResults:
@@ -61,6 +62,7 @@ class StoredResults:
         self._draft, self._store, self.has_store = draft, store, store is not None
         itself = {PREFIXES["source"] + place.source for place in places if _is_the_draft(place, draft)}
         itself |= {each.source_id for each in draft.results}
+        self._itself, self._formats, self._on_versions = itself, dict[str, str](), set[tuple[str, str]]()
         self._papers = {each.paper for each in draft.results if each.paper}
         self._by_benchmark: dict[str, list[Result]] = {}
         self._by_method: dict[tuple[str, str], list[Result]] = defaultdict(list)
@@ -69,8 +71,62 @@ class StoredResults:
             found = results_of(store, benchmark=_versions(cell, store)) if store else []
             self._by_benchmark[benchmark] = [each for each in found if each.source_id not in itself]
             for each in self._by_benchmark[benchmark]:
+                self._on_versions.add((each.benchmark_id, benchmark))
                 for identity in self.identities(each):
                     self._by_method[benchmark, identity].append(each)
+
+    def _format(self, source: str) -> str:
+        if self._store and source not in self._formats:
+            self._formats[source] = "".join(objects(self._store.graph, source, "format"))
+        return self._formats[source]
+
+    def is_run(self, stored: Result) -> bool:
+        """It may be the author's own measurement. What a paper has published is none."""
+        is_published = stored.paper_id is not None or stored.run_by == RunBy.QUOTED
+        return not is_published and self._format(stored.source_id) in listed("format of runs")
+
+    def is_read_from_a_paper(self, stored: Result) -> bool:
+        """Its names and settings are then a reader's guess."""
+        return self._format(stored.source_id) in listed("format of papers")
+
+    def _under_other_names(self, store: Engine) -> list[Result]:
+        """Those on benchmarks that the draft prints and the reader missed, and those of its methods on any."""
+        draft, graph = self._draft, store.graph
+        labels = {cell.text for table in draft.reading.tables for row in table.rows for cell in row.cells}
+        printed = terms_of([*labels, draft.cast.title, draft.cast.abstract, *(each.caption for each in draft.tables)])
+        benchmarks = {row["benchmark"] for row in store.select("benchmark_names") if _is_printed(row["name"], printed)}
+        ids = {each for benchmark in benchmarks for each in subjects(graph, "benchmark", benchmark)}
+        ids.update(
+            each for method in {cell.method_id for cell in draft.results} for each in subjects(graph, "method", method)
+        )
+        ids -= {each.id for own in self._by_benchmark.values() for each in own}
+        wanted = (
+            each
+            for each in sorted(ids)
+            for source in objects(graph, each, "source")
+            if source not in self._itself and self._format(source) not in listed("format of papers")
+        )
+        return results_of(store, result=wanted)
+
+    @cached_property
+    def candidates(self) -> list[Result]:
+        """All that a cell may stand for, with repeated runs as their mean."""
+        if not self._store:
+            return []
+        named = {each.id: each for own in self._by_benchmark.values() for each in own}
+        return finished_and_averaged(self._store, [*named.values(), *self._under_other_names(self._store)])
+
+    @cached_property
+    def matches(self) -> Matches:
+        return Matches(
+            self._draft,
+            self.candidates,
+            self.is_run,
+            lambda stored, cell: (stored.benchmark_id, cell.benchmark_id) in self._on_versions,
+        )
+
+    def is_of_this_paper(self, stored: Result) -> bool:
+        return stored.paper in self._papers
 
     def identities(self, result: Result) -> list[str]:
         """The method, and then the method with its size if that stands apart."""
@@ -102,15 +158,6 @@ class StoredResults:
         found = self._on_benchmark(cell)
         same = [each for each in found if each.metric_id == cell.metric_id]
         return [each for each in same if each.paper not in self._papers] or same
-
-    def by_unnamed_metric(self, cell: Result) -> list[Result]:
-        """The method's results that may be by the cell's metric, since one side does not name its own."""
-        found = self._on_benchmark(cell)
-        return [each for each in found if (each.metric == UNNAMED_METRIC) != (cell.metric == UNNAMED_METRIC)]
-
-    def by_subtask(self, cell: Result) -> list[Result]:
-        """One table has the metric "Shape" where another has the accuracy on the subset "Shape"."""
-        return [each for each in self._on_benchmark(cell) if _is_subtask(each, cell) or _is_subtask(cell, each)]
 
     def incomparable(self, a: Result, b: Result) -> bool:
         """Whether the two are known to be so. Either may be the draft's or the store's."""

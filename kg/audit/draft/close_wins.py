@@ -1,0 +1,95 @@
+"""`within_noise`: a bold number leads by less than its runs vary."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kg.ask.repeats import noise_between
+from kg.ask.results import Result, place_of, printed
+from kg.audit.coverage import Coverage
+from kg.audit.draft.bold import competes, lead
+from kg.audit.draft.matching.values import as_in, factor_onto
+from kg.audit.draft.reading import Draft, DraftTable
+from kg.audit.draft.runs import runs_of
+from kg.audit.draft.stored_results import StoredResults
+from kg.audit.flags import Flag, flag, measure
+from kg.audit.word_lists import says
+
+
+@dataclass(frozen=True, slots=True)
+class _Win:
+    cell: Result
+    rival: Result
+    gap: float
+    margin: float
+    """Half the width of the gap's 95 percent interval."""
+    runs: tuple[Result, ...] = ()
+    """Empty where the margin is from the printed deviations."""
+
+
+def _by_runs(cell: Result, rival: Result, stored: StoredResults) -> _Win | None:
+    own, other = runs_of(cell, stored), runs_of(rival, stored)
+    if not (own and other and own.agrees and other.agrees) or own.stored.id == other.stored.id:
+        return None
+    factor = factor_onto(other.stored, rival)
+    noise = (
+        noise_between(own.stored, other.stored)
+        if own.stored.unit == other.stored.unit or (own.stored.unit and other.stored.unit)
+        else None
+    )
+    gap = abs(own.stored.value * factor_onto(own.stored, cell) - other.stored.value * factor)
+    return _Win(cell, rival, gap, noise.margin * factor, (own.stored, other.stored)) if noise else None
+
+
+def _by_print(cell: Result, rival: Result, table: DraftTable) -> _Win | None:
+    """A ± of which nothing is said is taken for a deviation, which leaves the least noise."""
+    is_error = says("standard error", table.caption)
+    own, other = (
+        replace(each, runs=each.runs or cell.runs, sd=each.sd or (None if is_error else each.stderr))
+        for each in (cell, rival)
+    )
+    noise = noise_between(own, other) if cell.is_bold and table.is_own(cell) else None
+    return _Win(cell, rival, abs(cell.value - rival.value), noise.margin) if noise else None
+
+
+def _wins(column: Sequence[Result], table: DraftTable, stored: StoredResults) -> Iterator[_Win]:
+    """Each bold number against the nearest plain baseline below it that has a known spread."""
+    has_bold = any(each.is_bold for each in table.results)
+    best = max(column, key=lambda each: lead(each, column[0]))
+    for cell in [each for each in column if each.is_bold] if has_bold else filter(table.is_own, [best]):
+        beaten = [each for each in column if not (each.is_bold or table.is_own(each)) and lead(cell, each) > 0]
+        beaten.sort(key=lambda each: lead(cell, each))
+        if (win := next(filter(None, (_by_runs(cell, each, stored) for each in beaten)), None)) or (
+            beaten and cell is best and (win := _by_print(cell, beaten[0], table))
+        ):
+            yield win
+
+
+def _directed(column: Sequence[Result]) -> list[Result]:
+    """Where no direction is known, bold on the lowest number gives it."""
+    is_lower = min(column, key=lambda each: each.value).is_bold
+    return [replace(each, direction=each.direction or ("lower" if is_lower else "higher")) for each in column]
+
+
+def _flag(close: Sequence[_Win], wins: int) -> Flag:
+    first = min(close, key=lambda each: (not each.runs, each.gap / each.margin))
+    cell, rival = first.cell, first.rival
+    basis = f"the stored runs ({place_of(first.runs[0])})" if first.runs else f"the printed spread of {cell.runs} runs"
+    message = (
+        f"{cell.written.method or cell.method}'s {printed(cell)} for {measure((*first.runs, cell)[0])} is within noise "
+        f"of {rival.written.method or rival.method}'s {printed(rival)}: by {basis}, the gap is "
+        f"{as_in(cell, first.gap)} ± {as_in(cell, first.margin)} at 95 percent."
+        f"{f' That holds for {len(close)} of the {wins} wins that could be tested in this table.' * (len(close) > 1)}"
+    )
+    about = [result for each in (first, *close) for result in (each.cell, each.rival, *each.runs)]
+    return flag("within_noise", message, about)
+
+
+def wins_within_noise(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    for table in draft.tables:
+        columns = [own for column in table.grid.columns if (own := list(filter(competes, column.values())))]
+        wins = [win for column in columns for win in _wins(_directed(column), table, stored)]
+        if says("own test", table.caption):
+            wins = [each for each in wins if each.runs]
+        coverage.checked("win", len(wins))
+        if close := [each for each in wins if each.gap < each.margin]:
+            yield _flag(close, len(wins))

@@ -1,0 +1,50 @@
+"""A printed number against a stored one, which may be a mean that `kg` took."""
+
+from kg.ask.results import Result
+from kg.audit.numbers import agree, decimals, factors, on_scale_of, rounding
+
+_TELLING_DIGITS = 3
+_NEAR = 0.05
+_NEAR_IN_DEVIATIONS = 6
+
+
+def factor_onto(stored: Result, cell: Result) -> float:
+    value = on_scale_of(stored, cell)
+    return value / stored.value if value and stored.value else 1
+
+
+def slack(cell: Result, stored: Result) -> float:
+    """A mean of rounded runs is itself off by their rounding."""
+    return rounding(cell) + min(map(rounding, stored.repeats or [stored])) * factor_onto(stored, cell)
+
+
+def shows(cell: Result, stored: Result) -> bool:
+    if not stored.repeats:
+        return agree(cell, stored)
+    return any(abs(stored.value * factor - cell.value) <= slack(cell, stored) for factor in factors(stored, cell))
+
+
+def distance(cell: Result, stored: Result) -> float:
+    """As a share of the larger."""
+    value = on_scale_of(stored, cell)
+    return 1 if value is None else abs(value - cell.value) / (max(abs(value), abs(cell.value)) or 1)
+
+
+def is_near(cell: Result, stored: Result) -> bool:
+    """So near that it is likely meant for the stored one, where the names leave a doubt."""
+    gap = abs(stored.value - cell.value / factor_onto(stored, cell))
+    return distance(cell, stored) <= _NEAR or gap <= _NEAR_IN_DEVIATIONS * (stored.sd or 0)
+
+
+def is_telling(cell: Result) -> bool:
+    """It has too many digits to equal another number by chance."""
+    return abs(cell.value) * 10.0 ** decimals(cell) >= 10.0 ** (_TELLING_DIGITS - 1)
+
+
+def digits_of(result: Result) -> str:
+    """Equal on every scale."""
+    return f"{abs(result.value):.5e}".partition("e")[0]
+
+
+def as_in(cell: Result, value: float) -> str:
+    return f"{value:.{decimals(cell)}f}"

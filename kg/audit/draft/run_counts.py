@@ -1,0 +1,126 @@
+"""`wrong_run_count`: the draft says "five seeds", and the store has three."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kg.ask.formatting import counted
+from kg.ask.listing import grouped
+from kg.ask.repeats import folds_of
+from kg.ask.results import place_of
+from kg.audit.coverage import Coverage
+from kg.audit.draft.matching import Link
+from kg.audit.draft.reading import Draft, DraftTable
+from kg.audit.draft.runs import runs_of
+from kg.audit.draft.stored_results import StoredResults
+from kg.audit.flags import Flag, flag, measure
+from kg.audit.word_lists import says
+from kg.extract.paper.cast import SENTENCE_END
+from kg.extract.tables.spreads import runs_in
+from kg.names.registry import spellings_of
+
+_LONGEST_SENTENCE = 600
+_CLAUSE_END = re.compile(r"[,;] | and (?=the |we |report|all )")
+_A_TABLE = re.compile(r"\b(?:Tab(?:les?|s?\.)|Fig(?:ures?|s?\.))")
+
+
+@dataclass(frozen=True, slots=True)
+class _Statement:
+    sentence: str
+    counts: frozenset[int]
+
+    def place(self, draft: Draft) -> str:
+        count = min(self.counts)
+        word = "".join(spellings_of("count", "spread_words")[count - 2 : count - 1]) or count
+        found = re.search(rf"(?i)(?<![\w.])(?:{count}|{word})\b(?!\.[0-9])", self.sentence)
+        return draft.place_in_text(self.sentence, found.start() if found else 0)
+
+
+def _counts(sentence: str) -> frozenset[int]:
+    """A clause on the mean counts, though another picks the best checkpoint."""
+    clauses = (each for each in _CLAUSE_END.split(sentence) if says("mean of runs", each))
+    return runs_in(sentence) or frozenset[int]().union(*map(runs_in, clauses))
+
+
+def _statements(*passages: str) -> list[_Statement]:
+    sentences = (each[:_LONGEST_SENTENCE] for passage in passages for each in SENTENCE_END.split(passage))
+    return [_Statement(each, counts) for each in dict.fromkeys(sentences) if (counts := _counts(each))]
+
+
+def _on_table(table: DraftTable, draft: Draft) -> list[_Statement]:
+    """In its caption, and in the sentences that refer to it."""
+    cast = draft.cast
+    places = (at for each in cast.tables if each.locator == table.locator for at in cast.references_to(each))
+    return _statements(table.caption, *(cast.text_of(cast.sentence(at)) for at in places))
+
+
+def _count(link: Link) -> int:
+    return link.stored.runs or 1
+
+
+def _is_counted(link: Link, stored: StoredResults) -> bool:
+    """A mean over folds and seeds may be counted either way, and so may seeds that the store keeps apart."""
+    runs = link.stored
+    if not link.agrees or len(folds_of(runs)) not in (0, runs.runs):
+        return False
+    alike = [each for each in stored.matches.possible(link.at.cell) if each.stored.method_id == runs.method_id]
+    return bool(runs.runs) or ("seed" in runs.settings and len(alike) == 1)
+
+
+def _flag(said: int, links: Sequence[Link], places: Sequence[str], *, is_proven: bool) -> Flag:
+    cell, runs = links[0].at.cell, links[0].stored
+    message = (
+        f"The draft says {said} runs, but {cell.written.method or cell.method}'s number for {measure(runs)} "
+        f"({place_of(cell)}) is that of {counted(runs.runs or 1, 'stored run')} ({place_of(runs)})."
+    )
+    about = [*(each.at.cell for each in links), *(each.stored for each in links)]
+    found = flag(
+        "wrong_run_count", message, about, is_proven=is_proven and bool(runs.repeats), at=next(iter(places), None)
+    )
+    return replace(found, places=tuple(dict.fromkeys((*places, *found.places))))
+
+
+def _wrong(
+    table: DraftTable, links: Sequence[Link], general: Sequence[_Statement], draft: Draft
+) -> Iterator[tuple[int, list[Link], list[_Statement], bool]]:
+    """A count that is said, the cells that belie it, where it is said, and whether it is surely said of them."""
+    near = _on_table(table, draft)
+    counts = frozenset[int]().union(*(each.counts for each in near or general))
+    own = [each for each in links if each.at.table.is_own(each.at.cell)] or links
+    if wrong := [each for each in own if _count(each) not in counts and _count(each) != each.at.cell.runs]:
+        said = wrong[0].at.cell.runs or min(counts, default=0)
+        if said:
+            yield (
+                said,
+                wrong,
+                [each for each in (*near, *general) if said in each.counts],
+                bool(near) and len(counts) == 1,
+            )
+            return
+    stored = set(map(_count, links))
+    belied = [each for each in near if stored.isdisjoint(each.counts)]
+    # The caption is right. The set-up may be about other tables, unless all that say a count say the right one.
+    captions = {count for each in draft.tables for said in _statements(each.caption) for count in said.counts}
+    if not belied and captions <= stored and all(stored.isdisjoint(each.counts) for each in general):
+        belied = list(general)
+    if belied:
+        yield min(belied[0].counts), list(own), belied, False
+
+
+def wrong_run_counts(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    linked = [
+        (table, links)
+        for table in draft.tables
+        if (links := [link for cell in table.results if (link := runs_of(cell, stored)) and _is_counted(link, stored)])
+    ]
+    if not linked:
+        return
+    general = [each for each in _statements(draft.cast.prose) if not _A_TABLE.search(each.sentence)]
+    general = [each for each in general if says("on all results", each.sentence)] or general
+    coverage.checked("run count", sum(bool(general or _on_table(table, draft)) for table, _ in linked))
+    found = [each for table, links in linked for each in _wrong(table, links, general, draft)]
+    for own in grouped(found, lambda each: (each[0], tuple(each[2][:1]))):
+        said, links, statements, is_about_them = own[0]
+        places = [each.place(draft) for each in statements]
+        links = [link for each in own for link in each[1]]
+        yield _flag(said, links, places, is_proven=is_about_them and links[0].is_sure)

@@ -1,0 +1,98 @@
+import pytest
+
+import kg
+
+
+def told(graph, draft):
+    return [(each.code, each.severity, each.message.rpartition(". ")[2]) for each in graph.check(draft)]
+
+
+@pytest.fixture
+def store(add):
+    def store(*rows, benchmark="MMLU"):
+        keys = ("method", "value", "split")
+        add("s.csv", *(dict(zip(keys, row.split(","), strict=False)) | {"benchmark": benchmark} for row in rows))
+
+    return store
+
+
+@pytest.fixture
+def draft(write_table):
+    return lambda *rows, **more: write_table("d.md", "Model,Accuracy", *rows, "Elm,44.0", "Ours,90.0", **more)
+
+
+def test_the_number_of_another_split(graph, store, draft):
+    store("Alder,61.2,test", "Alder,63.4,val")
+    why = "63.4 is its number on val (s.csv, line 3)."
+    assert told(graph, draft("Alder,63.4", caption="Accuracy on MMLU (test).")) == [("value_mismatch", "error", why)]
+    assert told(graph, draft("Alder,63.4")) == [("value_mismatch", "doubt", why)]
+    assert told(graph, draft("Alder,63.4", caption="Accuracy on MMLU (val).")) == []
+
+
+def test_the_rest_of_the_column_tells_an_unnamed_split(graph, store, draft):
+    store("Alder,61.2,test", "Alder,63.4,val", "Birch,51.2,test", "Birch,53.4,val")
+    assert told(graph, draft("Alder,63.4", "Birch,53.4")) == []
+
+
+def test_the_number_of_another_size(graph, store, draft):
+    store("Alder-7B,61.2", "Alder-13B,66.8")
+    why = "66.8 is the number of another size, Alder-13B (s.csv, line 3)."
+    assert told(graph, draft("Alder-7B,66.8")) == [("value_mismatch", "error", why)]
+
+
+def test_the_text_tells_the_size_of_a_bare_name(graph, store, draft):
+    store("Alder-base,61.2", "Alder-large,66.8")
+    assert told(graph, draft("Alder,66.8")) == []
+    caption = "All our experiments use Alder-base.\n\n# Results\n\nAccuracy (%) on MMLU."
+    why = "66.8 is the number of another size, Alder-large (s.csv, line 3)."
+    assert told(graph, draft("Alder,66.8", caption=caption)) == [("value_mismatch", "doubt", why)]
+
+
+def test_the_number_of_another_method(graph, store, draft):
+    store("Alder,61.2", "Birch,58.3", "Elm,44.0")
+    why = "58.3 is the number of another method, Birch (s.csv, line 3)."
+    assert told(graph, draft("Alder,58.3")) == [("value_mismatch", "error", why)]
+
+
+@pytest.mark.parametrize("value", ["0.612", "6.12"])
+def test_a_number_on_another_scale(graph, store, draft, value):
+    store("Alder,61.2")
+    flags = [each for each in graph.check(draft(f"Alder,{value}")) if each.code == "value_mismatch"]
+    assert [each.message.partition("). ")[2] for each in flags] == [
+        "It is on another scale than its column, where it would be 61.2."
+    ]
+
+
+def test_a_low_score_and_a_whole_column_of_percentages_are_on_no_other_scale(graph, store, add, draft):
+    store("Birch,0.5")
+    add("t.csv", {"method": "Alder", "benchmark": "MMLU", "value": "0.612", "unit": "fraction"})
+    assert told(graph, draft("Alder,61.2", "Birch,0.5")) == []
+
+
+def test_a_longer_name_is_another_method(graph, store, draft):
+    store("Alder,61.2")
+    assert told(graph, draft("Alder + gate,62.0")) == []
+
+
+def test_a_benchmark_with_its_subset_in_the_stored_name(graph, store, write_table):
+    store("Alder,61.2", benchmark="MMLU Law")
+    draft = write_table("d.md", "Model,Art,Law", "Alder,61.0,62.1", "Ours,90.0,91.0")
+    (flag,) = graph.check(draft)
+    assert flag.message.startswith("Alder has 62.1 for accuracy on MMLU Law (d.md, line 5), but the store has 61.2")
+
+
+def test_another_version_of_a_benchmark_accuses_nobody(graph, store, draft):
+    store("Alder,61.2", benchmark="Board-v1")
+    assert told(graph, draft("Alder,62.0", caption="Top 1 accuracy on Board-v2.")) == []
+
+
+@pytest.mark.parametrize(("row", "lines"), [("61.2,30.5,77.1", [5]), ("63.0,32.0,77.1", [])])
+def test_a_paper_is_a_source_only_for_a_row_that_was_copied_from_it(graph, write_table, row, lines):
+    paper = (
+        "\\documentclass{article}\\title{Alders}\\begin{document}\\begin{table}\\caption{Accuracy (\\%).}\n"
+        "\\begin{tabular}{lccc}Model & MMLU & GSM8K & PIQA \\\\ \\hline\nAlder & 61.2 & 30.5 & 71.7 \\\\\n"
+        "Birch & 51.2 & 20.5 & 61.7 \\\\\n\\end{tabular}\\end{table}\\end{document}"
+    )
+    graph.ingest(kg.Pasted(paper, "paper.tex"))
+    draft = write_table("d.md", "Model,MMLU,GSM8K,PIQA", f"Alder,{row}", "Ours,90.0,91.0,92.0", caption="Accuracy (%).")
+    assert [each.line for each in graph.check(draft)] == lines
