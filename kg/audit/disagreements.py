@@ -55,6 +55,11 @@ def _is_jitter(a: Result, b: Result) -> bool:
     return min(decimals(a), decimals(b)) >= _UNROUNDED and abs(value - b.value) <= _JITTER * max(1, abs(b.value))
 
 
+def _is_cut_off(a: Result, b: Result) -> bool:
+    """As 0.6096 is in 0.609."""
+    return any(printed(long).startswith(printed(short)) and decimals(short) for long, short in ((a, b), (b, a)))
+
+
 def _scale_between(a: Result, b: Result) -> int | None:
     """10 or 100, where the digits are the same and no unit accounts for it."""
     return next((factor for factor in (10, 100) if 1 in factors(a, b) and are_scaled(a, b, factor)), None)
@@ -63,7 +68,9 @@ def _scale_between(a: Result, b: Result) -> int | None:
 def _differ(a: Result, b: Result, documents: Container[str]) -> bool:
     """Two tables of one document differ in conditions that it need not have named: `two_values` judges those."""
     is_within = a.source_id == b.source_id and a.source_id in documents and not _scale_between(a, b)
-    is_explained = is_within or are_other_models(a, b) or _are_two_submissions(a, b) or _is_jitter(a, b)
+    is_explained = (
+        is_within or are_other_models(a, b) or _are_two_submissions(a, b) or _is_jitter(a, b) or _is_cut_off(a, b)
+    )
     return bool(factors(a, b)) and not agree(a, b, either_way=True) and not is_explained
 
 

@@ -62,6 +62,7 @@ class Entry:
     spread: float | None
     result: Result | None
     cell: Cell | None = None
+    """None for a stored result, which has lost its place among its neighbours."""
 
     @property
     def step(self) -> float:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, grouped
@@ -19,6 +20,7 @@ from kg.names import metric_name
 from kg.rdf.ontology import word_for
 
 _EXAMPLES = 3
+_GAP, _ALIKE = 5, 4
 # A longer table is a board or a log, where one system may well stand under two names.
 _MOST_METHODS = 200
 
@@ -52,10 +54,15 @@ def _named(results: Sequence[Result]) -> str:
     return some((f"{each.method} {cited(each)}" for each in results), most=_EXAMPLES)
 
 
-def _are_just_low(small: Sequence[Result]) -> bool:
-    """A game's score of 0.2 beside 19.7 is no fraction: it is no known proportion, and has one decimal."""
+def _are_fractions(small: Sequence[Result], large: Sequence[Result]) -> bool:
+    """A gap parts them from the others, and a hundredfold closes it.
+
+    A game's score of 0.2 beside 19.7 is no fraction: it is no known proportion, and has one decimal.
+    """
     facts = metric_name(small[0].metric).facts
-    return not (facts and facts.dimension) and max(map(decimals, small)) <= 1
+    low, high = ([abs(each.value) for each in side] for side in (small, large))
+    are_apart = min(high) >= max(low) * _GAP and median(high) / _ALIKE <= median(low) * 100 <= median(high) * _ALIKE
+    return are_apart and (bool(facts and facts.dimension) or max(map(decimals, small)) > 1)
 
 
 def _mixed_scales(results: Sequence[Result], coverage: Coverage) -> Iterator[Flag]:
@@ -64,7 +71,7 @@ def _mixed_scales(results: Sequence[Result], coverage: Coverage) -> Iterator[Fla
         if not any(each.mixed_scales for each in column):
             continue
         small, large = ([each for each in column if (abs(each.value) <= 1) is side] for side in (True, False))
-        if small and large and not _are_just_low(small):
+        if small and large and _are_fractions(small, large):
             few, many = sorted((small, large), key=len)
             message = f"{measure(column[0])} mixes fractions and percentages: {_named(few)} beside {_named(many)}."
             yield flag("mixed_scales", f"{message} State each unit.", [*few, *many[:_EXAMPLES]])

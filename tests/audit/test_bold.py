@@ -44,5 +44,17 @@ def test_the_other_columns_give_the_direction(graph, write_table):
     rows = ["Alder,**1.3**,3.5,5.1,7.2", "Ours,2.2,**3.0**,**5.4**,**6.6**", "Birch,2.9,4.1,6.3,8.8"]
     header = "Model,MMLU,GSM8K,ARC,PIQA"
     assert found(graph.check(write_table("d.md", header, *rows, caption="Results on Board."), metric="Zest")) == [
-        ("wrong_best", "error", 6)
+        ("wrong_best", "doubt", 6)
     ]
+
+
+def test_either_number_of_a_bold_cell_may_be_the_best(check):
+    rows = ["Alder,**61.3/38.5**,58.1/77.2", "Ours,60.2/41.0,**59.4/80.6**"]
+    assert check(*rows, header="Model,MMLU (dev/test),ARC (dev/test)") == []
+
+
+def test_a_small_block_without_bold_is_there_for_reference(graph, tmp_path):
+    rows = r"Giant & 81.0 \\ \midrule Alder & 41.0 \\ Birch & 52.3 \\ Ours & \textbf{65.0} \\"
+    table = rf"\begin{{tabular}}{{ll}} Model & Accuracy \\ \midrule {rows} \end{{tabular}}"
+    (tmp_path / "d.tex").write_text(rf"\begin{{table}}\caption{{Results on MMLU.}}{table}\end{{table}}")
+    assert graph.check(tmp_path / "d.tex") == []

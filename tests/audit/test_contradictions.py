@@ -168,3 +168,21 @@ def test_scores_a_factor_of_ten_apart_are_one_finding(graph):
     )
     assert (flag.code, flag.severity, len(flag.results)) == ("mixed_scales", "error", 4)
     assert "one score on two scales, a factor of 10 apart" in flag.message
+
+
+def test_variants_of_one_system_may_share_some_numbers(check):
+    rows = [f"Alder,{ALDER}", f"Birch,{BIRCH}"]
+    part = f"{ALDER.rpartition(',')[0]},71.44"
+    assert check(table("Accuracy (%).", HEADER, *rows, f"Alder tuned,{part}")) == []
+    assert found(check(table("Accuracy (%).", HEADER, *rows, f"Cedar,{part}"))) == [("copied_row", "doubt", 7)]
+
+
+def test_a_column_that_runs_smoothly_past_1_mixes_no_scales(graph):
+    rows = ["Alder,0.84", "Birch,0.93", "Cedar,1.34", "Damson,11.52"]
+    assert audited(graph, paper=table("Results on KITTI.", "Model,Error", *rows)) == []
+
+
+def test_a_number_that_is_cut_off_does_not_disagree(graph, add):
+    add("a.csv", {"value": "60.96"})
+    add("b.csv", {"value": "60.9"})
+    assert graph.audit() == []

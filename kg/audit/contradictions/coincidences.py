@@ -134,7 +134,11 @@ def _by_heading(line: Line, extra: frozenset[str]) -> dict[frozenset[str], list[
 def _by_headings(first: Line, second: Line, own: frozenset[str], other: frozenset[str]) -> list[Pair]:
     """Headings that are the same, once each table's own words are taken out."""
     left, right = _by_heading(first, own), _by_heading(second, other)
-    alike = [(each, right[key]) for key, each in left.items() if len(each) == len(right[key])]
+    alike = [
+        (each, right[key])
+        for key, each in left.items()
+        if len(each) == len(right[key]) and (each[0].cell or len(each) == 1)
+    ]
     return [pair for both in alike for pair in zip(*both, strict=True)]
 
 
@@ -154,6 +158,6 @@ def aligned(first: Line, second: Line, anchors: Sequence[Pair]) -> list[Pair]:
     measures = [(first.measure(a), second.measure(b)) for a, b in anchors]
     differences = Counter((a.words - b.words, b.words - a.words) for a, b in measures)
     found = [_by_headings(first, second, *each) for each, _ in differences.most_common(_MOST_ALIGNMENTS)]
-    if first.is_row and second.is_row and first.table.methods is first.table.rows:
+    if first.is_row and second.is_row and first.is_method and first.entries[0].cell:
         found.append(_by_places(first, second, mode(b.at - a.at for a, b in measures)))
     return max(found, key=lambda pairs: sum(are_equal(*pair) for pair in pairs))

@@ -62,7 +62,9 @@ def _matches(tables: Sequence[PrintedTable]) -> Iterator[_Match]:
     chances = Chances()
     for first, second, anchors in coincidences(tables):
         is_named = name_key(first.series) == name_key(second.series)
-        if first.table is second.table and not (is_named and first.is_method and not first.is_variant):
+        if first.table is second.table and not (
+            is_named and first.is_method and anchors[0][0].cell and not first.is_variant
+        ):
             continue
         if is_named or len(anchors) > 1:
             pairs = aligned(first, second, anchors)
@@ -145,7 +147,8 @@ def _without_other_systems(witnesses: Mapping[Pair, Sequence[_Match]]) -> Iterat
     by_columns = [
         pair
         for pair, own in witnesses.items()
-        if own and not any(each.is_of_methods or _are_captioned_alike(each) for each in own)
+        if own
+        and not any(each.is_of_methods or (each.first.table.caption and _are_captioned_alike(each)) for each in own)
     ]
 
     def methods(pair: Pair) -> tuple[Series, Series]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import median_low
+from statistics import median, median_low
 
 from kg.ask.listing import grouped
 from kg.ask.results import Result
@@ -29,7 +29,7 @@ _CASES_NAMED = 3
 _MOST_KIN = 30
 _PERCENT = 100
 _LIKE = 1.25
-_OTHER_SCALE = 8
+_OTHER_SCALE = 12
 _UNEXPLAINED = 0.5
 _GREY = re.compile(r"(?i)(?<!cell)(?<!row)color[{:= \"]{1,2}[a-z]{0,5}gr[ae]y")
 _NO_DIRECTION = "the direction is not known; an arrow in the heading or --direction supplies it"
@@ -74,7 +74,7 @@ def _is_misread(own: Column, kin: Sequence[Column], table: PrintedTable) -> bool
     if is_vague and tops[0] > _PERCENT >= median_low(tops):
         return True
     values = [each.value for column in kin for each in column]
-    is_borne_out = _shown_by(kin) == sign and min(values) / _LIKE <= own[0].value <= max(values) * _LIKE
+    is_borne_out = votes[sign] and not votes[-sign] and min(values) / _LIKE <= own[0].value <= max(values) * _LIKE
     is_doubtful = is_vague and len(own) > _LEAST_OF_A_PATTERN and not is_borne_out
     return _extreme(own) == -sign and (votes[-sign] > votes[sign] or is_doubtful)
 
@@ -88,6 +88,15 @@ def _shown_by(columns: Sequence[Column]) -> int:
     return next((way for way in (1, -1) if votes[way] >= _LEAST_OF_A_PATTERN and not votes[-way]), 0)
 
 
+def _sign_shown(own: Column, kin: Sequence[Column], columns: Sequence[Column]) -> int:
+    """By its metric's other columns. Bold on neither extreme is wrong either way, so any columns will then do."""
+    if extreme := _extreme(own):
+        return extreme if _shown_by(kin) == extreme else 0
+    bold, middle = next(each.value for each in own if each.is_bold), median(each.value for each in own)
+    shown = _shown_by(columns[:_MOST_KIN])
+    return _shown_by(kin) or (shown if (bold - middle) * shown >= 0 else 0)
+
+
 def _signs(table: PrintedTable, coverage: Coverage) -> tuple[dict[Entry, int], set[Entry]]:
     """The direction of each cell that competes, and the cells for which it may have been misread."""
     columns = [[each for each in series.entries.values() if _competes(each, table)] for series in table.measures]
@@ -96,7 +105,7 @@ def _signs(table: PrintedTable, coverage: Coverage) -> tuple[dict[Entry, int], s
     for alike in grouped(columns, lambda own: own[0].result and own[0].result.metric_id):
         for own in alike:
             kin = [each for each in alike[:_MOST_KIN] if each is not own]
-            sign = _sign_of(own) or (shown if (shown := _shown_by(kin)) != -_extreme(own) else 0)
+            sign = _sign_of(own) or _sign_shown(own, kin, columns)
             if not sign:
                 coverage.skipped("bold cell", _NO_DIRECTION, next(each.place for each in own if each.is_bold))
                 continue
@@ -190,7 +199,7 @@ def _is_proven(fault: Fault, table: PrintedTable, scheme: Scheme) -> bool:
     is_the_rule = len(scheme.held) - broken >= broken * _LEAST_OF_A_PROOF and len(contest.bold) == 1
     may_be_reversed = len(contest.entries) > _LEAST_OF_A_PATTERN and _extreme(contest.entries) == -contest.sign
     is_promised = _says_best(table) and own.block == rival.block and scheme.is_printed
-    return is_the_rule and not may_be_reversed and (_has_bold(rival) or is_promised)
+    return is_the_rule and not may_be_reversed and bool(_sign_of(fault)) and (_has_bold(rival) or is_promised)
 
 
 def _told(fault: Fault, table: PrintedTable, sign: int) -> str:
