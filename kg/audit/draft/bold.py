@@ -75,7 +75,7 @@ def _is_misread(own: Column, kin: Sequence[Column], table: PrintedTable) -> bool
         return True
     values = [each.value for column in kin for each in column]
     is_borne_out = votes[sign] and not votes[-sign] and min(values) / _LIKE <= own[0].value <= max(values) * _LIKE
-    is_doubtful = is_vague and len(own) > _LEAST_OF_A_PATTERN and not is_borne_out
+    is_doubtful = is_vague and not (is_borne_out and votes[sign] > (result.direction_basis == "inferred"))
     return _extreme(own) == -sign and (votes[-sign] > votes[sign] or is_doubtful)
 
 
@@ -141,7 +141,7 @@ def _is_outside(fault: Fault, table: PrintedTable) -> bool:
         return False
     block = [each for each in table.methods if each.block == rival.block]
     is_apart = own.block != rival.block and len(block) * 2 < len(table.methods) and not any(map(_has_bold, block))
-    is_headed = table.methods is table.columns and len(rival.labels) > 1
+    is_headed = table.methods is table.columns and (len(rival.labels) > 1 or not any(map(str.isalpha, rival.name)))
     return rival.is_marked > own.is_marked or is_apart or is_headed
 
 
