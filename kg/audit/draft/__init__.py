@@ -18,6 +18,7 @@ from kg.audit.draft.runs import numbers_against_runs
 from kg.audit.draft.silencing import without_silenced
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.draft.tables import contradicting_rows
+from kg.audit.draft.text import text_against_tables
 from kg.audit.flags import Flag, gravest_first
 from kg.ingest.inputs import Pasted
 from kg.records import Hints
@@ -29,6 +30,7 @@ _NO_STORE = "Not checked: quoted numbers, your runs and the state of the art, si
 
 
 _CHECKS: Sequence[Callable[[Draft, StoredResults, Coverage], Iterable[Flag]]] = (
+    text_against_tables,
     wrong_arithmetic,
     value_mismatches,
     numbers_against_runs,

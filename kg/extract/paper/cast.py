@@ -229,10 +229,10 @@ class Cast:
                 places[number].append(found.start())
         return places
 
-    def references_to(self, table: Table) -> list[int]:
+    def references_to(self, table: Table, most: int | None = 6) -> list[int]:
         """Where the prose speaks of it."""
         found = _REFERENCE.match(table.caption or "")
-        return self._references.get(table.number or (found[1] if found else ""), [])[:6]
+        return self._references.get(table.number or (found[1] if found else ""), [])[:most]
 
     @cached_property
     def mentions(self) -> list[Mention]:

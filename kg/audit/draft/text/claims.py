@@ -1,0 +1,114 @@
+"""What a sentence claims: that a method beats named rivals, or all, or is the state of the art."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from kg.audit.draft.text.sentences import Sentence, Text
+from kg.audit.draft.text.terms import any_of, has, names_among, phrases, terms_said
+
+_REACH = 25
+
+
+@dataclass(eq=False)
+class Claim:
+    sentence: Sentence
+    start: int
+    words: str
+    """As in "outperforms"."""
+    subject: str
+    rest: str
+    """What follows the words, to the end of their clause."""
+    is_comparative: bool
+
+    @cached_property
+    def clause(self) -> str:
+        return f"{self.subject} {self.words} {self.rest}"
+
+    @cached_property
+    def doer(self) -> str:
+        """In "Alder gains on Birch and outperforms Cedar", Birch is no subject."""
+        last = re.split(r"(?:\band|,) (?=our|the proposed)", self.subject)[-1]
+        first, *others = _patterns()["against"].split(last, maxsplit=1)
+        return first if others and names_among(first[1:]) | {*phrases("own voice").findall(first)} else last
+
+    @cached_property
+    def is_own(self) -> bool:
+        return has("own voice", self.doer) or bool(terms_said(self.doer) & self.sentence.whole.own_names)
+
+    @property
+    def is_of_the_art(self) -> bool:
+        return has("state of the art", f"{self.words} {self.rest}")
+
+    @property
+    def is_hedged(self) -> bool:
+        clause = self.words + phrases("exception").split(self.rest)[0].partition(", and ")[0]
+        is_a_share = re.search(r"\b(?:[0-9]+|two|three|four|five|six) of ", clause) is not None
+        return is_a_share or has("hedge", f"{self.subject[-_REACH:]} {clause}")
+
+    @property
+    def has_exceptions(self) -> bool:
+        return has("exception", self.sentence.text)
+
+    @property
+    def is_on_every_measure(self) -> bool:
+        return _patterns()["everywhere"].search(self.clause) is not None
+
+    @property
+    def is_said_to_be_consistent(self) -> bool:
+        return has("always", self.subject[-_REACH:] + self.rest)
+
+    @property
+    def is_against_all(self) -> bool:
+        return not self.is_comparative or _patterns()["all rivals"].match(self.rest) is not None
+
+    @property
+    def is_against_a_kind(self) -> bool:
+        """As "outperforms the classical methods on all benchmarks" is."""
+        return not self.is_against_all and self.is_on_every_measure and has("rivals", self.rest)
+
+    @property
+    def is_narrowed(self) -> bool:
+        """To rivals of some kind, which a table seldom marks."""
+        is_said = has("some rivals", self.rest) or has("some rivals first", self.subject)
+        return is_said or self.is_against_a_kind or re.search(r"\w-(?:based|free|only|level)\b", self.rest) is not None
+
+    @property
+    def place(self) -> str:
+        return self.sentence.place(self.start)
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    words, art = r"(?:[\w@-]+,? )", any_of("state of the art")
+    patterns = {
+        "comparative": rf"{any_of('beats')}|\b(?:better|higher|superior) {words}{{0,3}}?(?:than|compared (?:to|with))\b",
+        "superlative": rf"{any_of('attains')} {words}{{0,3}}?(?:{art}|{any_of('the best')})|\bnew {art}",
+        "all rivals": rf" ?(?:the |both |of )*{words}{{0,2}}?(?:{art}|{any_of('all rivals')})",
+        "everywhere": (
+            rf"across the board|\b(?:on|in|across|for|under|at) (?:the )?(?:all|every|each|both) {words}{{0,4}}?{any_of('measures')}"
+            r"|\b(?:on|in|across) all(?: of them| \w+)?[.,]"
+        ),
+        "against": f"{any_of('against')}|{any_of('beats')}",
+        "clause": rf"[;:] |\. (?=\()|{any_of('new clause')}",
+    }
+    return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
+
+
+def _claims(sentence: Sentence) -> Iterator[Claim]:
+    text, patterns = sentence.text, _patterns()
+    found = [(each, kind) for kind in ("comparative", "superlative") for each in patterns[kind].finditer(text)]
+    for each, kind in found:
+        subject = patterns["clause"].split(text[: each.start()])[-1]
+        if not subject.strip(" ,") or re.match(r"\W*it\b", subject):
+            subject = text[: each.start()]
+        stop = min((other.start() for other, _ in found if other.start() >= each.end()), default=len(text))
+        rest = patterns["clause"].split(text[each.end() : stop])[0]
+        is_passive = re.search(r"\b(?:is|are|was|were|be|been|being) (?:\w+ )?$", subject) and each[0].endswith("ed")
+        if not is_passive and not phrases("no claim").search(subject) and not text.endswith(("?", ":")):
+            yield Claim(sentence, each.start(), each[0], subject, rest, kind == "comparative")
+
+
+def claims_in(text: Text) -> list[Claim]:
+    return [claim for sentence in text.sentences for claim in _claims(sentence)]

@@ -1,0 +1,137 @@
+"""A claim held against one table: which cells it sets against which."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from kg.audit.draft.bold import competes
+from kg.audit.draft.text.claims import Claim
+from kg.audit.draft.text.sentences import View
+from kg.audit.draft.text.sheets import Score, Sheet
+from kg.audit.draft.text.terms import AVERAGE, Terms, has, names_among, terms_said
+from kg.extract.tables.words import mentions
+
+_HAIR = 0.001
+_FEWEST_TO_RANK = 3
+
+
+class Bout(NamedTuple):
+    score: Score
+    rival: Score
+
+    @property
+    def is_lost(self) -> bool:
+        """By more than rounding, and on one scale."""
+        score, rival = self
+        lead = score.sheet.direction(score.measure) * (rival.value - score.value)
+        is_on_one_scale = max(abs(score.value), abs(rival.value)) < 20 * min(abs(score.value), abs(rival.value))
+        return is_on_one_scale and lead > max(_HAIR * abs(score.value), 2.5 * score.rounding)
+
+
+def is_scored(sheet: Sheet, measure: Hashable) -> bool:
+    """Its direction is known and the bold does not gainsay it, and it is no cost."""
+    scores, sign = sheet.by_measure[measure], sheet.direction(measure)
+    if not sign or any(mentions(role, scores[0].measure_label) for role in ("cost metric", "time", "cost", "change")):
+        return False
+    ranked = sorted(scores, key=lambda each: sign * each.value)
+    return len(ranked) < _FEWEST_TO_RANK or ranked[-1].is_bold or not ranked[0].is_bold
+
+
+@dataclass(eq=False)
+class Contest:
+    claim: Claim
+    view: View
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.view.sheet
+
+    def _named(self, text: str) -> set[int]:
+        """Of "Alder" and "Alder + Birch", only the second is named by "Alder + Birch"."""
+        said, terms = terms_said(text), self.sheet.method_terms
+        found = self.sheet.methods_in(said, names_among(text))
+        return {each for each in found if not any(terms[each] < terms[other] <= said for other in found)}
+
+    @cached_property
+    def _kin(self) -> set[int]:
+        """The own rows, and those with the own method's name in them."""
+        names = self.claim.sentence.whole.own_names
+        return self.sheet.own | {key for key, own in self.sheet.method_terms.items() if own & names}
+
+    @cached_property
+    def named_rivals(self) -> set[int]:
+        """A row that adds to the rival, or to the own method, is not the rival."""
+        if not self.claim.is_comparative:
+            return set()
+        found, said = self._named(self.claim.rest) - self._named(self.claim.doer), terms_said(self.claim.rest)
+        names, terms = names_among(self.claim.rest), self.sheet.method_terms
+        is_whole = {each: terms[each] <= said and (each not in self._kin or terms[each] & names) for each in found}
+        return {each for each in found if is_whole[each] or not (each in self._kin or "+" in self._label(each))}
+
+    def _label(self, method: int) -> str:
+        return self.sheet.by_method[method][0].method_label
+
+    @cached_property
+    def subjects(self) -> set[int]:
+        named, said = self._named(self.claim.doer), terms_said(self.claim.doer)
+        whole = {each for each in named if self.sheet.method_terms[each] <= said}
+        if not self.claim.is_own:
+            return whole if len({self.sheet.method_terms[each] for each in whole}) == 1 else set()
+        given = (own for figure, own in self.view.quoted.items() if figure.end < self.claim.start)
+        if quoted := {each.method for own in given for each in own} & self._kin:
+            return quoted
+        if (exact := whole & self._kin) and self.named_rivals:
+            plain = {each for each in self._kin if "+" not in self._label(each)} - self.named_rivals
+            return exact | (plain if all(len(self.sheet.method_terms[each]) == 1 for each in exact) else set())
+        return self._kin - self.named_rivals
+
+    @cached_property
+    def rivals(self) -> set[int]:
+        claim = self.claim
+        if self.named_rivals or not (claim.is_against_all or claim.is_against_a_kind) or has("ablation", self.sheet.caption):
+            return self.named_rivals
+        if not claim.is_own and not (claim.is_of_the_art or claim.is_on_every_measure):
+            return set()
+        own = [terms for each in self.subjects if (terms := self.sheet.method_terms[each])]
+        others = (key for key, terms in self.sheet.method_terms.items() if not any(terms >= each for each in own))
+        labels = {key: self._label(key) for key in others if key not in self.subjects | self._kin}
+        return {key for key, label in labels.items() if not (label.startswith(("+", "-", "−")) or has("variant", label) or mentions("change", label))}
+
+    @cached_property
+    def said(self) -> Terms:
+        said = terms_said(self.claim.clause)
+        is_everywhere = self.claim.is_on_every_measure or self.claim.is_said_to_be_consistent
+        return said - {AVERAGE} if is_everywhere or self.claim.subject.startswith("Overall") else said
+
+    @cached_property
+    def named_measures(self) -> set[Hashable]:
+        return self.sheet.measures_in(self.said)
+
+    @cached_property
+    def bouts(self) -> list[Bout]:
+        """Each rival meets the subject's best row, in its own block if the subject has a row there."""
+        found = []
+        for measure, scores in self.sheet.by_measure.items() if self.subjects and self.rivals else ():
+            if (self.named_measures and measure not in self.named_measures) or not is_scored(self.sheet, measure):
+                continue
+            sign = self.sheet.direction(measure)
+            own = sorted((each for each in scores if each.method in self.subjects), key=lambda each: sign * each.value)
+            in_block = {each.block: each for each in own if each.is_bold}
+            rivals = (each for each in scores if each.method in self.rivals and each.result and competes(each.result))
+            found += [Bout(in_block.get(each.block, own[-1]), each) for each in rivals if own]
+        return found
+
+    @cached_property
+    def losses(self) -> list[Bout]:
+        return [each for each in self.bouts if each.is_lost]
+
+
+def contests(claim: Claim) -> list[Contest]:
+    """On the tables that the sentence refers to, else on all that it may mean."""
+    sentence = claim.sentence
+    views = [each for each in sentence.views if not each.signs & {"other benchmark named", "other table referred to"}]
+    found = [contest for each in views if (contest := Contest(claim, each)).bouts]
+    if not sentence.tables:
+        found = [each for each in found if each.sheet in sentence.tables_before] or found
+    return [each for each in found if each.named_rivals] or found

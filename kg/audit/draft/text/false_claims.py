@@ -1,0 +1,121 @@
+"""`false_claim`: the text says that a method wins, and the draft's own table has it lose."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kg.ask.listing import grouped
+from kg.audit.coverage import Coverage
+from kg.audit.draft.text.claims import Claim
+from kg.audit.draft.text.contests import Bout, Contest, contests
+from kg.audit.draft.text.sentences import finding
+from kg.audit.draft.text.terms import AVERAGE, has, names_among
+from kg.audit.flags import Flag
+from kg.records import Role
+
+_WORDS_QUOTED = 12
+_FEW_MEASURES = 2
+
+
+class Refuted(NamedTuple):
+    claim: Claim
+    losses: list[Bout]
+    is_proven: bool
+
+
+def _is_set_apart(bout: Bout, contest: Contest) -> bool:
+    """By a mark, by words such as "ensemble", or by a block of its own in which the subject beats nobody."""
+    score, rival = bout
+    if (rival.result and rival.result.mark) or (has("set apart", rival.method_label) and not contest.named_rivals):
+        return True
+    terms = contest.sheet.method_terms
+    if contest.named_rivals and sum(bool(terms[each] & names_among(rival.name)) for each in contest.named_rivals) == 1:
+        return False
+    column = [each for each in contest.bouts if each.rival.measure == rival.measure]
+    in_block = [each for each in column if each.rival.block == rival.block]
+    is_elsewhere = rival.block != score.block and len(in_block) < len(column)
+    return is_elsewhere and (all(each.is_lost for each in in_block) or any(each.rival.block == score.block for each in column))
+
+
+def _is_admitted(bout: Bout, contest: Contest) -> bool:
+    """A sentence beside the claim names the rival as an exception."""
+    sentence = contest.claim.sentence
+    beside = (each for each in sentence.whole.sentences if each.start in sentence.paragraph and each is not sentence)
+    names = names_among(bout.rival.name)
+    return any(names & each.said and has("exception", each.text) for each in beside)
+
+
+def _under_stale_bold(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
+    """The table too takes the loser for the winner, and no other rival is ahead: a number has changed under both."""
+    lost = [each for each in bouts if each.is_lost and each.score.is_bold and not each.rival.is_bold]
+    ahead = {each.rival.method for each in contest.losses if each.score in {one.score for one in lost}}
+    is_tied = contest.view.signs & {"table referred to", "table referred to before", "only table"}
+    is_specific = contest.named_rivals or contest.claim.is_on_every_measure or len(bouts) <= _FEW_MEASURES
+    if len(ahead) != 1 or not (is_tied or is_specific):
+        return []
+    is_rare = len(lost) == 1 and sum(each.is_lost for each in bouts) < len(bouts) / 2
+    is_beside = not (_is_set_apart(lost[0], contest) or contest.claim.is_narrowed)
+    return lost if is_rare or (is_beside and (len(bouts) == 1 or contest.named_rivals)) else []
+
+
+def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
+    """One loss refutes "on all". A plain claim falls on the mean, on a measure that it names, or on every column."""
+    claim, sheet, lost = contest.claim, contest.sheet, [each for each in bouts if each.is_lost]
+    if claim.has_exceptions or _is_set_apart(lost[0], contest) or _is_admitted(lost[0], contest):
+        return []
+    if claim.is_narrowed and not contest.named_rivals:
+        return []
+    if claim.is_on_every_measure or (claim.is_said_to_be_consistent and sheet in claim.sentence.tables):
+        return lost
+    named = {sheet.measure_terms[each] & contest.said for each in contest.named_measures}
+    means = [each for each in bouts if AVERAGE in sheet.measure_terms[each.score.measure] - sheet.topic]
+    is_listed = 0 < len(contest.named_measures) == len(named)
+    return lost if is_listed else [each for each in means or bouts if all(one.is_lost for one in means or bouts)]
+
+
+def _is_meant(contest: Contest, held: Sequence[Contest]) -> bool:
+    """The claim is on this table: it names nothing else, and no other table could bear it out."""
+    sentence, signs = contest.claim.sentence, contest.view.signs
+    if contest.view.is_elsewhere(Role.METRIC) or names_among(contest.claim.rest) - contest.sheet.terms - {"sota"}:
+        return len(sentence.whole.sheets) == 1 and not sentence.named[Role.METRIC] and "stranger named" not in signs
+    if contest.claim.is_on_every_measure and (contest.sheet in sentence.tables or "benchmark named" in signs):
+        return True
+    is_alone = len(held) == 1 and bool(contest.named_rivals or "benchmark named" in signs)
+    return "only table" in signs or is_alone or (contest.sheet in sentence.tables and len(held) == 1)
+
+
+def _refuting(contest: Contest, held: Sequence[Contest]) -> Iterator[Bout]:
+    for bouts in grouped(contest.bouts, lambda each: each.rival.method):
+        if any(each.is_lost for each in bouts):
+            stale = _under_stale_bold(contest, bouts)
+            yield from stale or (_against_the_words(contest, bouts) if _is_meant(contest, held) else ())
+
+
+def refuted(claims: Iterable[Claim], coverage: Coverage) -> Iterator[Refuted]:
+    for claim in (each for each in claims if not each.is_hedged):
+        held = contests(claim)
+        coverage.checked("claim", bool(held))
+        for contest in held:
+            if losses := list(_refuting(contest, held)):
+                is_plain = len(contest.named_rivals) == len(contest.subjects) == len(held) == 1
+                yield Refuted(claim, losses, is_plain and len(contest.sheet.by_measure) == len(losses))
+
+
+def told(found: Sequence[Refuted]) -> Iterator[Flag]:
+    """The claims that one table refutes are one finding."""
+    for same in grouped(found, lambda each: each.losses[0].score.sheet):
+        claim, losses, is_proven = max(same, key=lambda each: (each.is_proven, each.claim.is_on_every_measure))
+        score, rival = max(losses, key=lambda each: abs(each.score.value - each.rival.value))
+        others = len({each.score.measure for each in losses}) - 1
+        also = f" It is also behind in {others} other column{'s' * (others > 1)}." * bool(others)
+        message = (
+            f'The text says "{_quoted(claim)}", but {score.name} has {score.text} and {rival.name} has '
+            f"{rival.text}{score.under} ({rival.place}).{also}"
+        )
+        places = [claim.place, *(each.claim.place for each in same)]
+        scores = [rival, score, *(each.rival for one in same for each in one.losses)]
+        yield finding("false_claim", message, places, scores, is_proven=is_proven)
+
+
+def _quoted(claim: Claim) -> str:
+    words = f"{claim.words}{claim.rest}".replace(" ¶", "").removesuffix("and ").rstrip(" .,(").split()
+    return " ".join(words[:_WORDS_QUOTED]) + "…" * (len(words) > _WORDS_QUOTED)

@@ -1,0 +1,150 @@
+"""`text_mismatch`: the text gives a score, and the cell of which it speaks has another."""
+
+import re
+from collections.abc import Iterable, Iterator
+from heapq import nlargest
+from statistics import fmean
+from typing import NamedTuple
+
+from kg.ask.listing import grouped
+from kg.audit.coverage import Coverage
+from kg.audit.draft.text.figures import Figure
+from kg.audit.draft.text.sentences import Sentence, Text, View, finding
+from kg.audit.draft.text.sheets import Score
+from kg.audit.draft.text.terms import has, terms_said
+from kg.audit.draft.text.weights import FOR_A_SCORE, weigh
+from kg.audit.flags import Flag
+from kg.extract.paper.cast import CITED
+
+_NEAR, _FAR = 0.03, 0.12
+_LEAST, _SURE, _LEAD = 3.5, 8.0, 3.0
+_TELLING_DIGITS = 4
+_MOST_WEIGHED = 60
+
+
+class Match(NamedTuple):
+    """A cell that a number of the text may mean."""
+
+    sentence: Sentence
+    figure: Figure
+    score: Score
+    signs: frozenset[str]
+
+    @property
+    def weight(self) -> float:
+        return weigh(FOR_A_SCORE, self.signs)
+
+
+def _on_scale(score: Score, figure: Figure) -> float:
+    """A table may have a fraction where the text has a percentage, or the reverse."""
+    value = abs(score.value)
+    return value * 100 if value <= 1 < figure.value else value / 100 if figure.value <= 1 < value else value
+
+
+def _agrees(figure: Figure, score: Score) -> bool:
+    value = _on_scale(score, figure)
+    rounding = score.rounding * (value / abs(score.value) if score.value else 1)
+    return figure.gives(value, rounding if rounding > figure.step else 0)
+
+
+def _around(view: View, figure: Figure, share: float) -> list[Score]:
+    """The cells within that share of the figure, on any scale."""
+    scales = (1, 0.01) if figure.value > 1 else (1, 100)
+    spans = (((figure.value * (1 - share) - figure.step) * n, (figure.value * (1 + share) + figure.step) * n) for n in scales)
+    return [each for span in spans for each in view.sheet.between(*span)]
+
+
+def _signs(view: View, figure: Figure, score: Score) -> Iterator[str]:
+    """What the sentence's other numbers say."""
+    yield from view.sentence.signs
+    others = [own for other, own in view.quoted.items() if other.text != figure.text and not other.is_gain]
+    in_row = sum(any(each.method == score.method for each in own) for own in others)
+    in_column = any(each.column == score.column for own in others for each in own)
+    yield from ("number in row", "two numbers in row")[:in_row]
+    yield from ["number in column"] * in_column
+    if not all(others):
+        yield "other numbers not in table"
+    gains = [each for each in view.sentence.figures if each.is_gain and each.digits > 1]
+    column = view.sheet.by_column[score.column]
+    for name, value in (("gain follows from cell", score.value), ("gain follows from text", figure.value)):
+        if any(abs(abs(value - each.value) - gain.value) < gain.step / 2 for gain in gains for each in column):
+            yield name
+
+
+def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
+    sentence, value = view.sentence, _on_scale(score, figure)
+    beside, slip = sentence.beside(figure), figure.slip_from(value)
+    said, sheet = terms_said(beside), view.sheet
+    is_apart = not (sheet.method_terms[score.method] & said or (score.is_own and has("own voice", beside)))
+    signs = {
+        "swapped digits": slip == "swapped digits",
+        "four digits swapped": slip == "swapped digits" and figure.digits >= _TELLING_DIGITS,
+        "measure beside": score.measure in view.measures and bool(sheet.measure_terms[score.measure] & said - sheet.topic),
+        "one digit": slip == "one digit",
+        "far": abs(value - figure.value) > _NEAR * value,
+        "other precision": figure.decimals != score.decimals or value != abs(score.value),
+        "few digits": figure.digits < _TELLING_DIGITS - 1,
+        "many digits": figure.digits >= _TELLING_DIGITS,
+        "cell given nearby": sentence.whole.times_given(score.text, sentence.paragraph) > 0,
+        "cell given in the section": sentence.whole.times_given(score.text, sentence.whole.cast.section(sentence.start)) > 0,
+        "cell given elsewhere": sentence.whole.times_given(score.text) > 0,
+        "number repeated": sentence.whole.times_given(figure.text) > 1,
+        "other name beside": is_apart and (CITED in beside or bool(sentence.names & said)),
+        "stranger beside": bool(sentence.names & said - sheet.terms),
+    }
+    return {name for name, holds in signs.items() if holds}
+
+
+def near_misses(sentence: Sentence, figure: Figure) -> Iterator[Match]:
+    found = []
+    for view in (each for each in sentence.views if each.subjects):
+        given = [each for own in view.quoted.values() for each in own]
+        columns = {each.column for each in given}
+        near = (each for each in _around(view, figure, _FAR) if each.method in view.subjects or each.column in columns)
+        found += [(view, each) for each in near if each.result and each not in given and not _agrees(figure, each)]
+    for view, score in nlargest(_MOST_WEIGHED, found, key=lambda each: weigh(FOR_A_SCORE, each[0].signs_of(each[1]))):
+        signs = (*view.signs_of(score), *_signs(view, figure, score), *_signs_of_a_slip(view, figure, score))
+        yield Match(sentence, figure, score, frozenset(signs))
+
+
+def agreeing(sentence: Sentence, figure: Figure) -> Iterator[Match]:
+    for view in sentence.views:
+        equal = (each for each in _around(view, figure, 0) if _agrees(figure, each))
+        for score in sorted(equal, key=lambda each: each.method not in view.subjects)[:_MOST_WEIGHED]:
+            yield Match(sentence, figure, score, frozenset((*view.signs_of(score), *_signs(view, figure, score))))
+
+
+def _is_derived(figure: Figure, score: Score) -> bool:
+    """A mean of the row or the column, or a number in a remark or a caption."""
+    sheet = score.sheet
+    lines = sheet.by_method[score.method], sheet.by_measure[score.measure]
+    around = " ".join((sheet.caption, *(cell.text for row in sheet.table.rows for cell in row.cells if "(" in cell.text)))
+    is_mean = any(figure.gives(fmean(each.value for each in own)) for own in lines)
+    return is_mean or figure.text in re.findall(r"[0-9]+\.[0-9]+", around)
+
+
+def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Match | None:
+    equal = list(agreeing(sentence, figure))
+    best = max(near_misses(sentence, figure), key=lambda each: each.weight, default=None)
+    least = max([_LEAST, *(max(each.weight, _LEAST - 2) + _LEAD + 2 * (figure.digits >= _TELLING_DIGITS) for each in equal)])
+    if best and best.weight >= least and not _is_derived(figure, best.score):
+        is_a_hair = abs(_on_scale(best.score, figure) - figure.value) < 1.5 * figure.step
+        coverage.checked("score in the text")
+        return None if is_a_hair else best
+    coverage.checked("score in the text", bool(equal and figure.decimals))
+    return None
+
+
+def mismatches(text: Text, coverage: Coverage) -> list[Match]:
+    figures = ((one, each) for one in text.sentences for each in one.figures if not (each.is_gain or each.is_rough))
+    return [found for sentence, figure in figures if (found := _fault(sentence, figure, coverage))]
+
+
+def told(found: Iterable[Match]) -> Iterator[Flag]:
+    """A wrong number that the text repeats is one finding."""
+    for same in grouped(found, lambda each: each.figure.text):
+        best = max(same, key=lambda each: each.weight)
+        score = best.score
+        message = f"The text gives {best.figure.text}, but {score.name} has {score.text}{score.under} ({score.place})."
+        places = [each.sentence.place(each.figure.start) for each in same]
+        yield finding("text_mismatch", message, places, [score], is_proven=best.weight >= _SURE)

@@ -1,0 +1,242 @@
+"""A draft's sentences, and the tables, methods and measures of which each speaks."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from kg.audit.draft.reading import Draft
+from kg.audit.draft.text.figures import Figure, figures_in
+from kg.audit.draft.text.sheets import Score, Sheet, own_names, sheets_of
+from kg.audit.draft.text.terms import AVERAGE, Terms, any_of, has, phrases, names_among, terms_of, terms_said
+from kg.audit.flags import Flag, flag
+from kg.audit.word_lists import listed
+from kg.extract.paper.cast import CITED, SENTENCE_END, names_in
+from kg.records import Role
+
+_LONGEST_SENTENCE = 900
+_LONGEST_LOOK_BACK = 2500
+_LONGEST_OBJECT = 90
+_IN_A_LIST = 6
+_LARGE_TABLE = 100
+
+
+class Text:
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.cast = draft, draft.cast
+        self.sheets = sheets_of(draft)
+        self.own_names = own_names(self.sheets, self.cast.title)
+
+    @cached_property
+    def sentences(self) -> list["Sentence"]:
+        prose, abstract = self.cast.prose, self.cast.abstract
+        found = [] if abstract[:80] in prose else [Sentence(self, each, 0) for each in SENTENCE_END.split(abstract)]
+        start = 0
+        for end, following in (*(each.span() for each in SENTENCE_END.finditer(prose)), (len(prose), 0)):
+            found.append(Sentence(self, prose[start:end], start))
+            start = following
+        return [each for each in found if len(each.text) <= _LONGEST_SENTENCE]
+
+    @cached_property
+    def _references(self) -> list[tuple[int, Sheet]]:
+        found = ((at, sheet) for sheet in self.sheets for at in self.cast.references_to(sheet.table, most=None))
+        return sorted(found, key=lambda each: each[0])
+
+    def referred_to(self, start: int, stop: int) -> set[Sheet]:
+        first, last = (bisect_left(self._references, at, key=lambda each: each[0]) for at in (start, stop))
+        return {sheet for _, sheet in self._references[first:last]}
+
+    @cached_property
+    def printed(self) -> set[str]:
+        return {each.text for sheet in self.sheets for each in sheet.scores}
+
+    def times_given(self, number: str, within: range | None = None) -> int:
+        return sum(within is None or at in within for at in self.cast.numbers.get(number, ()))
+
+    @cached_property
+    def benchmarks(self) -> Terms:
+        """Those of the tables, as the reader names them."""
+        counts = Counter(each.benchmark for each in self.draft.results)
+        return frozenset().union(*map(names_among, counts))
+
+
+@dataclass(eq=False)
+class Sentence:
+    whole: Text
+    text: str
+    start: int
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures_in(self.text)
+
+    @cached_property
+    def said(self) -> Terms:
+        return terms_said(self.text)
+
+    @cached_property
+    def paragraph(self) -> range:
+        return self.whole.cast.paragraph(self.start)
+
+    @cached_property
+    def is_on_own_work(self) -> bool:
+        return has("own voice", self.text) or bool(self.said & self.whole.own_names)
+
+    @cached_property
+    def tables(self) -> set[Sheet]:
+        """Those that it refers to, or else its paragraph does."""
+        end, referred = self.start + len(self.text), self.whole.referred_to
+        return referred(self.start, end) or referred(self.paragraph.start, end) or referred(end, self.paragraph.stop)
+
+    @cached_property
+    def tables_before(self) -> set[Sheet]:
+        """Those that its section has just referred to."""
+        start = max(self.whole.cast.section(self.start).start, self.start - _LONGEST_LOOK_BACK)
+        return self.whole.referred_to(start, self.start)
+
+    @cached_property
+    def named(self) -> dict[Role, list[Terms]]:
+        """The benchmarks and the metrics that it names."""
+        found = list(names_in(self.text))
+        return {
+            role: [terms_of(each.text) | {*terms_of(each.text.replace(" ", "-"))} for each in found if each.role is role]
+            for role in (Role.BENCHMARK, Role.METRIC)
+        }
+
+    @cached_property
+    def names(self) -> Terms:
+        """Of methods, as far as their spelling tells: "ResNet" and "T5" are, and "Table" is not."""
+        found = (each.text for each in names_in(self.text) if not each.role)
+        words = (word for each in found for word in each.split() if re.search(r"[A-Za-z].*[A-Z0-9]", word))
+        return terms_of(" ".join(words)) - self.whole.own_names
+
+    @cached_property
+    def conditions(self) -> Terms:
+        """Words such as "without", after which a number may be of a run that no table has."""
+        return terms_of(" ".join(phrases("other condition").findall(self.text)))
+
+    @cached_property
+    def signs(self) -> set[str]:
+        """For and against its numbers' being those of any table."""
+        whole, paragraph = self.whole, self.whole.cast.text_of(self.paragraph)
+        beside = {each for each in re.findall(r"[0-9]+\.[0-9]+", paragraph) if each not in self.text and len(each) > 3}
+        found = len(beside & whole.printed)
+        signs = {
+            "own voice": self.is_on_own_work,
+            "on others' work": CITED in self.text and not self.is_on_own_work,
+            "figure referred to": not self.tables and has("figure", paragraph[:_LONGEST_LOOK_BACK]),
+            "in the abstract": self.text in whole.cast.abstract,
+            "a trial": has("trial", self.text),
+            "a loss": has("loss", self.text),
+            "reported by others": has("reported by others", self.text),
+            "a setting": re.search(r"[^\W\d][0-9]? ?= ?[0-9]", self.text) is not None,
+            "a win": has("beats", self.text) or has("state of the art", self.text) or has("the best", self.text),
+            "numbers nearby in tables": found > len(beside) / 2,
+            "numbers nearby not in tables": found < len(beside) / 2,
+        }
+        return {name for name, holds in signs.items() if holds}
+
+    @cached_property
+    def against(self) -> str:
+        """What follows words such as "than"."""
+        ends = (each.end() for each in re.finditer(f"{any_of('against')}|{any_of('beats')}", self.text, re.IGNORECASE))
+        return "; ".join(re.split(r"\bby\b|\bour\b|[;:]", self.text[at : at + _LONGEST_OBJECT])[0] for at in ends)
+
+    def beside(self, figure: Figure) -> str:
+        """The words between the numbers before and after it. Those of a list share theirs."""
+        start = max((each.end for each in self.figures if each.end + _IN_A_LIST < figure.start), default=0)
+        stop = min((each.start for each in self.figures if each.start > figure.end + _IN_A_LIST), default=None)
+        return self.text[start:stop]
+
+    @cached_property
+    def views(self) -> list["View"]:
+        return [View(self, sheet) for sheet in self.whole.sheets]
+
+    def place(self, offset: int = 0) -> str:
+        return self.whole.draft.place_in_text(self.text, offset)
+
+
+@dataclass(eq=False)
+class View:
+    """What a sentence says of one table."""
+
+    sentence: Sentence
+    sheet: Sheet
+
+    @cached_property
+    def methods(self) -> set[int]:
+        return self.sheet.methods_in(self.sentence.said, names_among(self.sentence.text))
+
+    @cached_property
+    def rivals(self) -> set[int]:
+        against = self.sentence.against
+        return self.sheet.methods_in(terms_said(against), names_among(against))
+
+    @cached_property
+    def measures(self) -> set[Hashable]:
+        return self.sheet.measures_in(self.sentence.said)
+
+    @cached_property
+    def quoted(self) -> dict[Figure, list[Score]]:
+        """The cells that each of the sentence's scores equals."""
+        figures = (each for each in self.sentence.figures if each.decimals)
+        return {one: self.sheet.between(one.value, one.value) for one in figures}
+
+    @cached_property
+    def subjects(self) -> set[int]:
+        """The methods of which it may give a number: named ones, the own ones, and those with a number that it gives."""
+        given = {each.method for figure, own in self.quoted.items() if figure.digits > 2 for each in own}
+        is_referred_to = self.sheet in self.sentence.tables
+        return self.methods | given | (self.sheet.own if self.sentence.is_on_own_work or is_referred_to else set())
+
+    def is_elsewhere(self, role: Role) -> bool:
+        """The sentence names benchmarks, or metrics, and the table has none of them."""
+        named = [own for own in self.sentence.named[role] if not own <= listed("any metric")]
+        return bool(named) and not any(own & self.sheet.terms for own in named)
+
+    @cached_property
+    def signs(self) -> set[str]:
+        """For and against the sentence's being on this table."""
+        sentence, sheet = self.sentence, self.sheet
+        benchmarks = sentence.whole.benchmarks.union(*sentence.named[Role.BENCHMARK]) & sentence.said
+        signs = {
+            "table referred to": sheet in sentence.tables,
+            "table referred to before": not sentence.tables and sheet in sentence.tables_before,
+            "other table referred to": bool(sentence.tables) and sheet not in sentence.tables,
+            "only table": len(sentence.whole.sheets) == 1,
+            "benchmark named": bool(benchmarks & sheet.terms),
+            "other benchmark named": bool(benchmarks) and not benchmarks & sheet.terms,
+            "other metric named": self.is_elsewhere(Role.METRIC),
+            "stranger named": bool(sentence.names - sheet.terms),
+            "large table": len(sheet.scores) > _LARGE_TABLE,
+        }
+        return {name for name, holds in signs.items() if holds}
+
+    def signs_of(self, score: Score) -> set[str]:
+        """For and against the sentence's being on this cell, its numbers aside."""
+        sentence, is_few = self.sentence, len(self.measures) <= len(self.sentence.figures)
+        is_named = score.method in self.methods or (score.is_own and sentence.is_on_own_work)
+        signs = {
+            "measure named": score.measure in self.measures and is_few,
+            "measure among those named": score.measure in self.measures and not is_few,
+            "other measure named": bool(self.measures) and score.measure not in self.measures,
+            "only measure": not self.measures and len(self.sheet.by_column) == 1,
+            "average": AVERAGE in self.sheet.measure_terms[score.measure],
+            "method named": is_named,
+            "method named in full": is_named and self.sheet.method_terms[score.method] <= sentence.said,
+            "other method named": not is_named and (bool(self.methods) or sentence.is_on_own_work),
+            "own method": score.is_own,
+            "best of its own": score.is_own and sentence.is_on_own_work and score in self.sheet.best_own,
+            "one of many named": is_named and len(self.methods if score.method in self.methods else self.sheet.own) > 3,
+            "bold": score.is_bold,
+            "other condition": bool(sentence.conditions - self.sheet.terms),
+        }
+        return {name for name, holds in signs.items() if holds} | self.signs
+
+
+def finding(code: str, message: str, places: Sequence[str], scores: Sequence[Score], *, is_proven: bool) -> Flag:
+    """The places in the text come first. A printed number may be none of the results."""
+    found = flag(code, message, [each.result for each in scores if each.result], is_proven=is_proven, at=places[0])
+    return replace(found, places=tuple(dict.fromkeys((*places, *(each.place for each in scores)))))

@@ -1,0 +1,135 @@
+"""`not_state_of_the_art`: the text claims it, and the store has a better result that is no newer than the draft."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from kg.ask.baselines import within_limits
+from kg.ask.evidence import column_key, differ
+from kg.ask.listing import by_key, grouped
+from kg.ask.results import Result, place_of
+from kg.audit.coverage import Coverage
+from kg.audit.draft.bold import competes
+from kg.audit.draft.stored_results import StoredResults
+from kg.audit.draft.text.claims import Claim
+from kg.audit.draft.text.contests import Contest, is_scored
+from kg.audit.draft.text.sentences import Text, finding
+from kg.audit.draft.text.sheets import Score
+from kg.audit.draft.text.terms import has, terms_of
+from kg.audit.flags import Flag, cited, measure
+from kg.audit.numbers import agree, on_scale_of
+from kg.audit.settings import part_of
+
+_MOST_NAMED = 3
+_TELLING_DIGITS = 3
+_SHARED_BASELINES = 2
+
+
+class Beaten(NamedTuple):
+    claims: list[Claim]
+    score: Score
+    better: Result
+    lead: float
+
+
+def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
+    """The subject's best score on each measure that a claim may mean, unless its own table already has it behind."""
+    found: dict[Score, list[Claim]] = {}
+    for claim in claims:
+        for view in (each for each in claim.sentence.views if "other benchmark named" not in each.signs):
+            contest, sheet = Contest(claim, view), view.sheet
+            for key in (each for each in contest.named_measures or sheet.by_measure if is_scored(sheet, each)):
+                ranked = sorted(sheet.by_measure[key], key=lambda each: -sheet.direction(key) * each.value)
+                best = next((each for each in ranked if each.method in contest.subjects and each.result), None)
+                if best and (best.is_bold or best.value == ranked[0].value):
+                    found.setdefault(best, []).append(claim)
+    return {score: own for score, own in found.items() if not has("ablation", score.sheet.caption)}
+
+
+class _Store:
+    def __init__(self, text: Text, stored: StoredResults) -> None:
+        self._text, self._stored = text, stored
+        self._columns = by_key(stored.candidates, column_key)
+        self._by_value = by_key(stored.candidates, lambda each: each.value)
+
+    def _linked(self, column: Sequence[Score]) -> set[Hashable]:
+        """Stored columns with the numbers of this one's baselines are on its measure, whatever they call it."""
+        shared = {
+            (column_key(each), score.value)
+            for score in column
+            if len(score.text.replace(".", "").lstrip("0")) >= _TELLING_DIGITS
+            for each in self._by_value.get(score.value, ())
+            if terms_of(each.method) & terms_of(score.method_label)
+        }
+        return {key for key, own in by_key(shared, lambda each: each[0]).items() if len(own) >= _SHARED_BASELINES}
+
+    def _by_name(self, cell: Result, column: Sequence[Score]) -> Iterator[Result]:
+        """Not from a table that scores the shared baselines differently."""
+        printed = {each.result.method_id: each.result for each in column if each.result and not each.is_own}
+        found = (each for each in self._stored.on_measure(cell) if part_of(each) == part_of(cell))
+        for own in grouped(found, column_key):
+            differing = [differ(each, printed[each.method_id]) for each in own if each.method_id in printed]
+            if not (differing and all(differing)):
+                yield from (each for each in own if not self._stored.incomparable(cell, each))
+
+    def rivals_of(self, score: Score) -> list[Result]:
+        """The stored results on its measure up to the draft's date, less those that the draft shows or owns."""
+        assert score.result
+        cell, column, paper = score.result, score.sheet.by_measure[score.measure], self._text.draft.reading.paper
+        linked = [own for key in self._linked(column) for own in self._columns[key]]
+        # Where the names agree, so can the verdict. Else it would only say that they differ.
+        named = {each.id for each in self._stored.on_measure(cell) if part_of(each) == part_of(cell)}
+        linked = [each for each in linked if each.id not in named or not self._stored.incomparable(cell, each)]
+        own = {each.result.method_id for each in column if each.result and each.is_own}
+        found = [
+            each
+            for each in (*linked, *self._by_name(cell, column))
+            if competes(each) and each.method_id not in own and not terms_of(each.method) & self._text.own_names
+            if not self._stored.is_of_this_paper(each) and not any(one.result and _is_shown(each, one.result) for one in column)
+        ]
+        return within_limits(found, None, paper.date if paper else None)[0]
+
+
+def _is_shown(stored: Result, cell: Result) -> bool:
+    return stored.method_id == cell.method_id or agree(stored, cell)
+
+
+def _lead(stored: Result, score: Score) -> float:
+    """As a share of the score. A low number of unknown unit is not taken for a fraction."""
+    assert score.result
+    value = on_scale_of(stored, score.result) if stored.unit else stored.value
+    sign = score.sheet.direction(score.measure)
+    if value is None or (abs(value) <= 1) != (abs(score.value) <= 1) or not score.value:
+        return 0
+    return 0 if stored.direction == ("lower" if sign > 0 else "higher") else sign * (value - score.value) / abs(score.value)
+
+
+def beaten_claims(text: Text, claims: Sequence[Claim], stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+    claims = [each for each in claims if each.is_of_the_art and not each.is_narrowed and not has("rival on a par", each.clause)]
+    claimed = _claimed(claims) if stored.has_store else {}
+    if not claimed:
+        return
+    store = _Store(text, stored)
+    rivals = {score: found for score in claimed if (found := store.rivals_of(score))}
+    if not rivals:
+        first = next(iter(claimed.values()))[0]
+        coverage.skipped("state-of-the-art claim", "the store has no other method's comparable result", first.place)
+    coverage.checked("state-of-the-art claim", len({claim for score in rivals for claim in claimed[score]}))
+    beaten = [Beaten(claimed[score], score, each, _lead(each, score)) for score, own in rivals.items() for each in own]
+    # Of a measure that several tables print, the draft's best number counts.
+    unbeaten = {each.better.id for each in beaten if each.lead <= 0}
+    beaten = [each for each in beaten if each.better.id not in unbeaten]
+    for same in grouped(beaten, lambda each: each.better.benchmark_id)[:_MOST_NAMED]:
+        nearest = (min(own, key=lambda each: each.lead) for own in grouped(same, lambda each: each.better.id))
+        yield _told(max(nearest, key=lambda each: each.lead), len({each.better.method_id for each in same}) - 1)
+
+
+def _told(beaten: Beaten, others: int) -> Flag:
+    claims, score, better, _ = beaten
+    also = f" It has {others} more method{'s' * (others > 1)} ahead." * bool(others)
+    message = (
+        f"The text claims the state of the art, but {better.method} has {cited(better, with_paper=True)} for "
+        f"{measure(better)}, against {score.text} for {score.name}.{also}"
+    )
+    found = finding("not_state_of_the_art", message, [each.place for each in claims], [score], is_proven=False)
+    return replace(found, places=(*found.places, place_of(better)), results=(better.id,))
