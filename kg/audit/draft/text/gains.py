@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
-from itertools import combinations
+from itertools import combinations, islice
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,11 +14,12 @@ from kg.audit.draft.text.figures import Figure
 from kg.audit.draft.text.sentences import Sentence, Text, View, finding
 from kg.audit.draft.text.sheets import Score
 from kg.audit.draft.text.terms import AVERAGE, has, names_among
-from kg.audit.draft.text.weights import FOR_A_GAIN, weigh
-from kg.audit.flags import Flag
+from kg.audit.draft.text.weights import FOR_A_GAIN, surplus, weigh
+from kg.audit.flags import Flag, some
 from kg.extract.paper.cast import CITED
 
-_LEAST, _SURE, _LEAD = 6.0, 11.0, 2.5
+_LEAST, _SURE, _LEAD = 6.8, 10.0, 3.0
+_CLEAR_LEAD = 1.5
 _NEAR, _FAR = 1.5, 3
 _MOST_SUBJECTS = 150
 _MOST_PAIRS = 600
@@ -153,7 +154,7 @@ def _signs_of_a_slip(figure: Figure, pair: Pair, gap: Gap) -> Iterator[str]:
     yield from filter(None, [figure.slip_from(gap.value)])
     ratio = max(gap.value, figure.value) / max(min(gap.value, figure.value), figure.step)
     yield from ["far"] * (ratio > _NEAR) + ["very far"] * (ratio > _FAR)
-    yield from ["few digits"] * (figure.digits < 2) + ["many digits"] * (figure.digits > 2)
+    yield from ["few digits"] * (figure.digits < 2 and figure.decimals < pair.score.decimals) + ["many digits"] * (figure.digits > 2)
     if gap.form == ABSOLUTE and figure.decimals != pair.score.decimals - 2 * (gap.margin > pair.score.rounding * 50):
         yield "other precision"
 
@@ -179,6 +180,7 @@ class Gains:
     def _signs(self, figure: Figure, pair: Pair) -> set[str]:
         count, others = len(self._in_line(figure, pair)), len(self._lines) - 1
         signs = {"gain in line": count, "two gains in line": count > 1, "other gains do not follow": count < others / 2}
+        signs["no gain follows"] = others and not count and "one score given" not in pair.signs
         return pair.signs | pair.view.sentence.signs | {name for name, holds in signs.items() if holds}
 
     def _how_it_follows(self, figure: Figure, pair: Pair, gap: Gap) -> set[str]:
@@ -216,27 +218,49 @@ def _is_derived(figure: Figure, pair: Pair) -> bool:
     return figure.gives(fmean(each.score.value - each.rival.value for each in shared), pair.gaps[0].margin)
 
 
-def wrong_gains(text: Text, coverage: Coverage) -> Iterator[Miss]:
-    for sentence in text.sentences:
-        gains = Gains(sentence)
-        for figure in gains.figures:
-            explained = max((weigh(FOR_A_GAIN, each) for each in gains.explanations(figure)), default=None)
-            best = max(gains.misses(figure), key=lambda each: each.weight, default=None)
-            least = _LEAST if explained is None else max(_LEAST, explained + _LEAD)
-            is_wrong = best is not None and best.weight >= least and not _is_derived(figure, best.pair)
-            coverage.checked("gain in the text", is_wrong or (explained or 0) > _LEAD)
-            if best and is_wrong:
-                yield best
+class Fault(NamedTuple):
+    miss: Miss
+    is_proven: bool
 
 
-def told(found: Iterable[Miss]) -> Iterator[Flag]:
-    for same in grouped(found, lambda each: each.figure.text):
-        figure, pair, gap, _ = best = max(same, key=lambda each: each.weight)
+def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Fault | None:
+    explained = [weigh(FOR_A_GAIN, each) for each in gains.explanations(figure)]
+    misses = sorted(gains.misses(figure), key=lambda each: -each.weight)
+    weight = surplus(FOR_A_GAIN, misses[0].signs, is_short_draft=text.is_short) if misses else 0
+    if weight < _LEAST or any(misses[0].weight < each + _LEAD for each in explained):
+        coverage.checked("gain in the text", max(explained, default=0) > (0 if text.is_short else _LEAD))
+        return None
+    coverage.checked("gain in the text")
+    best = misses[0]
+    likely = [each for each in misses if each.weight > best.weight - _CLEAR_LEAD]
+    if _is_derived(figure, best.pair) or any(abs(each.gap.value - figure.value) < 1.5 * figure.step for each in likely):
+        return None
+    is_clear = len({frozenset((each.pair.score.value, each.pair.rival.value)) for each in likely}) == 1
+    return Fault(best, is_clear and weight >= _SURE and all(best.weight >= each + 2 * _LEAD for each in explained))
+
+
+def wrong_gains(text: Text, coverage: Coverage) -> Iterator[Fault]:
+    for gains in map(Gains, text.sentences):
+        yield from filter(None, (_fault(gains, each, text, coverage) for each in gains.figures))
+
+
+def _right(figure: Figure, pair: Pair, gap: Gap) -> str:
+    """In percent too, where the text's number is nearer to that."""
+    relative = (each for each in pair.gaps if each.form == RELATIVE and figure.is_percent and gap.form == ABSOLUTE)
+    nearest = min((gap, *islice(relative, 1)), key=lambda each: abs(each.value - figure.value))
+    return ", or ".join(f"{each.value:.{max(figure.decimals, 1)}f}{each.form}" for each in dict.fromkeys((gap, nearest)))
+
+
+def told(found: Iterable[Fault]) -> Iterator[Flag]:
+    """A wrong gain that the text repeats is one finding, and so are the wrong gains of one sentence."""
+    repeated = [sorted(own, key=lambda each: -each.miss.weight) for own in grouped(found, lambda each: each.miss.figure.text)]
+    for together in grouped(repeated, lambda own: own[0].miss.pair.view.sentence):
+        ((figure, pair, gap, _), is_proven), *_ = same = max(together, key=lambda own: own[0].miss.weight)
         score, rival = pair.score, pair.rival
-        right = f"{gap.value:.{max(figure.decimals, 1)}f}{gap.form}"
+        others = some(own[0].miss.figure.text for own in together if own is not same)
         message = (
             f"The text gives a difference of {figure.text}, but {score.name} has {score.text} and {rival.name} has "
-            f"{rival.text}{score.under} ({score.place}), which makes {right}."
-        )
-        places = [each.pair.view.sentence.place(each.figure.start) for each in same]
-        yield finding("wrong_gain", message, places, [score, rival], is_proven=best.weight >= _SURE)
+            f"{rival.text}{score.under} ({score.place}), which makes {_right(figure, pair, gap)}."
+        ) + f" Check {others} too." * bool(others)
+        places = pair.view.sentence.whole.places_of(figure, [each.miss.pair.view.sentence for each in same])
+        yield finding("wrong_gain", message, places, [score, rival], is_proven=is_proven)

@@ -12,14 +12,17 @@ from kg.audit.draft.text.figures import Figure
 from kg.audit.draft.text.sentences import Sentence, Text, View, finding
 from kg.audit.draft.text.sheets import Score
 from kg.audit.draft.text.terms import has, terms_said
-from kg.audit.draft.text.weights import FOR_A_SCORE, weigh
+from kg.audit.draft.text.weights import FOR_A_SCORE, surplus, weigh
 from kg.audit.flags import Flag
 from kg.extract.paper.cast import CITED
 
+_BEFORE_A_RIVALS = re.compile(r"\b(?:from|vs\.?|v\.s\.|versus|against|compared (?:to|with)) $")
 _NEAR, _FAR = 0.03, 0.12
-_LEAST, _SURE, _LEAD = 3.5, 8.0, 3.0
+_LEAST, _SURE, _LEAD = 7.0, 10.0, 4.0
+_LIKELY = 1.5
+_CLEAR_LEAD = 1.5
 _TELLING_DIGITS = 4
-_MOST_WEIGHED = 60
+_MOST_WEIGHED = 40
 
 
 class Match(NamedTuple):
@@ -33,6 +36,11 @@ class Match(NamedTuple):
     @property
     def weight(self) -> float:
         return weigh(FOR_A_SCORE, self.signs)
+
+
+class Fault(NamedTuple):
+    match: Match
+    is_proven: bool
 
 
 def _on_scale(score: Score, figure: Figure) -> float:
@@ -88,6 +96,8 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
         "cell given nearby": sentence.whole.times_given(score.text, sentence.paragraph) > 0,
         "cell given in the section": sentence.whole.times_given(score.text, sentence.whole.cast.section(sentence.start)) > 0,
         "cell given elsewhere": sentence.whole.times_given(score.text) > 0,
+        "a rival's number": score.is_own and _BEFORE_A_RIVALS.search(sentence.text, 0, figure.start) is not None,
+        "of another kind": abs(value - figure.value) > _NEAR * value and not slip and "a loss" in sentence.signs,
         "number repeated": sentence.whole.times_given(figure.text) > 1,
         "other name beside": is_apart and (CITED in beside or bool(sentence.names & said)),
         "stranger beside": bool(sentence.names & said - sheet.terms),
@@ -123,28 +133,42 @@ def _is_derived(figure: Figure, score: Score) -> bool:
     return is_mean or figure.text in re.findall(r"[0-9]+\.[0-9]+", around)
 
 
-def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Match | None:
+def _explains(equal: Match, miss: Match) -> bool:
+    """A cell with the very number does, unless it is an unlikely one or the sentence's other numbers rule it out."""
+    is_likely = equal.score.value == equal.figure.value and equal.weight >= _LIKELY
+    is_ruled_out = "number in row" in miss.signs - equal.signs and "other measure named" not in miss.signs
+    lead = _LEAD + 2 * (equal.figure.digits >= _TELLING_DIGITS)
+    return (is_likely and not is_ruled_out) or miss.weight < equal.weight + lead
+
+
+def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | None:
     equal = list(agreeing(sentence, figure))
-    best = max(near_misses(sentence, figure), key=lambda each: each.weight, default=None)
-    least = max([_LEAST, *(max(each.weight, _LEAST - 2) + _LEAD + 2 * (figure.digits >= _TELLING_DIGITS) for each in equal)])
-    if best and best.weight >= least and not _is_derived(figure, best.score):
-        is_a_hair = abs(_on_scale(best.score, figure) - figure.value) < 1.5 * figure.step
-        coverage.checked("score in the text")
-        return None if is_a_hair else best
-    coverage.checked("score in the text", bool(equal and figure.decimals))
-    return None
+    misses = sorted(near_misses(sentence, figure), key=lambda each: -each.weight)
+    weight = surplus(FOR_A_SCORE, misses[0].signs, is_short_draft=sentence.whole.is_short) if misses else 0
+    if weight < _LEAST or any(_explains(each, misses[0]) for each in equal):
+        coverage.checked("score in the text", bool(equal and figure.decimals))
+        return None
+    coverage.checked("score in the text")
+    best = misses[0]
+    likely = [each.score for each in misses if each.weight > best.weight - _CLEAR_LEAD]
+    if _is_derived(figure, best.score) or any(abs(_on_scale(each, figure) - figure.value) < 1.5 * figure.step for each in likely):
+        return None
+    is_plain = sentence.whole.is_short or bool(best.signs & {"swapped digits", "one digit", "two numbers in row"})
+    return Fault(best, is_plain and not equal and weight >= _SURE and len({each.value for each in likely}) == 1)
 
 
-def mismatches(text: Text, coverage: Coverage) -> list[Match]:
+def mismatches(text: Text, coverage: Coverage) -> list[Fault]:
     figures = ((one, each) for one in text.sentences for each in one.figures if not (each.is_gain or each.is_rough))
-    return [found for sentence, figure in figures if (found := _fault(sentence, figure, coverage))]
+    found = (fault for sentence, figure in figures if (fault := _fault(sentence, figure, coverage)))
+    # Two numbers of a sentence cannot both mean one cell.
+    rivals = grouped(found, lambda each: (each.match.sentence, each.match.score))
+    return [max(own, key=lambda each: each.match.weight) for own in rivals]
 
 
-def told(found: Iterable[Match]) -> Iterator[Flag]:
+def told(found: Iterable[Fault]) -> Iterator[Flag]:
     """A wrong number that the text repeats is one finding."""
-    for same in grouped(found, lambda each: each.figure.text):
-        best = max(same, key=lambda each: each.weight)
-        score = best.score
-        message = f"The text gives {best.figure.text}, but {score.name} has {score.text}{score.under} ({score.place})."
-        places = [each.sentence.place(each.figure.start) for each in same]
-        yield finding("text_mismatch", message, places, [score], is_proven=best.weight >= _SURE)
+    for same in grouped(found, lambda each: each.match.figure.text):
+        (_, figure, score, _), is_proven = max(same, key=lambda each: each.match.weight)
+        message = f"The text gives {figure.text}, but {score.name} has {score.text}{score.under} ({score.place})."
+        places = same[0].match.sentence.whole.places_of(figure, [each.match.sentence for each in same])
+        yield finding("text_mismatch", message, places, [score], is_proven=is_proven)

@@ -21,6 +21,7 @@ _LONGEST_LOOK_BACK = 2500
 _LONGEST_OBJECT = 90
 _IN_A_LIST = 6
 _LARGE_TABLE = 100
+_SHORT_DRAFT = 8000
 
 
 class Text:
@@ -52,6 +53,16 @@ class Text:
     def printed(self) -> set[str]:
         return {each.text for sheet in self.sheets for each in sheet.scores}
 
+    @property
+    def is_short(self) -> bool:
+        return len(self.cast.prose) < _SHORT_DRAFT or not self.cast.is_paper
+
+    def places_of(self, figure: Figure, among: Sequence["Sentence"]) -> list[str]:
+        """In those sentences, and then wherever else the text gives a number of so many digits."""
+        sentences = (*among, *(self.sentences if figure.digits > 2 else ()))
+        found = ((one, each) for one in sentences for each in one.figures)
+        return [one.place(each.start) for one, each in found if (each.text, each.is_gain) == (figure.text, figure.is_gain)]
+
     def times_given(self, number: str, within: range | None = None) -> int:
         return sum(within is None or at in within for at in self.cast.numbers.get(number, ()))
 
@@ -74,7 +85,7 @@ class Sentence:
 
     @cached_property
     def said(self) -> Terms:
-        return terms_said(self.text)
+        return terms_said(self.text.removeprefix("Overall,"))
 
     @cached_property
     def paragraph(self) -> range:
@@ -223,7 +234,7 @@ class View:
             "measure among those named": score.measure in self.measures and not is_few,
             "other measure named": bool(self.measures) and score.measure not in self.measures,
             "only measure": not self.measures and len(self.sheet.by_column) == 1,
-            "average": AVERAGE in self.sheet.measure_terms[score.measure],
+            "average": (not self.measures or AVERAGE in sentence.said) and AVERAGE in self.sheet.measure_terms[score.measure],
             "method named": is_named,
             "method named in full": is_named and self.sheet.method_terms[score.method] <= sentence.said,
             "other method named": not is_named and (bool(self.methods) or sentence.is_on_own_work),

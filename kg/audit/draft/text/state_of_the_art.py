@@ -49,8 +49,9 @@ def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
 class _Store:
     def __init__(self, text: Text, stored: StoredResults) -> None:
         self._text, self._stored = text, stored
-        self._columns = by_key(stored.candidates, column_key)
-        self._by_value = by_key(stored.candidates, lambda each: each.value)
+        found = {each.id: each for cell in text.draft.results for each in stored.on_measure(cell)}.values()
+        self._columns = by_key(found, column_key)
+        self._by_value = by_key(found, lambda each: each.value)
 
     def _linked(self, column: Sequence[Score]) -> set[Hashable]:
         """Stored columns with the numbers of this one's baselines are on its measure, whatever they call it."""
@@ -85,7 +86,7 @@ class _Store:
             each
             for each in (*linked, *self._by_name(cell, column))
             if competes(each) and each.method_id not in own and not terms_of(each.method) & self._text.own_names
-            if not self._stored.is_of_this_paper(each) and not any(one.result and _is_shown(each, one.result) for one in column)
+            if not any(one.result and _is_shown(each, one.result) for one in column)
         ]
         return within_limits(found, None, paper.date if paper else None)[0]
 

@@ -1,11 +1,18 @@
 """How much each sign says that a sentence speaks of a cell, or of the gap between two."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cache
 
 from kg.names.registry import rows
 
 FOR_A_SCORE, FOR_A_GAIN = "score", "gain"
+
+_FOR_A_SHORT_DRAFT = 2.5
+_FOR_A_WARNING = 1.5
+_WARNINGS = {
+    FOR_A_SCORE: {"a trial", "a setting", "other benchmark named", "a rival's number", "of another kind"},
+    FOR_A_GAIN: {"few digits", "other benchmark named", "no gain follows", "very far"},
+}
 
 
 @cache
@@ -15,3 +22,13 @@ def _weights(kind: str) -> dict[str, float]:
 
 def weigh(kind: str, signs: Iterable[str]) -> float:
     return sum(_weights(kind).get(each, 0) for each in signs)
+
+
+def surplus(kind: str, signs: Set[str], *, is_short_draft: bool) -> float:
+    """The weight by which a finding is judged.
+
+    Papers have far fewer slips than were planted, so a sign of another meaning counts for more than was fitted. A short
+    draft, however, tells of few experiments besides those of its tables.
+    """
+    warnings = len(_WARNINGS[kind] & signs)
+    return weigh(kind, signs) + (-_FOR_A_WARNING * warnings if warnings else _FOR_A_SHORT_DRAFT * is_short_draft)
