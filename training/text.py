@@ -55,7 +55,10 @@ def _slip(figure: Figure) -> str | None:
             stale = figure.value * (1 + _random.choice((1, 1, -1)) * _random.uniform(least, most))
             digits = list(f"{stale:.{figure.decimals}f}")
         text = "".join(digits)
-        if len(text) == len(figure.text) and 2.5 * figure.step < abs(float(text) - figure.value) < 1.5 * most * figure.value:
+        if (
+            len(text) == len(figure.text)
+            and 2.5 * figure.step < abs(float(text) - figure.value) < 1.5 * most * figure.value
+        ):
             return text
     return None
 
@@ -63,7 +66,9 @@ def _slip(figure: Figure) -> str | None:
 def _planted(sentence: Sentence, figure: Figure) -> Iterator[tuple[Sentence, Figure]]:
     """While the caller looks at it, the prose has the slip in the number's place."""
     if slip := _slip(figure):
-        changed = Sentence(sentence.whole, sentence.text[: figure.start] + slip + sentence.text[figure.end :], sentence.start)
+        changed = Sentence(
+            sentence.whole, sentence.text[: figure.start] + slip + sentence.text[figure.end :], sentence.start
+        )
         changed.signs = sentence.signs
         numbers, at = sentence.whole.cast.numbers, sentence.start + figure.start
         before = {each: numbers.get(each, []) for each in (figure.text, slip)}
@@ -96,7 +101,9 @@ def examples_in(draft: Draft) -> Iterator[Example]:
         for figure in gains.figures:
             yield _on_a_gain(gains, figure)
             likely = (each for each in gains.exact[figure] if each.signs & {"method named", "one score given"})
-            if figure.digits > 1 and (meant := {(each.score, each.rival) for each in likely if not each.signs & against}):
+            if figure.digits > 1 and (
+                meant := {(each.score, each.rival) for each in likely if not each.signs & against}
+            ):
                 yield from (_on_a_gain(Gains(changed), slip, meant) for changed, slip in _planted(sentence, figure))
 
 

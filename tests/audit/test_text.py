@@ -202,6 +202,6 @@ def test_an_incomparable_result_is_no_rival(check, publish):
 @pytest.mark.parametrize(("date", "count"), [("2020-01-01", 0), ("2022-01-01", 1)])
 def test_only_results_up_to_the_drafts_date_count(graph, publish, write_table, date, count):
     publish(("Kite", "68.0"))
-    front = f"---\ntitle: Finch\ndate: {date}\narxiv: {date[2:4]}01.00001\nabstract: Finch sets a new state of the art.\n---"
+    front = f"---\ndate: {date}\n---\n\nFinch sets a new state of the art."
     draft = write_table("d.md", "Model,GQA,TextVQA,POPE", *ROWS, caption=f"{front}\n\nAccuracy (%).")
     assert sum(each.code == "not_state_of_the_art" for each in graph.check(draft)) == count

@@ -82,12 +82,15 @@ class Claim:
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
     words, art = r"(?:[\w@-]+,? )", any_of("state of the art")
+    every, measures = "(?:all|every|each|both)", any_of("measures")
     patterns = {
-        "comparative": rf"{any_of('beats')}|\b(?:better|higher|superior) {words}{{0,3}}?(?:than|compared (?:to|with))\b",
+        "comparative": (
+            rf"{any_of('beats')}|\b(?:better|higher|superior) {words}{{0,3}}?(?:than|compared (?:to|with))\b"
+        ),
         "superlative": rf"{any_of('attains')} {words}{{0,3}}?(?:{art}|{any_of('the best')})|\bnew {art}",
         "all rivals": rf" ?(?:the |both |of )*{words}{{0,2}}?(?:{art}|{any_of('all rivals')})",
         "everywhere": (
-            rf"across the board|\b(?:on|in|across|for|under|at) (?:the )?(?:all|every|each|both) {words}{{0,4}}?{any_of('measures')}"
+            rf"across the board|\b(?:on|in|across|for|under|at) (?:the )?{every} {words}{{0,4}}?{measures}"
             r"|\b(?:on|in|across) all(?: of them| \w+)?[.,]"
         ),
         "against": f"{any_of('against')}|{any_of('beats')}",

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from kg.audit.draft.bold import competes
 from kg.audit.draft.text.claims import Claim
-from kg.audit.draft.text.sentences import View
 from kg.audit.draft.text.sheets import Score, Sheet
 from kg.audit.draft.text.terms import AVERAGE, Terms, has, names_among, terms_said
+from kg.audit.draft.text.views import View, views_of
 from kg.extract.tables.words import mentions
 
 _HAIR = 0.001
@@ -89,14 +89,22 @@ class Contest:
     @cached_property
     def rivals(self) -> set[int]:
         claim = self.claim
-        if self.named_rivals or not (claim.is_against_all or claim.is_against_a_kind) or has("ablation", self.sheet.caption):
+        if (
+            self.named_rivals
+            or not (claim.is_against_all or claim.is_against_a_kind)
+            or has("ablation", self.sheet.caption)
+        ):
             return self.named_rivals
         if not claim.is_own and not (claim.is_of_the_art or claim.is_on_every_measure):
             return set()
         own = [terms for each in self.subjects if (terms := self.sheet.method_terms[each])]
         others = (key for key, terms in self.sheet.method_terms.items() if not any(terms >= each for each in own))
         labels = {key: self._label(key) for key in others if key not in self.subjects | self._kin}
-        return {key for key, label in labels.items() if not (label.startswith(("+", "-", "−")) or has("variant", label) or mentions("change", label))}
+        return {
+            key
+            for key, label in labels.items()
+            if not (label.startswith(("+", "-", "−")) or has("variant", label) or mentions("change", label))
+        }
 
     @cached_property
     def said(self) -> Terms:
@@ -130,7 +138,9 @@ class Contest:
 def contests(claim: Claim) -> list[Contest]:
     """On the tables that the sentence refers to, else on all that it may mean."""
     sentence = claim.sentence
-    views = [each for each in sentence.views if not each.signs & {"other benchmark named", "other table referred to"}]
+    views = [
+        each for each in views_of(sentence) if not each.signs & {"other benchmark named", "other table referred to"}
+    ]
     found = [contest for each in views if (contest := Contest(claim, each)).bouts]
     if not sentence.tables:
         found = [each for each in found if each.sheet in sentence.tables_before] or found

@@ -23,9 +23,10 @@ class Refuted(NamedTuple):
 
 
 def _is_set_apart(bout: Bout, contest: Contest) -> bool:
-    """By a mark, by words such as "ensemble", or by a block of its own in which the subject beats nobody."""
+    """By words such as "ensemble" in its name or for its mark, or by a block of its own in which the subject beats nobody."""
     score, rival = bout
-    if (rival.result and rival.result.mark) or (has("set apart", rival.method_label) and not contest.named_rivals):
+    legend = f"{contest.sheet.caption} {rival.result.note if rival.result else ''}" if rival.is_marked else ""
+    if not contest.named_rivals and has("set apart", f"{rival.method_label} {legend}"):
         return True
     terms = contest.sheet.method_terms
     if contest.named_rivals and sum(bool(terms[each] & names_among(rival.name)) for each in contest.named_rivals) == 1:
@@ -33,7 +34,9 @@ def _is_set_apart(bout: Bout, contest: Contest) -> bool:
     column = [each for each in contest.bouts if each.rival.measure == rival.measure]
     in_block = [each for each in column if each.rival.block == rival.block]
     is_elsewhere = rival.block != score.block and len(in_block) < len(column)
-    return is_elsewhere and (all(each.is_lost for each in in_block) or any(each.rival.block == score.block for each in column))
+    return is_elsewhere and (
+        all(each.is_lost for each in in_block) or any(each.rival.block == score.block for each in column)
+    )
 
 
 def _is_admitted(bout: Bout, contest: Contest) -> bool:
@@ -69,6 +72,8 @@ def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
     named = {sheet.measure_terms[each] & contest.said for each in contest.named_measures}
     means = [each for each in bouts if AVERAGE in sheet.measure_terms[each.score.measure] - sheet.topic]
     is_listed = 0 < len(contest.named_measures) == len(named)
+    if contest.named_rivals and means and not is_listed:
+        return [each for each in means if each.is_lost]
     return lost if is_listed else [each for each in means or bouts if all(one.is_lost for one in means or bouts)]
 
 

@@ -58,11 +58,12 @@ class Figure:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    gain, rough = any_of("gain"), any_of("roughly")
+    gain, rough = any_of("word for a gain"), any_of("roughly")
     filler = rf"(?:(?:{rough}|an?|absolute|relative|average|another|further|additional|[~≈∼]) ?){{0,3}}"
+    where, between = r"(?: (?:in|on|over) [^ ]+(?: [^ ]+)?)?", rf"(?:(?!{any_of('ends a gain')})[\w@-]+ ){{0,3}}?"
     patterns = {
-        "gain before": rf"(?:\bby|{gain}(?: (?:in|on|over) [^ ]+(?: [^ ]+)?)? (?:of|is|are|was))[ (]{{1,2}}{filler}$|[+↑↓] ?$",
-        "gain after": rf"(?:{_UNIT}){{0,2}}\)? (?:(?!{any_of('ends a gain')})[\w@-]+ ){{0,3}}?(?:{gain}|{any_of('more or less')})",
+        "gain before": rf"(?:\bby|{gain}{where} (?:of|is|are|was))[ (]{{1,2}}{filler}$|[+↑↓] ?$",
+        "gain after": rf"(?:{_UNIT}){{0,2}}\)? {between}(?:{gain}|{any_of('more or less')})",
         "rough before": rf"(?:{rough} (?:an? )?|[~≈∼<>≥≤] ?|[0-9]%? ?[-–~∼]{{1,2}} ?)\+?$",
         "rough after": r" ?%? ?[-–~∼]{1,2} ?[0-9]|%?\+",
         "other before": rf"(?:{any_of('no score after')}\.?|[=±×$§*]|\+/-) ?\(?$",

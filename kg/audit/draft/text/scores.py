@@ -9,9 +9,10 @@ from typing import NamedTuple
 from kg.ask.listing import grouped
 from kg.audit.coverage import Coverage
 from kg.audit.draft.text.figures import Figure
-from kg.audit.draft.text.sentences import Sentence, Text, View, finding
+from kg.audit.draft.text.sentences import Sentence, Text, finding
 from kg.audit.draft.text.sheets import Score
-from kg.audit.draft.text.terms import has, terms_said
+from kg.audit.draft.text.terms import AVERAGE, has, terms_said
+from kg.audit.draft.text.views import View, views_of
 from kg.audit.draft.text.weights import FOR_A_SCORE, surplus, weigh
 from kg.audit.flags import Flag
 from kg.extract.paper.cast import CITED
@@ -58,7 +59,9 @@ def _agrees(figure: Figure, score: Score) -> bool:
 def _around(view: View, figure: Figure, share: float) -> list[Score]:
     """The cells within that share of the figure, on any scale."""
     scales = (1, 0.01) if figure.value > 1 else (1, 100)
-    spans = (((figure.value * (1 - share) - figure.step) * n, (figure.value * (1 + share) + figure.step) * n) for n in scales)
+    spans = (
+        ((figure.value * (1 - share) - figure.step) * n, (figure.value * (1 + share) + figure.step) * n) for n in scales
+    )
     return [each for span in spans for each in view.sheet.between(*span)]
 
 
@@ -87,14 +90,16 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
     signs = {
         "swapped digits": slip == "swapped digits",
         "four digits swapped": slip == "swapped digits" and figure.digits >= _TELLING_DIGITS,
-        "measure beside": score.measure in view.measures and bool(sheet.measure_terms[score.measure] & said - sheet.topic),
+        "measure beside": score.measure in view.measures
+        and bool(sheet.measure_terms[score.measure] & said - sheet.topic),
         "one digit": slip == "one digit",
         "far": abs(value - figure.value) > _NEAR * value,
         "other precision": figure.decimals != score.decimals or value != abs(score.value),
         "few digits": figure.digits < _TELLING_DIGITS - 1,
         "many digits": figure.digits >= _TELLING_DIGITS,
         "cell given nearby": sentence.whole.times_given(score.text, sentence.paragraph) > 0,
-        "cell given in the section": sentence.whole.times_given(score.text, sentence.whole.cast.section(sentence.start)) > 0,
+        "cell given in the section": sentence.whole.times_given(score.text, sentence.whole.cast.section(sentence.start))
+        > 0,
         "cell given elsewhere": sentence.whole.times_given(score.text) > 0,
         "a rival's number": score.is_own and _BEFORE_A_RIVALS.search(sentence.text, 0, figure.start) is not None,
         "of another kind": abs(value - figure.value) > _NEAR * value and not slip and "a loss" in sentence.signs,
@@ -107,7 +112,7 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
 
 def near_misses(sentence: Sentence, figure: Figure) -> Iterator[Match]:
     found = []
-    for view in (each for each in sentence.views if each.subjects):
+    for view in (each for each in views_of(sentence) if each.subjects):
         given = [each for own in view.quoted.values() for each in own]
         columns = {each.column for each in given}
         near = (each for each in _around(view, figure, _FAR) if each.method in view.subjects or each.column in columns)
@@ -118,19 +123,18 @@ def near_misses(sentence: Sentence, figure: Figure) -> Iterator[Match]:
 
 
 def agreeing(sentence: Sentence, figure: Figure) -> Iterator[Match]:
-    for view in sentence.views:
+    for view in views_of(sentence):
         equal = (each for each in _around(view, figure, 0) if _agrees(figure, each))
         for score in sorted(equal, key=lambda each: each.method not in view.subjects)[:_MOST_WEIGHED]:
             yield Match(sentence, figure, score, frozenset((*view.signs_of(score), *_signs(view, figure, score))))
 
 
-def _is_derived(figure: Figure, score: Score) -> bool:
-    """A mean of the row or the column, or a number in a remark or a caption."""
-    sheet = score.sheet
-    lines = sheet.by_method[score.method], sheet.by_measure[score.measure]
-    around = " ".join((sheet.caption, *(cell.text for row in sheet.table.rows for cell in row.cells if "(" in cell.text)))
-    is_mean = any(figure.gives(fmean(each.value for each in own)) for own in lines)
-    return is_mean or figure.text in re.findall(r"[0-9]+\.[0-9]+", around)
+def _is_derived(match: Match) -> bool:
+    """A mean of the row or the column, or a number that a table prints as no score."""
+    sentence, figure, score, _ = match
+    lines = score.sheet.by_method[score.method], score.sheet.by_measure[score.measure]
+    is_mean = AVERAGE in sentence.said and any(figure.gives(fmean(each.value for each in own)) for own in lines)
+    return is_mean or figure.text in sentence.whole.asides
 
 
 def _explains(equal: Match, miss: Match) -> bool:
@@ -151,7 +155,7 @@ def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | No
     coverage.checked("score in the text")
     best = misses[0]
     likely = [each.score for each in misses if each.weight > best.weight - _CLEAR_LEAD]
-    if _is_derived(figure, best.score) or any(abs(_on_scale(each, figure) - figure.value) < 1.5 * figure.step for each in likely):
+    if _is_derived(best) or any(abs(_on_scale(each, figure) - figure.value) < 1.5 * figure.step for each in likely):
         return None
     is_plain = sentence.whole.is_short or bool(best.signs & {"swapped digits", "one digit", "two numbers in row"})
     return Fault(best, is_plain and not equal and weight >= _SURE and len({each.value for each in likely}) == 1)

@@ -3,16 +3,15 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kg.audit.draft.reading import Draft
 from kg.audit.draft.text.figures import Figure, figures_in
 from kg.audit.draft.text.sheets import Score, Sheet, own_names, sheets_of
-from kg.audit.draft.text.terms import AVERAGE, Terms, any_of, has, phrases, names_among, terms_of, terms_said
+from kg.audit.draft.text.terms import Terms, any_of, has, names_among, phrases, terms_of, terms_said
 from kg.audit.flags import Flag, flag
-from kg.audit.word_lists import listed
 from kg.extract.paper.cast import CITED, SENTENCE_END, names_in
 from kg.records import Role
 
@@ -20,7 +19,6 @@ _LONGEST_SENTENCE = 900
 _LONGEST_LOOK_BACK = 2500
 _LONGEST_OBJECT = 90
 _IN_A_LIST = 6
-_LARGE_TABLE = 100
 _SHORT_DRAFT = 8000
 
 
@@ -42,7 +40,7 @@ class Text:
 
     @cached_property
     def _references(self) -> list[tuple[int, Sheet]]:
-        found = ((at, sheet) for sheet in self.sheets for at in self.cast.references_to(sheet.table, most=None))
+        found = ((at, one) for one in self.sheets if one.table for at in self.cast.references_to(one.table, most=None))
         return sorted(found, key=lambda each: each[0])
 
     def referred_to(self, start: int, stop: int) -> set[Sheet]:
@@ -51,7 +49,14 @@ class Text:
 
     @cached_property
     def printed(self) -> set[str]:
-        return {each.text for sheet in self.sheets for each in sheet.scores}
+        """Every number with decimals in the tables and their captions."""
+        cells = (cell.text for table in self.draft.reading.tables for row in table.rows for cell in row.cells)
+        return set(re.findall(r"[0-9]+\.[0-9]+", " ".join((*cells, self.cast.captions))))
+
+    @cached_property
+    def asides(self) -> set[str]:
+        """Those that are no scores, such as sizes, printed gains and numbers in brackets."""
+        return self.printed - {each.text.lstrip("-") for sheet in self.sheets for each in sheet.scores}
 
     @property
     def is_short(self) -> bool:
@@ -61,7 +66,9 @@ class Text:
         """In those sentences, and then wherever else the text gives a number of so many digits."""
         sentences = (*among, *(self.sentences if figure.digits > 2 else ()))
         found = ((one, each) for one in sentences for each in one.figures)
-        return [one.place(each.start) for one, each in found if (each.text, each.is_gain) == (figure.text, figure.is_gain)]
+        return [
+            one.place(each.start) for one, each in found if (each.text, each.is_gain) == (figure.text, figure.is_gain)
+        ]
 
     def times_given(self, number: str, within: range | None = None) -> int:
         return sum(within is None or at in within for at in self.cast.numbers.get(number, ()))
@@ -112,7 +119,9 @@ class Sentence:
         """The benchmarks and the metrics that it names."""
         found = list(names_in(self.text))
         return {
-            role: [terms_of(each.text) | {*terms_of(each.text.replace(" ", "-"))} for each in found if each.role is role]
+            role: [
+                terms_of(each.text) | {*terms_of(each.text.replace(" ", "-"))} for each in found if each.role is role
+            ]
             for role in (Role.BENCHMARK, Role.METRIC)
         }
 
@@ -161,90 +170,8 @@ class Sentence:
         stop = min((each.start for each in self.figures if each.start > figure.end + _IN_A_LIST), default=None)
         return self.text[start:stop]
 
-    @cached_property
-    def views(self) -> list["View"]:
-        return [View(self, sheet) for sheet in self.whole.sheets]
-
     def place(self, offset: int = 0) -> str:
         return self.whole.draft.place_in_text(self.text, offset)
-
-
-@dataclass(eq=False)
-class View:
-    """What a sentence says of one table."""
-
-    sentence: Sentence
-    sheet: Sheet
-
-    @cached_property
-    def methods(self) -> set[int]:
-        return self.sheet.methods_in(self.sentence.said, names_among(self.sentence.text))
-
-    @cached_property
-    def rivals(self) -> set[int]:
-        against = self.sentence.against
-        return self.sheet.methods_in(terms_said(against), names_among(against))
-
-    @cached_property
-    def measures(self) -> set[Hashable]:
-        return self.sheet.measures_in(self.sentence.said)
-
-    @cached_property
-    def quoted(self) -> dict[Figure, list[Score]]:
-        """The cells that each of the sentence's scores equals."""
-        figures = (each for each in self.sentence.figures if each.decimals)
-        return {one: self.sheet.between(one.value, one.value) for one in figures}
-
-    @cached_property
-    def subjects(self) -> set[int]:
-        """The methods of which it may give a number: named ones, the own ones, and those with a number that it gives."""
-        given = {each.method for figure, own in self.quoted.items() if figure.digits > 2 for each in own}
-        is_referred_to = self.sheet in self.sentence.tables
-        return self.methods | given | (self.sheet.own if self.sentence.is_on_own_work or is_referred_to else set())
-
-    def is_elsewhere(self, role: Role) -> bool:
-        """The sentence names benchmarks, or metrics, and the table has none of them."""
-        named = [own for own in self.sentence.named[role] if not own <= listed("any metric")]
-        return bool(named) and not any(own & self.sheet.terms for own in named)
-
-    @cached_property
-    def signs(self) -> set[str]:
-        """For and against the sentence's being on this table."""
-        sentence, sheet = self.sentence, self.sheet
-        benchmarks = sentence.whole.benchmarks.union(*sentence.named[Role.BENCHMARK]) & sentence.said
-        signs = {
-            "table referred to": sheet in sentence.tables,
-            "table referred to before": not sentence.tables and sheet in sentence.tables_before,
-            "other table referred to": bool(sentence.tables) and sheet not in sentence.tables,
-            "only table": len(sentence.whole.sheets) == 1,
-            "benchmark named": bool(benchmarks & sheet.terms),
-            "other benchmark named": bool(benchmarks) and not benchmarks & sheet.terms,
-            "other metric named": self.is_elsewhere(Role.METRIC),
-            "stranger named": bool(sentence.names - sheet.terms),
-            "large table": len(sheet.scores) > _LARGE_TABLE,
-        }
-        return {name for name, holds in signs.items() if holds}
-
-    def signs_of(self, score: Score) -> set[str]:
-        """For and against the sentence's being on this cell, its numbers aside."""
-        sentence, is_few = self.sentence, len(self.measures) <= len(self.sentence.figures)
-        is_named = score.method in self.methods or (score.is_own and sentence.is_on_own_work)
-        signs = {
-            "measure named": score.measure in self.measures and is_few,
-            "measure among those named": score.measure in self.measures and not is_few,
-            "other measure named": bool(self.measures) and score.measure not in self.measures,
-            "only measure": not self.measures and len(self.sheet.by_column) == 1,
-            "average": (not self.measures or AVERAGE in sentence.said) and AVERAGE in self.sheet.measure_terms[score.measure],
-            "method named": is_named,
-            "method named in full": is_named and self.sheet.method_terms[score.method] <= sentence.said,
-            "other method named": not is_named and (bool(self.methods) or sentence.is_on_own_work),
-            "own method": score.is_own,
-            "best of its own": score.is_own and sentence.is_on_own_work and score in self.sheet.best_own,
-            "one of many named": is_named and len(self.methods if score.method in self.methods else self.sheet.own) > 3,
-            "bold": score.is_bold,
-            "other condition": bool(sentence.conditions - self.sheet.terms),
-        }
-        return {name for name, holds in signs.items() if holds} | self.signs
 
 
 def finding(code: str, message: str, places: Sequence[str], scores: Sequence[Score], *, is_proven: bool) -> Flag:

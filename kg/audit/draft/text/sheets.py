@@ -1,43 +1,33 @@
 """A draft's tables as they are printed: each number with its labels, and with what the reader made of it."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
 
 from kg.ask.listing import by_key
-from kg.ask.results import Result
-from kg.audit.draft.reading import Draft, DraftTable
+from kg.audit.draft.reading import Draft
+from kg.audit.draft.tables import tables_of
 from kg.audit.draft.text.terms import Terms, best_matched, names_among, terms_of
+from kg.audit.printed import Entry, PrintedTable, Series
 from kg.audit.word_lists import says
-from kg.extract.tables.values import Value, is_blank, values_in
 from kg.read.table import Cell, Table
 
 _LONGEST_LABEL = 60
 
 
-@dataclass(eq=False)
 class Score:
-    text: str
-    value: float
-    decimals: int
-    place: str
-    is_bold: bool
-    method: int
-    """The number of its method's row, or column."""
-    column: Hashable
-    """Its printed column, or its row where the methods stand side by side."""
-    measure: Hashable
-    """Its column, less the rows on another benchmark or under another protocol."""
-    block: int
-    """How many rules stand above its method."""
-    method_label: str
-    measure_label: str
-    result: Result | None
-    sheet: "Sheet" = field(repr=False)
+    """A printed number, by its method and its measure, whichever way its table is turned."""
+
+    def __init__(self, entry: Entry, method: Series, column: Series, measure: Hashable, sheet: "Sheet") -> None:
+        self.text, self.value, self.decimals, self.place = entry.text, entry.value, entry.decimals, entry.place
+        self.is_bold, self.result, self.sheet = entry.is_bold, entry.result, sheet
+        self.method, self.method_label, self.block = method.at, method.name, method.block
+        self.is_marked = method.is_marked or entry.is_marked
+        self.column, self.measure_label = column.at, " ".join((*column.groups, column.name))
+        # Its column, less the rows on another benchmark or under another protocol.
+        self.measure = measure
 
     @property
     def is_own(self) -> bool:
@@ -64,8 +54,9 @@ def _short(label: str) -> str:
 
 @dataclass(eq=False)
 class Sheet:
-    table: Table
+    table: Table | None
     caption: str
+    title: tuple[str, ...]
     scores: list[Score] = field(default_factory=list)
     own: set[int] = field(default_factory=set)
     """The draft's own methods."""
@@ -75,7 +66,7 @@ class Sheet:
         return by_key(self.scores, lambda each: each.method)
 
     @cached_property
-    def by_column(self) -> dict[Hashable, list[Score]]:
+    def by_column(self) -> dict[int, list[Score]]:
         return by_key(self.scores, lambda each: each.column)
 
     @cached_property
@@ -94,7 +85,7 @@ class Sheet:
     def topic(self) -> Terms:
         """What the whole table is said to be on."""
         shared = frozenset.intersection(*self.measure_terms.values())
-        return shared | terms_of(" ".join((self.caption, *self.table.headings[-1:])))
+        return shared | terms_of(" ".join((self.caption, *self.title)))
 
     @cached_property
     def terms(self) -> Terms:
@@ -126,7 +117,9 @@ class Sheet:
 
     @cached_property
     def best_own(self) -> set[Score]:
-        found = ((self.direction(key) or 1, [each for each in own if each.is_own]) for key, own in self.by_measure.items())
+        found = (
+            (self.direction(key) or 1, [each for each in own if each.is_own]) for key, own in self.by_measure.items()
+        )
         return {max(own, key=lambda each: sign * each.value) for sign, own in found if own}
 
     @cached_property
@@ -156,89 +149,23 @@ def _as_read(score: Score) -> str:
     return f"{each.benchmark} {each.metric} {each.split or ''} {each.protocol.get('subset', '')}" if each else ""
 
 
-class _Printed(NamedTuple):
-    row: int
-    column: int
-    part: int
-    cell: Cell
-    value: Value
-
-
-def _numbers(table: Table) -> Iterator[_Printed]:
-    seen: set[Cell] = set()
-    for row, line in enumerate(table.rows):
-        for column, cell in enumerate(line.cells):
-            values = () if cell in seen else values_in(cell.text.strip())
-            yield from (_Printed(row, column, part, cell, each) for part, each in enumerate(values) if each)
-            seen.add(cell)
-
-
-def _paired(numbers: Sequence[_Printed], results: Sequence[Result]) -> dict[_Printed, Result]:
-    """Equal numbers on one line, or one page, are taken in their order."""
-    waiting: dict[tuple[str, str], deque[Result]] = defaultdict(deque)
-    for result in results:
-        waiting[result.locator, result.written.value.strip()].append(result)
-    found = {}
-    for each in numbers:
-        if queue := waiting[each.cell.locator, each.value.text] or waiting[each.cell.locator, each.cell.text.strip()]:
-            found[each] = queue.popleft()
-    return found
-
-
-def _has_methods_across(read: dict[_Printed, Result]) -> bool:
-    in_rows = {(each.row, result.written.method) for each, result in read.items()}
-    in_columns = {(each.column, result.written.method) for each, result in read.items()}
-    return len(in_columns) / len({at for at, _ in in_columns}) < len(in_rows) / len({at for at, _ in in_rows})
-
-
-def _label(cells: Sequence[Cell], scores: set[Cell]) -> str:
-    return " ".join(each.text for each in dict.fromkeys(cells) if each not in scores and not is_blank(each.text))
-
-
-def _sheet(table: Table, known: DraftTable | None, source: str) -> Sheet:
-    sheet, numbers = Sheet(table, known.caption if known else table.caption or ""), list(_numbers(table))
-    read = _paired(numbers, known.results if known else ())
-    numbers = [each for each in numbers if each in read or (each.column and "." in each.value.text)]
-    is_turned = bool(read) and _has_methods_across(read)
-    cells = {each.cell for each in numbers}
-    top = max(min((each.row for each in read or numbers), default=0), 1)
-    beside = [_label(row.cells, cells) for row in table.rows]
-    above = {
-        at: _label([cell for row in table.rows[:top] for cell in row.cells[at : at + 1]], set())
-        for at in {each.column for each in numbers}
-    }
-    blocks = list(accumulate(row.rule_above or len(set(row.cells)) == 1 for row in table.rows))
-    for each in (each for each in numbers if each.row >= top):
-        result, number = read.get(each), each.value.number.value
-        method, column = (each.column, each.row) if is_turned else (each.row, each.column)
-        labels = (above[each.column], beside[each.row]) if is_turned else (beside[each.row], above[each.column])
+def _sheet(printed: PrintedTable, table: Table | None, own: set[str]) -> Sheet:
+    sheet = Sheet(table, printed.caption, printed.title)
+    for entry in printed.entries:
+        method, column, result = printed.method_of(entry), printed.measure_of(entry), entry.result
         what = (result.benchmark_id, result.metric_id, result.split, *result.protocol.items()) if result else ()
-        sheet.scores.append(
-            Score(
-                text=f"{number:f}",
-                value=float(number),
-                decimals=max(0, -int(number.as_tuple().exponent)),
-                place=f"{source}, {each.cell.locator}",
-                is_bold=each.cell.is_bold,
-                method=method,
-                column=(column, each.part),
-                measure=(column, each.part, *what),
-                block=0 if is_turned else blocks[each.row],
-                method_label=labels[0],
-                measure_label=labels[1],
-                result=result,
-                sheet=sheet,
-            )
-        )
-        if (known and result and known.is_own(result)) or says("own method", labels[0]):
-            sheet.own.add(method)
+        sheet.scores.append(Score(entry, method, column, (column.at, *what), sheet))
+        if (result and result.id in own) or says("own method", method.name):
+            sheet.own.add(method.at)
     return sheet
 
 
 def sheets_of(draft: Draft) -> list[Sheet]:
-    known = {table.locator: table for table in draft.tables}
-    found = (_sheet(table, known.get(table.locator), draft.name) for table in draft.reading.tables)
-    return [each for each in found if each.scores]
+    tables: dict[Cell | None, Table] = {
+        cell: table for table in draft.reading.tables for row in table.rows for cell in row.cells
+    }
+    own = {each.id for table in draft.tables for each in table.results if table.is_own(each)}
+    return [_sheet(each, tables.get(each.entries[0].cell), own) for each in tables_of(draft) if each.entries]
 
 
 def own_names(sheets: Sequence[Sheet], title: str) -> Terms:

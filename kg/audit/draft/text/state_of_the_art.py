@@ -10,12 +10,14 @@ from kg.ask.listing import by_key, grouped
 from kg.ask.results import Result, place_of
 from kg.audit.coverage import Coverage
 from kg.audit.draft.bold import competes
+from kg.audit.draft.reading import Draft
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.draft.text.claims import Claim
 from kg.audit.draft.text.contests import Contest, is_scored
 from kg.audit.draft.text.sentences import Text, finding
 from kg.audit.draft.text.sheets import Score
 from kg.audit.draft.text.terms import has, terms_of
+from kg.audit.draft.text.views import views_of
 from kg.audit.flags import Flag, cited, measure
 from kg.audit.numbers import agree, on_scale_of
 from kg.audit.settings import part_of
@@ -36,7 +38,7 @@ def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
     """The subject's best score on each measure that a claim may mean, unless its own table already has it behind."""
     found: dict[Score, list[Claim]] = {}
     for claim in claims:
-        for view in (each for each in claim.sentence.views if "other benchmark named" not in each.signs):
+        for view in (each for each in views_of(claim.sentence) if "other benchmark named" not in each.signs):
             contest, sheet = Contest(claim, view), view.sheet
             for key in (each for each in contest.named_measures or sheet.by_measure if is_scored(sheet, each)):
                 ranked = sorted(sheet.by_measure[key], key=lambda each: -sheet.direction(key) * each.value)
@@ -49,9 +51,8 @@ def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
 class _Store:
     def __init__(self, text: Text, stored: StoredResults) -> None:
         self._text, self._stored = text, stored
-        found = {each.id: each for cell in text.draft.results for each in stored.on_measure(cell)}.values()
-        self._columns = by_key(found, column_key)
-        self._by_value = by_key(found, lambda each: each.value)
+        self._columns = by_key(stored.candidates, column_key)
+        self._by_value = by_key(stored.candidates, lambda each: each.value)
 
     def _linked(self, column: Sequence[Score]) -> set[Hashable]:
         """Stored columns with the numbers of this one's baselines are on its measure, whatever they call it."""
@@ -76,7 +77,7 @@ class _Store:
     def rivals_of(self, score: Score) -> list[Result]:
         """The stored results on its measure up to the draft's date, less those that the draft shows or owns."""
         assert score.result
-        cell, column, paper = score.result, score.sheet.by_measure[score.measure], self._text.draft.reading.paper
+        cell, column = score.result, score.sheet.by_measure[score.measure]
         linked = [own for key in self._linked(column) for own in self._columns[key]]
         # Where the names agree, so can the verdict. Else it would only say that they differ.
         named = {each.id for each in self._stored.on_measure(cell) if part_of(each) == part_of(cell)}
@@ -86,9 +87,16 @@ class _Store:
             each
             for each in (*linked, *self._by_name(cell, column))
             if competes(each) and each.method_id not in own and not terms_of(each.method) & self._text.own_names
-            if not any(one.result and _is_shown(each, one.result) for one in column)
+            if not (
+                self._stored.is_of_this_paper(each) or any(_is_shown(each, one.result) for one in column if one.result)
+            )
         ]
-        return within_limits(found, None, paper.date if paper else None)[0]
+        return within_limits(found, None, _date_of(self._text.draft))[0]
+
+
+def _date_of(draft: Draft) -> str | None:
+    extraction = draft.extracted.extraction
+    return extraction.date or next((each.paper.date for each in extraction.profiles), None)
 
 
 def _is_shown(stored: Result, cell: Result) -> bool:
@@ -102,11 +110,19 @@ def _lead(stored: Result, score: Score) -> float:
     sign = score.sheet.direction(score.measure)
     if value is None or (abs(value) <= 1) != (abs(score.value) <= 1) or not score.value:
         return 0
-    return 0 if stored.direction == ("lower" if sign > 0 else "higher") else sign * (value - score.value) / abs(score.value)
+    return (
+        0
+        if stored.direction == ("lower" if sign > 0 else "higher")
+        else sign * (value - score.value) / abs(score.value)
+    )
 
 
 def beaten_claims(text: Text, claims: Sequence[Claim], stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
-    claims = [each for each in claims if each.is_of_the_art and not each.is_narrowed and not has("rival on a par", each.clause)]
+    claims = [
+        each
+        for each in claims
+        if each.is_of_the_art and not each.is_narrowed and not has("rival on a par", each.clause)
+    ]
     claimed = _claimed(claims) if stored.has_store else {}
     if not claimed:
         return
