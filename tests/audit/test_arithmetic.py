@@ -3,7 +3,7 @@ import time
 import pytest
 
 from kg.audit.arithmetic.gains import wrong_gains
-from kg.audit.arithmetic.sheets import printed_sheets
+from kg.audit.arithmetic.printed import printed_sheets
 from kg.audit.arithmetic.totals import wrong_totals
 from kg.audit.coverage import Coverage
 from kg.read.table import Cell, Row, Table
@@ -79,8 +79,7 @@ def test_cells_with_two_values_are_two_columns():
 
 
 def test_a_table_that_goes_on_below_is_one():
-    lines = ["Model|Law|Maths", "Alder|61.2|40.5", "Model|Art|Logic|Avg", "Alder|77.9|70.0|62.4"]
-    assert found("Model|Law|Maths|Music", "Alder|61.2|40.5|62.4", *lines[2:]) == []
+    assert found("Model|Law|Maths|Music", "Alder|61.2|40.5|62.4", "Model|Art|Logic|Avg", "Alder|77.9|70.0|62.4") == []
 
 
 def test_a_wrong_part_is_one_finding_at_the_part():
@@ -181,6 +180,45 @@ def test_a_column_of_gains_over_another_row():
 def test_a_gain_over_the_row_above_is_no_fault():
     rows = ["Model|Acc|Δ", "Base|60.4|-", "Tags|65.7|+5.3", "Links|69.0|+8.6", "Text|78.6|+18.2"]
     assert found(*rows, "Text and maps|82.0|+3.4") == []
+
+
+def test_a_lone_gain_is_taken_at_its_word():
+    assert found("Model|Acc", "Base|70.3", "Ours|74.4 (+4.1)") == []
+    assert found("Model|Acc", "Base|70.3", "Ours|74.4 (+5.1)") == [("wrong_gain", "doubt", 3)]
+
+
+def test_of_two_gains_one_bears_out_the_rule():
+    assert found("Model|Acc|F1", "Base|70.3|60.1", "Ours|74.4|62.2", "Δ|+4.1|+3.1") == [("wrong_gain", "doubt", 4)]
+
+
+def test_one_column_may_give_points_and_the_next_percent():
+    rows = ["Base|65.1|24.0|80.0", "Small|64.6 (-0.5%)|18.0 (-25.0%)|92.0 (+15.0%)"]
+    assert found("Model|IoU|Cost|Rate", *rows, "Tiny|62.4 (-2.7%)|12.0 (-50.0%)|98.0 (+22.5%)") == []
+
+
+def test_a_speed_up_is_a_ratio():
+    rows = ["Alder|120|1.0x", "Birch|60|2.0x", "Elm|40|3.0x", "Fir|30|6.0x"]
+    assert "the ratio between 30 and 120 (Alder) is 4.0." in told("Model|Time|Speedup", *rows)
+
+
+def test_a_lone_sum_of_counts_is_taken_at_its_word():
+    rows = ["Owl|91.2|300", "Wren|60.4|100", "Overall|83.5|420"]
+    assert "the sum of Owl and Wren (300, 100) is 400." in told("Class|Acc|Images", *rows)
+
+
+def test_an_f1_that_is_the_plain_mean_in_every_row_is_one_doubt():
+    rows = ["Alder|81.2|60.6|70.9", "Birch|55.1|31.7|43.4", "Elm|39.8|57.4|48.6"]
+    assert found(F1[0], *rows) == [("bad_aggregate", "doubt", 2)]
+
+
+def test_hits_are_no_harmonic_mean():
+    rows = ["Alder|41.2|47.5|56.1", "Birch|35.5|42.4|52.6", "Elm|2.7|29.5|44.4"]
+    assert found("Model|H@1|H@3|H@10", *rows) == []
+
+
+def test_a_table_of_transfers_lacks_its_diagonal():
+    rows = ["Law|-|40.5|77.9|59.2", "Maths|55.0|-|70.4|62.7", "Art|39.8|27.4|-|33.6", "Pooled|66.5|58.1|90.2|71.6"]
+    assert found(MEANS[0], *rows) == []
 
 
 def test_a_large_table_is_checked_quickly():

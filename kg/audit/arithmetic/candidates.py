@@ -112,6 +112,7 @@ class Candidates:
         found += [[at for at, each in enumerate(self.series) if each.figures]]
         found += [[at for at in every if self.series[at].figures.keys() >= own.figures.keys()]]
         if not self.sheet.is_turned:
+            found += [[at for at in every if self.series[at].has_decimals == own.has_decimals]]
             sizes = {at: self.series[at].size for at in every}
             found += [[at for at in every if sizes[at] <= own.size * _UNLIKE and own.size <= sizes[at] * _UNLIKE]]
         return [list(each) for each in dict.fromkeys(map(tuple, found)) if len(each) > 2]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
 from kg.audit.arithmetic.sheets import Figure, Sheet
-from kg.audit.word_lists import says
+from kg.audit.word_lists import is_only, says
 
 # From a gain to the value that it is about, in rows and in columns.
 _STEPS = ((0, -1), (0, -2), (0, -3), (0, -4), (0, 1), (-1, 0), (-2, 0), (-3, 0), (-4, 0), (1, 0))
@@ -18,7 +18,8 @@ _NEAR = 1.7
 _HAIR_OF_GAIN, _HAIR_OF_VALUE = 0.035, 0.001
 
 
-class Way(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Way:
     name: str
     unit: str
     work_out: Callable[[float, float], float]
@@ -37,7 +38,7 @@ _WAYS = (
 )
 
 
-class Pick(Enum):
+class Pick(IntEnum):
     FIXED = auto()
     STEP = auto()
     FIRST = auto()
@@ -88,14 +89,17 @@ class Comparison:
         return abs(abs(self.right) - abs(self.gain.value)) / self.tolerance
 
     @property
+    def is_exact(self) -> bool:
+        return self.miss * self.tolerance <= self.gain.rounding
+
+    @property
     def is_slight(self) -> bool:
         return self.miss <= _NEAR or self.miss * self.tolerance <= self.hair
 
     @property
     def evidence(self) -> float:
         """Most gains are worked out from the printed numbers, and then fit to their last digit."""
-        is_exact = self.miss * self.tolerance <= self.gain.rounding
-        return math.log(max(1, abs(self.gain.value) / (2 * self.gain.rounding if is_exact else self.tolerance)))
+        return math.log(max(1, abs(self.gain.value) / (2 * self.gain.rounding if self.is_exact else self.tolerance)))
 
 
 def _compare(gain: Figure, own: Figure, reference: Figure, way: Way, name: str, choices: int) -> Comparison | None:
@@ -154,7 +158,8 @@ class Comparisons:
             for row, figure in column.figures.items():
                 is_gain = column.holds_gains or self.rows[row].holds_gains
                 gain = figure if is_gain else figure.gain
-                if gain and not says("statistic", f"{column.name} {self.rows[row].name}"):
+                names = column.name, self.rows[row].name
+                if gain and not any(is_only("statistic", each) or says("median", each) for each in names):
                     yield Gain(gain, row, at, not is_gain)
 
     def _all(
@@ -169,9 +174,10 @@ class Comparisons:
         sheet, (own, crossing) = self._sides[compares_rows], (row, column) if compares_rows else (column, row)
         figures = sheet.across[crossing].figures
         references = self._references(compares_rows, own, crossing)
+        choices = max(1, sum(not figures[at].gain for at in references))
         for at, names in references.items():
             for way in ways:
-                if found := _compare(gain.figure, figure, figures[at], way, sheet.series[at].name, len(references)):
+                if found := _compare(gain.figure, figure, figures[at], way, sheet.series[at].name, choices):
                     yield way, names, found
 
     def fitting(self, gain: Gain) -> dict[Rule, Comparison]:

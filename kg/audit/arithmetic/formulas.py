@@ -19,6 +19,8 @@ _SMALL_SHARE, _SMALL_MISS = 0.005, 4
 _DRIFT = 0.02
 # Where other rows miss a little too, a fault must miss by this many times as much.
 _STANDS_OUT = 3
+# A number that is further off than this share may well be something else than its label suggests.
+WILD = 0.2
 _COST_OF_A_MISS = math.log(10)
 _WHOLE = 100
 _PAIR = 2
@@ -137,12 +139,13 @@ class Outcome:
     target: int
     formula: Formula
     need: Need
+    rows: Sequence[int] = ()
+    """The crossing series on which it is tried, if not all."""
 
     @cached_property
     def _present(self) -> list[tuple[int, Figure, list[Figure]]]:
-        rows = (
-            (at, total, self.sheet.across[at].figures) for at, total in self.sheet.series[self.target].figures.items()
-        )
+        totals = self.sheet.series[self.target].figures
+        rows = ((at, totals[at], self.sheet.across[at].figures) for at in self.rows or totals)
         return [(at, total, [row[part] for part in self.formula.parts if part in row]) for at, total, row in rows]
 
     @cached_property
@@ -196,13 +199,13 @@ class Outcome:
     @cached_property
     def faults(self) -> list[Trial]:
         """The misses that stand out. A mean with hidden weights misses often, and by any amount."""
-        noise = 0.0
+        noise, is_exact = 0.0, len(self.fits) >= len(self.trials) * 2 / 3
         for at, trial in enumerate(self.trials):
             if not trial.is_slight and trial.miss > _STANDS_OUT * noise and at * 2 >= len(self.trials):
                 rest = [each for each in self.trials[at:] if not each.is_slight]
                 is_rare = len(rest) <= max(1, len(self.trials) / 3) and not self.need.is_guess
                 return [each for each in rest if is_rare or each.is_count or each.share_missed > _DRIFT]
-            noise = trial.miss if trial.miss > (NEAR if trial.is_count else 1) else 0
+            noise = 0 if is_exact or trial.miss <= 1 else trial.miss
         return []
 
     @cached_property

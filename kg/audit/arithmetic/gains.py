@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from kg.ask.formatting import counted
-from kg.audit.arithmetic.comparisons import DIFFERENCE, LIKELY, RATIO, Comparison, Comparisons, Gain, Rule
+from kg.audit.arithmetic.comparisons import DIFFERENCE, LIKELY, RATIO, Comparison, Comparisons, Gain, Pick, Rule
 from kg.audit.arithmetic.faults import Fault, flags, like
 from kg.audit.arithmetic.sheets import Sheet
 from kg.audit.coverage import Coverage
@@ -18,7 +18,7 @@ _MOST_GAINS = 200
 # Evidence is the logarithm of the odds against a coincidence.
 _NEEDED = math.log(15)
 _SURE = math.log(10_000)
-_FEW = 3
+_PAIR, _FEW = 2, 3
 # Where few gains bear a rule out, one that is more than this many times off is likelier to be something else.
 _WILD = 4
 
@@ -45,8 +45,8 @@ def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
     best = max(evidence, key=evidence.__getitem__, default=None)
     if best is None or evidence[best] < _NEEDED:
         return None
-    # The reference's own gain is 0, or a ratio of 1.
-    misses = [each for each in group if best not in fitting[each] and each.figure.value != (best.way is RATIO)]
+    # The reference's own ratio is 1.
+    misses = [each for each in group if best not in fitting[each] and (best.way, each.figure.value) != (RATIO, 1)]
     close = [each for each in group if best in fitting[each]]
     return (
         _Learnt(best, evidence[best], fits[best], close, misses) if fits[best] >= max(1, 3 * len(misses) - 2) else None
@@ -56,6 +56,10 @@ def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
 def _cell(table: Comparisons, gain: Gain, found: Comparison) -> str:
     printed = f"{found.own.text} ({gain.figure.text})" if gain.is_beside else gain.figure.text
     return f"{table.rows[gain.row].name} has {printed} under {table.columns[gain.column].name}"
+
+
+def _measure(gain: Gain, rule: Rule) -> int:
+    return gain.column if rule.compares_rows else gain.row
 
 
 def _is_wild(found: Comparison) -> bool:
@@ -75,24 +79,31 @@ def _fault(
 def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fitting) -> Iterator[Fault]:
     """A gain over another likely reference is no fault, and nor is a mean of relative gains."""
     rule, found = learnt.rule, table.by(learnt.rule, gain)
-    others = [
-        other.reference[0]
-        for other, each in fitting[gain].items()
-        if each.miss <= 1 and other[:2] == rule[:2] and other.way.name == rule.way.name
-    ]
     is_summary = says("summary", f"{table.rows[gain.row].name} {table.columns[gain.column].name}")
-    if not found or LIKELY.intersection(others) or (is_summary and rule.way.unit and not gain.is_beside):
+    if not found or (is_summary and rule.way.unit and not gain.is_beside):
         return
+    alike = {other: each for other, each in fitting[gain].items() if other[:2] == rule[:2]}
+    references = [other.reference for other, each in alike.items() if each.is_exact and other.way.name == rule.way.name]
     is_rule = learnt.evidence >= _SURE and learnt.fits >= _FEW * len(learnt.misses)
-    if (_is_wild(found) and not is_rule) or (learnt.fits < _FEW and rule.way.rarity > 1):
+    is_next = not {(Pick.STEP, -1), (Pick.STEP, 1)}.isdisjoint(references)
+    if is_next or any(pick is Pick.LAST or (pick in LIKELY and not is_rule) for pick, _ in references):
+        return
+    # One column may give points and the next percent.
+    ways = [other for other, each in alike.items() if each.is_exact and other.reference == rule.reference]
+    peers = [each for each in fitting if each != gain and _measure(each, rule) == _measure(gain, rule)]
+    if any(other in fitting[each] for other in ways for each in peers):
+        return
+    if (_is_wild(found) and (alike or not is_rule)) or (learnt.fits < _FEW and rule.way.rarity > 1):
         return
     support = f"That formula gives {counted(learnt.fits, 'other gain')}."
-    yield _fault(table, gain, rule, found, support, is_proven=is_rule and not others and not gain.figure.is_marked)
+    yield _fault(
+        table, gain, rule, found, support, is_proven=is_rule and not (references or ways or gain.figure.is_marked)
+    )
 
 
 def _taken_at_its_word(table: Comparisons, gain: Gain) -> Iterator[Fault]:
     """A lone gain, which no other can bear out, and which no two numbers near it give."""
-    if (likely := table.likely(gain)) and gain.figure.value:
+    if likely := table.likely(gain):
         rule, found = min(likely, key=lambda pair: abs(abs(pair[1].right) - abs(gain.figure.value)))
         if not _is_wild(found) and min(found.own.value, found.reference.value) > 0:
             yield _fault(table, gain, rule, found, "If it is over another number, say so in the caption.")
@@ -100,17 +111,17 @@ def _taken_at_its_word(table: Comparisons, gain: Gain) -> Iterator[Fault]:
 
 def _wrong_sign(table: Comparisons, learnt: _Learnt, fitting: Fitting) -> Iterator[Fault]:
     """The one gain that is signed against the rest, though it measures the same as one of them."""
-
-    def measure(gain: Gain) -> int:
-        return gain.column if learnt.rule.compares_rows else gain.row
-
     signed = {gain: each for gain in learnt.close if (each := fitting[gain][learnt.rule]).evidence > 1}
     sides = (
         [gain for gain, each in signed.items() if (each.right * gain.figure.value > 0) is side]
         for side in (True, False)
     )
     odd, rest = sorted(sides, key=len)
-    is_alone = len(odd) == 1 and len(rest) >= _FEW and measure(odd[0]) in map(measure, rest)
+    is_alone = (
+        len(odd) == 1
+        and len(rest) >= _FEW
+        and _measure(odd[0], learnt.rule) in (_measure(each, learnt.rule) for each in rest)
+    )
     has_signs = all(each.is_beside or set(each.figure.text).isdisjoint("↑↓▲▼") for each in signed)
     if is_alone and has_signs and odd[0].figure.is_signed and learnt.rule.way is DIFFERENCE:
         cell = _cell(table, odd[0], found := signed[odd[0]])
@@ -125,15 +136,18 @@ def _wrong_sign(table: Comparisons, learnt: _Learnt, fitting: Fitting) -> Iterat
 
 
 def wrong_gains(sheet: Sheet, coverage: Coverage) -> Iterator[Flag]:
-    """A rule may hold for the whole table, or for one row or column."""
+    """A rule may hold for the whole table, or for one row or column. A gain of 0 marks the reference."""
     table = Comparisons(sheet)
-    fitting = {gain: table.fitting(gain) for gain in islice(table.gains(), _MOST_GAINS)}
+    fitting = {gain: table.fitting(gain) for gain in islice(table.gains(), _MOST_GAINS) if gain.figure.value}
     groups: dict[Hashable, list[Gain]] = defaultdict(list)
     for gain in fitting:
         for key in ("all", ("row", gain.row), ("column", gain.column)):
             groups[key].append(gain)
     rules = sorted(filter(None, (_learn(each, fitting) for each in groups.values())), key=lambda each: -each.evidence)
     seen = {gain for learnt in rules if learnt.fits > 1 for gain in learnt.close}
+    if len(seen) * 2 < len(fitting) > _PAIR:
+        # Among many gains that follow from nothing in the table, a few fit by chance.
+        rules = [each for each in rules if each.evidence >= _SURE]
     faults = list(_wrong_sign(table, rules[0], fitting)) if rules else []
     for learnt in rules:
         faults += (

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from kg.audit.arithmetic.gains import wrong_gains
-from kg.audit.arithmetic.sheets import printed_sheets, stored_sheet
+from kg.audit.arithmetic.printed import printed_sheets
+from kg.audit.arithmetic.sheets import stored_sheet
 from kg.audit.arithmetic.totals import wrong_totals
 from kg.audit.coverage import Coverage
 from kg.audit.draft.reading import Draft

@@ -1,0 +1,127 @@
+"""Which formula each summary of a table follows, and where it does not."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kg.audit.arithmetic.candidates import NAMED, Candidates
+from kg.audit.arithmetic.formulas import WILD, Operation, Outcome, Trial
+from kg.audit.arithmetic.sheets import Figure, Sheet
+from kg.audit.coverage import Coverage
+from kg.audit.word_lists import says
+from kg.extract.tables.words import sample
+
+_TELLING = math.log(7)
+_SAMPLE = 20
+# Rows that are all within this share of a formula follow it roughly. A lone miss is this many times further off.
+_ROUGH, _LONE = 0.02, 4
+_LEAST_ROUGH = 5
+
+
+def _tried(candidates: Candidates, target: int) -> list[Outcome]:
+    """In a long table, a formula must first come close on some rows of a sample."""
+    sheet = candidates.sheet
+    found = [Outcome(sheet, target, formula, need) for formula, need in candidates.of(target).items()]
+    rows = list(sheet.series[target].figures)
+    if len(rows) <= 2 * _SAMPLE:
+        return found
+    some = sample(rows, _SAMPLE)
+    return [each for each in found if any(trial.is_slight for trial in replace(each, rows=some).trials)]
+
+
+def _lone_miss(named: Sequence[Outcome]) -> Outcome | None:
+    """Hidden weights or a mean over runs keep every row a little off. One that is many times as far off is suspect."""
+    rough = (each for each in named if len(each.trials) >= _LEAST_ROUGH and each.formula.operation is not Operation.SUM)
+    closest = min(rough, key=lambda each: each.trials[len(each.trials) // 2].share_missed, default=None)
+    if not closest:
+        return None
+    *_, second, worst = closest.trials
+    shares = [each.share_missed for each in closest.trials[:-1]]
+    stands_out = worst.miss > _LONE * max(1, second.miss) and worst.share_missed > _LONE * max(shares)
+    return closest if stands_out and max(shares) < _ROUGH < worst.share_missed * 2 and not worst.is_slight else None
+
+
+def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target: int) -> Outcome | None:
+    """A lone mean or sum, which no other row can bear out. Where two miss, the label means something else."""
+    sheet = candidates.sheet
+
+    def is_meant(outcome: Outcome) -> bool:
+        parts, trial = outcome.formula.parts, outcome.trials[0]
+        if len(outcome.trials) > 1 or target != parts[-1] + 1 or trial.share_missed > WILD:
+            return False
+        if outcome.formula.operation is Operation.SUM:
+            return trial.is_count or candidates.says("sum", target)
+        # The mean over thresholds from 0.5 to 0.95 is printed beside a few of them.
+        are_steps = all(re.search(r"\.[0-9]+$", sheet.series[at].name) for at in parts)
+        is_plain = outcome.formula.operation is Operation.MEAN and not says("weighted", sheet.caption)
+        return is_plain and len(sheet.series[target].figures) == 1 and not are_steps
+
+    if not (sheet.is_printed and candidates.is_only_a_summary(target)):
+        return None
+    close = {trial.total for each in named for trial in each.trials if trial.is_slight}
+    meant = [each for each in named if each.trials and each.trials[0].total not in close and is_meant(each)]
+    return min(meant, key=lambda each: each.trials[0].miss, default=None)
+
+
+def _impossible(outcome: Outcome) -> list[Trial]:
+    """No mean over runs or classes lifts an F1 above the harmonic mean."""
+    trials = outcome.trials if outcome.formula.operation is Operation.HARMONIC else ()
+    return [
+        each
+        for each in trials
+        if each.total.value > each.right and _ROUGH <= each.share_missed < 1 / 2 and not each.is_slight
+    ]
+
+
+def _widest(outcome: Outcome, holding: Sequence[Outcome]) -> Outcome:
+    """A formula that merely skips the columns with gaps yields to the whole one."""
+    wider = (
+        each
+        for each in holding
+        if each.need == NAMED and set(each.formula.parts) > set(outcome.formula.parts) and each.reach >= outcome.reach
+    )
+    return next((each for each in wider if each.formula.operation is outcome.formula.operation), outcome)
+
+
+def _best(tried: Sequence[Outcome]) -> list[Outcome]:
+    """A row of totals may sum its counts and average its scores, so there may be one of each."""
+    holding = [each for each in tried if each.holds]
+    holding.sort(key=lambda each: each.evidence - each.roughness - each.need.evidence)
+    best = {each.formula.operation is Operation.SUM: each for each in holding}
+    return [_widest(each, holding) for each in best.values()]
+
+
+def _explained(tried: Sequence[Outcome], best: Sequence[Outcome]) -> Iterator[Figure]:
+    """The numbers that follow the best formula, another that holds twice, or another likely operation."""
+    used = {each.formula.operation for each in best}
+    yield from (trial.total for each in best for trial in each.fits)
+    yield from (trial.total for each in tried if each.need == NAMED and each.fits[1:] for trial in each.fits)
+    for each in (each for each in tried if each.formula.operation not in used and not each.need.is_guess):
+        is_weighted = each.formula.operation is Operation.WEIGHTED
+        yield from (
+            trial.total for trial in each.fits if each.need == NAMED or (is_weighted and trial.evidence > _TELLING)
+        )
+
+
+def learn(sheet: Sheet, explained: set[Figure], coverage: Coverage) -> Iterator[tuple[Outcome, Sequence[Trial]]]:
+    """Each formula that the sheet's series follow, with its faults. Adds to `explained` what they give."""
+    candidates = Candidates(sheet)
+    for target, series in enumerate(sheet.series):
+        tried = _tried(candidates, target)
+        named, best = [each for each in tried if each.need == NAMED], _best(tried)
+        explained.update(_explained(tried, best))
+        yield from ((each, each.faults) for each in best)
+        if taken := _taken_at_its_word(candidates, named, target):
+            is_sum = taken.formula.operation is Operation.SUM
+            if all((each.formula.operation is Operation.SUM) != is_sum for each in best):
+                yield taken, taken.trials
+        elif best:
+            continue
+        elif rough := _lone_miss(named):
+            yield rough, rough.trials[-1:]
+        elif above := next(filter(_impossible, named), None):
+            yield above, _impossible(above)
+        elif candidates.is_called("plain mean", target) and any(each.trials for each in named):
+            place = next(iter(series.figures.values())).place
+            coverage.skipped("average", "no plain mean of the table's numbers gives it", place)
