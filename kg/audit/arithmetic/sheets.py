@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median_low
-from textwrap import shorten
 
 from kg.ask.results import Result, place_of, printed
 from kg.audit.grid import lay_out
@@ -15,6 +14,7 @@ from kg.extract.tables.words import unbracketed, words_in
 
 _OF_A_TABLE = re.compile(r", table [0-9]+(?: \(#\w+\))?$")
 _LONGEST_NAME = 60
+_NOISE, _TINY = 1e-5, 1e-30
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,7 +37,7 @@ class Figure:
     @property
     def rounding(self) -> float:
         """Digits past the fifth are often the noise of floating point."""
-        return max(0.5 * 10.0**-self.decimals, abs(self.value) * 1e-5) * 1.00001
+        return max(0.5 * 10.0**-self.decimals, abs(self.value) * _NOISE, _TINY) * (1 + _NOISE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,8 @@ def _names_a_gain(label: str) -> bool:
 def name_of(labels: Sequence[str]) -> str:
     own = [label for label in dict.fromkeys(labels) if label]
     whole = [label for label in own if not any(f" {label} " in f" {other} " for other in own if other != label)]
-    return shorten(" ".join(whole), _LONGEST_NAME, placeholder="…")
+    name = " ".join(whole)
+    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME].rstrip()}…"
 
 
 def stored_sheet(results: Sequence[Result]) -> Sheet:
