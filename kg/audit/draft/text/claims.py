@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from kg.audit.draft.text.sentences import Sentence, Text
 from kg.audit.draft.text.terms import any_of, has, names_among, phrases, terms_said
+from kg.extract.paper.cast import CITED
 
 _REACH = 25
 
@@ -71,7 +72,7 @@ class Claim:
     @property
     def is_narrowed(self) -> bool:
         """To rivals of some kind, which a table seldom marks."""
-        is_said = has("some rivals", self.rest) or has("some rivals first", self.subject)
+        is_said = has("some rivals", f"{self.words} {self.rest}") or has("some rivals first", self.subject)
         return is_said or self.is_against_a_kind or re.search(r"\w-(?:based|free|only|level)\b", self.rest) is not None
 
     @property
@@ -108,8 +109,15 @@ def _claims(sentence: Sentence) -> Iterator[Claim]:
             subject = text[: each.start()]
         stop = min((other.start() for other, _ in found if other.start() >= each.end()), default=len(text))
         rest = patterns["clause"].split(text[each.end() : stop])[0]
+        if each.end() + len(rest) == stop < len(text):
+            rest = re.sub(r"(?:, (?:and )?| and )(?:[\w+-]+ ){0,2}$", "", rest)
         is_passive = re.search(r"\b(?:is|are|was|were|be|been|being) (?:\w+ )?$", subject) and each[0].endswith("ed")
-        if not is_passive and not phrases("no claim").search(subject) and not text.endswith(("?", ":")):
+        is_on_others = re.search(rf"(?:s that|{CITED},? which|s which) $", subject)
+        if (
+            not (is_passive or is_on_others)
+            and not phrases("no claim").search(subject)
+            and not text.endswith(("?", ":"))
+        ):
             yield Claim(sentence, each.start(), each[0], subject, rest, kind == "comparative")
 
 

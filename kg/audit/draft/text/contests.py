@@ -1,18 +1,22 @@
 """A claim held against one table: which cells it sets against which."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple
 
 from kg.audit.draft.bold import competes
 from kg.audit.draft.text.claims import Claim
 from kg.audit.draft.text.sheets import Score, Sheet
-from kg.audit.draft.text.terms import AVERAGE, Terms, has, names_among, terms_said
+from kg.audit.draft.text.terms import AVERAGE, Terms, any_of, has, names_among, phrases, terms_of, terms_said
 from kg.audit.draft.text.views import View, views_of
+from kg.audit.word_lists import listed
 from kg.extract.tables.words import mentions
 
 _HAIR = 0.001
+_OTHER_SCALE = 2.5
 _FEWEST_TO_RANK = 3
 
 
@@ -25,7 +29,9 @@ class Bout(NamedTuple):
         """By more than rounding, and on one scale."""
         score, rival = self
         lead = score.sheet.direction(score.measure) * (rival.value - score.value)
-        is_on_one_scale = max(abs(score.value), abs(rival.value)) < 20 * min(abs(score.value), abs(rival.value))
+        is_on_one_scale = max(abs(score.value), abs(rival.value)) < _OTHER_SCALE * min(
+            abs(score.value), abs(rival.value)
+        )
         return is_on_one_scale and lead > max(_HAIR * abs(score.value), 2.5 * score.rounding)
 
 
@@ -36,6 +42,11 @@ def is_scored(sheet: Sheet, measure: Hashable) -> bool:
         return False
     ranked = sorted(scores, key=lambda each: sign * each.value)
     return len(ranked) < _FEWEST_TO_RANK or ranked[-1].is_bold or not ranked[0].is_bold
+
+
+def _family(label: str) -> str | None:
+    """As "Finch" is of "Finch-large"."""
+    return found[0] if (found := re.match(r"[A-Z][^\W_]{2,}(?=[-_][A-Za-z])", label)) else None
 
 
 @dataclass(eq=False)
@@ -67,6 +78,8 @@ class Contest:
         found, said = self._named(self.claim.rest) - self._named(self.claim.doer), terms_said(self.claim.rest)
         names, terms = names_among(self.claim.rest), self.sheet.method_terms
         is_whole = {each: terms[each] <= said and (each not in self._kin or terms[each] & names) for each in found}
+        # A rival with the very name of a row that is the subject cannot be told from it.
+        found -= {each for each in found if each in self._kin and terms[each] & names <= names_among(self.claim.doer)}
         return {each for each in found if is_whole[each] or not (each in self._kin or "+" in self._label(each))}
 
     def _label(self, method: int) -> str:
@@ -95,11 +108,15 @@ class Contest:
             or has("ablation", self.sheet.caption)
         ):
             return self.named_rivals
-        if not claim.is_own and not (claim.is_of_the_art or claim.is_on_every_measure):
+        if not (claim.is_own or claim.sentence.whole.is_short or claim.is_on_every_measure):
             return set()
-        own = [terms for each in self.subjects if (terms := self.sheet.method_terms[each])]
+        # A row that adds to the subject is no rival, but one with the backbone of a row called "Ours" is.
+        named = (each for each in self.subjects if not has("own voice", self._label(each).partition(" ")[0]))
+        own = [terms for each in named if (terms := self.sheet.method_terms[each])]
         others = (key for key, terms in self.sheet.method_terms.items() if not any(terms >= each for each in own))
-        labels = {key: self._label(key) for key in others if key not in self.subjects | self._kin}
+        labels = {key: self._label(key) for key in others if key not in self.subjects and key not in self._kin}
+        families = {_family(self._label(each)) for each in self.subjects} - {None}
+        labels = {key: label for key, label in labels.items() if _family(label) not in families}
         return {
             key
             for key, label in labels.items()
@@ -111,6 +128,32 @@ class Contest:
         said = terms_said(self.claim.clause)
         is_everywhere = self.claim.is_on_every_measure or self.claim.is_said_to_be_consistent
         return said - {AVERAGE} if is_everywhere or self.claim.subject.startswith("Overall") else said
+
+    @cached_property
+    def unread(self) -> Terms:
+        """Words of the claim that are neither usual in claims nor in the table, and so may narrow it."""
+        rest = re.split(r", (?!and |[A-Z0-9])| by | with | and (?=[a-z]+s )| \((?=[a-z0-9])", self.claim.rest)[0]
+        if self.named_rivals:
+            # What stands before a rival's name only describes it.
+            rest = " ".join(dropwhile(lambda word: not self._named(word), rest.split())) or rest
+        words = re.sub(any_of("state of the art"), "", f"{self.claim.words} {rest}", flags=re.IGNORECASE)
+        for role in ("plain claim", "beats", "attains", "the best", "all rivals", "rivals", "measures", "always"):
+            words = phrases(role).sub(" ", words)
+        said = {each for each in terms_of(words) - self.sheet.terms - listed("any metric") if not each.isdigit()}
+        # The text and the table may spell a name differently, and a list of rivals may go on in another table.
+        return frozenset(said - {AVERAGE} - names_among(rest))
+
+    @property
+    def is_on_something_else(self) -> bool:
+        """It gives scores, and the table has none of them. Or it gives the score of a rival that it does beat."""
+        after = (
+            own for figure, own in self.view.quoted.items() if figure.start > self.claim.start and not figure.is_gain
+        )
+        meant = {each for own in after for each in own}
+        if not self.claim.is_on_every_measure and any(each.rival in meant and not each.is_lost for each in self.bouts):
+            return True
+        given = [own for figure, own in self.view.quoted.items() if not figure.is_gain and figure.digits > 2]
+        return len(given) > 1 and not any(given)
 
     @cached_property
     def named_measures(self) -> set[Hashable]:

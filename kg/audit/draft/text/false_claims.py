@@ -1,19 +1,29 @@
 """`false_claim`: the text says that a method wins, and the draft's own table has it lose."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from kg.ask.listing import grouped
 from kg.audit.coverage import Coverage
+from kg.audit.draft.bold import wrong_bests
+from kg.audit.draft.stored_results import StoredResults
 from kg.audit.draft.text.claims import Claim
 from kg.audit.draft.text.contests import Bout, Contest, contests
-from kg.audit.draft.text.sentences import finding
-from kg.audit.draft.text.terms import AVERAGE, has, names_among
+from kg.audit.draft.text.gains import Gains
+from kg.audit.draft.text.sentences import Text, finding
+from kg.audit.draft.text.terms import has, names_among, terms_of
+from kg.audit.draft.text.weights import FOR_A_GAIN, weigh
 from kg.audit.flags import Flag
 from kg.records import Role
 
 _WORDS_QUOTED = 12
-_FEW_MEASURES = 2
+_FEW_MEASURES, _MOST_MEASURES = 2, 9
+_LIKELY = 4
+_FAR = 0.2
+
+WrongBold = Callable[[], set[str]]
+"""The places of the findings on bold, which are made only if they are needed."""
 
 
 class Refuted(NamedTuple):
@@ -23,7 +33,7 @@ class Refuted(NamedTuple):
 
 
 def _is_set_apart(bout: Bout, contest: Contest) -> bool:
-    """By words such as "ensemble" in its name or for its mark, or by a block of its own in which the subject beats nobody."""
+    """By words such as "ensemble" in its name or for its mark, or by a block in which the subject beats nobody."""
     score, rival = bout
     legend = f"{contest.sheet.caption} {rival.result.note if rival.result else ''}" if rival.is_marked else ""
     if not contest.named_rivals and has("set apart", f"{rival.method_label} {legend}"):
@@ -47,17 +57,33 @@ def _is_admitted(bout: Bout, contest: Contest) -> bool:
     return any(names & each.said and has("exception", each.text) for each in beside)
 
 
-def _under_stale_bold(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
+def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: WrongBold) -> list[Bout]:
     """The table too takes the loser for the winner, and no other rival is ahead: a number has changed under both."""
+    claim = contest.claim
     lost = [each for each in bouts if each.is_lost and each.score.is_bold and not each.rival.is_bold]
     ahead = {each.rival.method for each in contest.losses if each.score in {one.score for one in lost}}
     is_tied = contest.view.signs & {"table referred to", "table referred to before", "only table"}
-    is_specific = contest.named_rivals or contest.claim.is_on_every_measure or len(bouts) <= _FEW_MEASURES
-    if len(ahead) != 1 or not (is_tied or is_specific):
+    is_specific = contest.named_rivals or claim.is_on_every_measure or len(bouts) <= _FEW_MEASURES
+    is_covered = claim.is_on_every_measure or len(bouts) <= _MOST_MEASURES or _mean_among(lost)
+    is_far = any(abs(each.rival.value - each.score.value) > _FAR * abs(each.score.value) for each in lost)
+    if is_far or len(ahead) != 1 or not (is_tied or is_specific) or not is_covered or contest.is_on_something_else:
         return []
     is_rare = len(lost) == 1 and sum(each.is_lost for each in bouts) < len(bouts) / 2
-    is_beside = not (_is_set_apart(lost[0], contest) or contest.claim.is_narrowed)
-    return lost if is_rare or (is_beside and (len(bouts) == 1 or contest.named_rivals)) else []
+    is_beside = not (_is_set_apart(lost[0], contest) or (claim.is_narrowed and not contest.named_rivals))
+    if is_beside and (len(bouts) == 1 or contest.named_rivals) and not contest.unread:
+        return lost
+    if is_beside and is_rare and claim.is_comparative and claim.is_said_to_be_consistent:
+        return lost
+    if claim.is_on_every_measure or claim.is_said_to_be_consistent:
+        # "The highest recall" is on recall alone.
+        is_read = claim.is_comparative or not contest.unread & terms_of(claim.rest.strip().partition(" ")[0])
+    else:
+        is_read = not (contest.unread or claim.is_narrowed) or bool(_mean_among(lost))
+    return [each for each in lost if (is_rare or is_beside) and is_read and each.score.place in wrong_bold()]
+
+
+def _mean_among(bouts: Sequence[Bout]) -> list[Bout]:
+    return [each for each in bouts if each.score.is_a_mean]
 
 
 def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
@@ -65,16 +91,33 @@ def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
     claim, sheet, lost = contest.claim, contest.sheet, [each for each in bouts if each.is_lost]
     if claim.has_exceptions or _is_set_apart(lost[0], contest) or _is_admitted(lost[0], contest):
         return []
-    if claim.is_narrowed and not contest.named_rivals:
+    if contest.unread or contest.is_on_something_else or (claim.is_narrowed and not contest.named_rivals):
         return []
+    means = _mean_among(bouts)
     if claim.is_on_every_measure or (claim.is_said_to_be_consistent and sheet in claim.sentence.tables):
-        return lost
+        # The classes of one benchmark are not "all benchmarks".
+        benchmarks = {each.score.result.benchmark_id for each in bouts if each.score.result}
+        is_on_wholes = has("benchmarks", claim.clause) or not claim.is_on_every_measure
+        return (
+            _mean_among(lost)
+            if means and len(benchmarks) == 1 and is_on_wholes and len(bouts) > _MOST_MEASURES
+            else lost
+        )
     named = {sheet.measure_terms[each] & contest.said for each in contest.named_measures}
-    means = [each for each in bouts if AVERAGE in sheet.measure_terms[each.score.measure] - sheet.topic]
-    is_listed = 0 < len(contest.named_measures) == len(named)
-    if contest.named_rivals and means and not is_listed:
-        return [each for each in means if each.is_lost]
-    return lost if is_listed else [each for each in means or bouts if all(one.is_lost for one in means or bouts)]
+    if 0 < len(contest.named_measures) == len(named):
+        return lost
+    if means and (contest.named_rivals or all(each.is_lost for each in means)):
+        return _mean_among(lost)
+    return lost if len(lost) == len(bouts) else []
+
+
+def _is_borne_out(claim: Claim) -> bool:
+    """It says by how much it wins, and the tables bear that out. So it compares other cells than those that lose."""
+    gains = Gains(claim.sentence)
+    weights = (
+        max((weigh(FOR_A_GAIN, signs) for signs in gains.explanations(each)), default=0) for each in gains.figures
+    )
+    return bool(gains.figures) and min(weights) > _LIKELY and not claim.is_on_every_measure
 
 
 def _is_meant(contest: Contest, held: Sequence[Contest]) -> bool:
@@ -88,29 +131,36 @@ def _is_meant(contest: Contest, held: Sequence[Contest]) -> bool:
     return "only table" in signs or is_alone or (contest.sheet in sentence.tables and len(held) == 1)
 
 
-def _refuting(contest: Contest, held: Sequence[Contest]) -> Iterator[Bout]:
+def _refuting(contest: Contest, held: Sequence[Contest], wrong_bold: WrongBold) -> Iterator[Bout]:
     for bouts in grouped(contest.bouts, lambda each: each.rival.method):
         if any(each.is_lost for each in bouts):
-            stale = _under_stale_bold(contest, bouts)
+            stale = _under_stale_bold(contest, bouts, wrong_bold)
             yield from stale or (_against_the_words(contest, bouts) if _is_meant(contest, held) else ())
 
 
-def refuted(claims: Iterable[Claim], coverage: Coverage) -> Iterator[Refuted]:
+def refuted(claims: Iterable[Claim], stored: StoredResults, coverage: Coverage) -> Iterator[Refuted]:
+    @cache
+    def wrong_bold(text: Text) -> set[str]:
+        return {place for each in wrong_bests(text.draft, stored, Coverage()) for place in each.places}
+
     for claim in (each for each in claims if not each.is_hedged):
-        held = contests(claim)
+        held, text = contests(claim), claim.sentence.whole
         coverage.checked("claim", bool(held))
         for contest in held:
-            if losses := list(_refuting(contest, held)):
-                is_plain = len(contest.named_rivals) == len(contest.subjects) == len(held) == 1
-                yield Refuted(claim, losses, is_plain and len(contest.sheet.by_measure) == len(losses))
+            if (losses := list(_refuting(contest, held, partial(wrong_bold, text)))) and not _is_borne_out(claim):
+                is_plain = len(contest.named_rivals) == len(contest.subjects) == len(text.sheets) == 1
+                yield Refuted(
+                    claim, losses, is_plain and not contest.unread and len(contest.sheet.by_measure) == len(losses)
+                )
 
 
 def told(found: Sequence[Refuted]) -> Iterator[Flag]:
-    """The claims that one table refutes are one finding."""
-    for same in grouped(found, lambda each: each.losses[0].score.sheet):
+    """The claims that one table refutes are one finding, and so is a claim that several tables refute."""
+    by_table = grouped(found, lambda each: each.losses[0].score.sheet)
+    for same in ([each for one in own for each in one] for own in grouped(by_table, lambda own: own[0].claim.sentence)):
         claim, losses, is_proven = max(same, key=lambda each: (each.is_proven, each.claim.is_on_every_measure))
         score, rival = max(losses, key=lambda each: abs(each.score.value - each.rival.value))
-        others = len({each.score.measure for each in losses}) - 1
+        others = len({each.score for one in same if one.claim is claim for each in one.losses}) - 1
         also = f" It is also behind in {others} other column{'s' * (others > 1)}." * bool(others)
         message = (
             f'The text says "{_quoted(claim)}", but {score.name} has {score.text} and {rival.name} has '

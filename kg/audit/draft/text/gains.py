@@ -14,8 +14,9 @@ from kg.audit.draft.text.terms import AVERAGE, has
 from kg.audit.draft.text.weights import FOR_A_GAIN, surplus, weigh
 from kg.audit.flags import Flag, some
 
-_LEAST, _SURE, _LEAD = 6.8, 10.0, 3.0
+_LEAST, _SURE, _LEAD = 7.0, 10.0, 3.0
 _CLEAR_LEAD = 1.5
+_FEW_READINGS = 2
 _NEAR, _FAR = 1.5, 3
 
 
@@ -122,7 +123,7 @@ def _is_derived(figure: Figure, pair: Pair) -> bool:
     if AVERAGE not in sentence.said:
         return False
     shared = [Pair(pair.view, each, theirs[at], set()) for at, each in ours.items() if at in theirs]
-    if AVERAGE not in sheet.measure_terms[pair.score.measure]:
+    if not pair.score.is_a_mean and len(ours) > 1:
         return True
     return figure.gives(fmean(each.score.value - each.rival.value for each in shared), pair.gaps[0].margin)
 
@@ -144,7 +145,10 @@ def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Faul
     likely = [each for each in misses if each.weight > best.weight - _CLEAR_LEAD]
     if _is_derived(figure, best.pair) or any(abs(each.gap.value - figure.value) < 1.5 * figure.step for each in likely):
         return None
-    is_clear = len({frozenset((each.pair.score.value, each.pair.rival.value)) for each in likely}) == 1
+    readings = len({frozenset((each.pair.score.value, each.pair.rival.value)) for each in likely})
+    if readings > _FEW_READINGS and weight < _LEAST + _CLEAR_LEAD and figure.digits < 3:
+        return None
+    is_clear = readings == 1
     return Fault(best, is_clear and weight >= _SURE and all(best.weight >= each + 2 * _LEAD for each in explained))
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from kg.ask.listing import by_key
 from kg.audit.draft.reading import Draft
 from kg.audit.draft.tables import tables_of
-from kg.audit.draft.text.terms import Terms, best_matched, names_among, terms_of
+from kg.audit.draft.text.terms import AVERAGE, Terms, best_matched, names_among, terms_of
 from kg.audit.printed import Entry, PrintedTable, Series
 from kg.audit.word_lists import says
 from kg.read.table import Cell, Table
@@ -32,6 +32,10 @@ class Score:
     @property
     def is_own(self) -> bool:
         return self.method in self.sheet.own
+
+    @property
+    def is_a_mean(self) -> bool:
+        return AVERAGE in self.sheet.telling_terms[self.measure]
 
     @property
     def rounding(self) -> float:
@@ -92,12 +96,12 @@ class Sheet:
         return self.topic.union(*self.measure_terms.values(), *self.method_terms.values())
 
     @cached_property
-    def _telling(self) -> dict[Hashable, Terms]:
+    def telling_terms(self) -> dict[Hashable, Terms]:
         shared = frozenset.intersection(*self.measure_terms.values())
         return {key: own - shared for key, own in self.measure_terms.items()}
 
     def measures_in(self, said: Terms) -> set[Hashable]:
-        return best_matched(self._telling, said)
+        return best_matched(self.telling_terms, said)
 
     def methods_in(self, said: Terms, names: Terms) -> set[int]:
         """A label is named in full, or by a name in it if no label with that name is named in full."""

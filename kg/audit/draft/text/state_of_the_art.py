@@ -32,6 +32,7 @@ class Beaten(NamedTuple):
     score: Score
     better: Result
     lead: float
+    is_linked: bool
 
 
 def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
@@ -61,7 +62,7 @@ class _Store:
             for score in column
             if len(score.text.replace(".", "").lstrip("0")) >= _TELLING_DIGITS
             for each in self._by_value.get(score.value, ())
-            if terms_of(each.method) & terms_of(score.method_label)
+            if terms_of(each.method) & terms_of(score.method_label) or terms_of(each.benchmark) & score.sheet.terms
         }
         return {key for key, own in by_key(shared, lambda each: each[0]).items() if len(own) >= _SHARED_BASELINES}
 
@@ -74,8 +75,11 @@ class _Store:
             if not (differing and all(differing)):
                 yield from (each for each in own if not self._stored.incomparable(cell, each))
 
-    def rivals_of(self, score: Score) -> list[Result]:
-        """The stored results on its measure up to the draft's date, less those that the draft shows or owns."""
+    def rivals_of(self, score: Score) -> list[tuple[Result, bool]]:
+        """The stored results on its measure up to the draft's date, less those that the draft shows or owns.
+
+        With each, whether shared baselines tie it to the column.
+        """
         assert score.result
         cell, column = score.result, score.sheet.by_measure[score.measure]
         linked = [own for key in self._linked(column) for own in self._columns[key]]
@@ -91,7 +95,8 @@ class _Store:
                 self._stored.is_of_this_paper(each) or any(_is_shown(each, one.result) for one in column if one.result)
             )
         ]
-        return within_limits(found, None, _date_of(self._text.draft))[0]
+        tied = {each.id for each in linked}
+        return [(each, each.id in tied) for each in within_limits(found, None, _date_of(self._text.draft))[0]]
 
 
 def _date_of(draft: Draft) -> str | None:
@@ -110,11 +115,8 @@ def _lead(stored: Result, score: Score) -> float:
     sign = score.sheet.direction(score.measure)
     if value is None or (abs(value) <= 1) != (abs(score.value) <= 1) or not score.value:
         return 0
-    return (
-        0
-        if stored.direction == ("lower" if sign > 0 else "higher")
-        else sign * (value - score.value) / abs(score.value)
-    )
+    is_opposed = stored.direction == ("lower" if sign > 0 else "higher")
+    return 0 if is_opposed else sign * (value - score.value) / abs(score.value)
 
 
 def beaten_claims(text: Text, claims: Sequence[Claim], stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
@@ -132,8 +134,14 @@ def beaten_claims(text: Text, claims: Sequence[Claim], stored: StoredResults, co
         first = next(iter(claimed.values()))[0]
         coverage.skipped("state-of-the-art claim", "the store has no other method's comparable result", first.place)
     coverage.checked("state-of-the-art claim", len({claim for score in rivals for claim in claimed[score]}))
-    beaten = [Beaten(claimed[score], score, each, _lead(each, score)) for score, own in rivals.items() for each in own]
-    # Of a measure that several tables print, the draft's best number counts.
+    beaten = [
+        Beaten(claimed[score], score, each, _lead(each, score), is_linked)
+        for score, own in rivals.items()
+        for each, is_linked in own
+    ]
+    # Where several tables print a measure, the one with the shared baselines counts, and else the best number.
+    linked = {each.better.id for each in beaten if each.is_linked}
+    beaten = [each for each in beaten if each.is_linked or each.better.id not in linked]
     unbeaten = {each.better.id for each in beaten if each.lead <= 0}
     beaten = [each for each in beaten if each.better.id not in unbeaten]
     for same in grouped(beaten, lambda each: each.better.benchmark_id)[:_MOST_NAMED]:
@@ -142,7 +150,7 @@ def beaten_claims(text: Text, claims: Sequence[Claim], stored: StoredResults, co
 
 
 def _told(beaten: Beaten, others: int) -> Flag:
-    claims, score, better, _ = beaten
+    claims, score, better, *_ = beaten
     also = f" It has {others} more method{'s' * (others > 1)} ahead." * bool(others)
     message = (
         f"The text claims the state of the art, but {better.method} has {cited(better, with_paper=True)} for "
