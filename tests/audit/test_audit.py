@@ -33,8 +33,8 @@ def test_a_wrong_average_is_told_with_its_parts_and_its_place(graph, write_table
     graph.ingest(write_table("t.md", "Model,Law,Maths,Art,Avg", *rows(mean)))
     (flag,) = graph.audit()
     assert flag.message == (
-        "Cedar has Avg Accuracy 58.8, but the mean of Law Accuracy, Maths Accuracy and Art Accuracy "
-        "(48.3, 52.9, 66.1) is 55.77. That formula holds on 6 other rows."
+        "Cedar has Avg 58.8, but the mean of Law, Maths and Art (48.3, 52.9, 66.1) is 55.77. "
+        "That formula holds on 6 other rows."
     )
     assert (flag.code, flag.places, len(flag.results)) == ("bad_aggregate", ("t.md, line 7",), 4)
 

@@ -175,9 +175,9 @@ class Candidates:
     def _nearest(self, role: str, target: int) -> int | None:
         """Of the series with that label, the one that has most words of the target's other labels."""
 
-        def distance(at: int) -> tuple[int, float]:
+        def distance(at: int) -> tuple[int, int, float]:
             other = set(words_in(" ".join(self.series[at].labels)))
-            return -len(own & other), abs(at - target + 1.4)
+            return -len(own & other), len(self._own_words(at)), abs(at - target + 1.4)
 
         own = set(words_in(" ".join(self.series[target].labels)))
         near = range(max(0, target - _MOST_SEARCHED), min(len(self.series), target + _MOST_SEARCHED))

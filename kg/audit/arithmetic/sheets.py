@@ -98,18 +98,30 @@ def name_of(labels: Sequence[str]) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME].rstrip()}…"
 
 
+def _labels(result: Result, common: set[str]) -> tuple[str, ...]:
+    """Each word once: a metric as written may repeat its benchmark, and words that all columns have.
+
+    A benchmark that is named after its table tells nothing.
+    """
+    labels, said = list[str](), set[str]()
+    metric = " ".join(word for word in (result.written.metric or result.metric).split() if word not in common)
+    for label in (result.benchmark, result.protocol.get("subset", ""), result.split or "", metric):
+        label = "" if _OF_A_TABLE.search(label) else label
+        new = " ".join(word for word in label.split() if "*" in word or not set() < set(words_in(word)) <= said)
+        labels.append(new if words_in(new) else "")
+        said.update(words_in(label))
+    return tuple(labels)
+
+
 def stored_sheet(results: Sequence[Result]) -> Sheet:
     grid = lay_out(results).columns
     firsts = [next(iter(column.values())) for column in grid]
-    said = [
-        (each.benchmark, each.protocol.get("subset", ""), each.split or "", each.written.metric or each.metric)
-        for each in firsts
-    ]
-    # What all columns share tells nothing, and nor does a benchmark that is named after its table.
+    common = set.intersection(*(set(each.written.metric.split()) for each in firsts))
+    said = [_labels(each, common) for each in firsts]
     shared = set(said[0]).intersection(*said)
     columns, rows = list[Series](), dict[int, Series]()
     for at, (own, cells) in enumerate(zip(said, grid, strict=True)):
-        labels = tuple("" if label in shared or _OF_A_TABLE.search(label) else label for label in own)
+        labels = tuple("" if label in shared else label for label in own)
         columns.append(Series(labels, name_of(labels) or firsts[at].metric))
         for row, each in cells.items():
             figure = Figure(each.value, decimals(each), printed(each), place_of(each), bool(each.mark), result=each)

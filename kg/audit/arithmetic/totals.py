@@ -17,6 +17,7 @@ from kg.audit.word_lists import is_only, says
 _PARTS_NAMED = 4
 _MOST_NAMED = 8
 _MOST_RIVALS = 200
+_PAST_GUESSING = 12
 # An error needs this much evidence for its formula, and a miss of this many tolerances.
 _SURE, _FAR = math.log(1000), 3
 # Sources often weigh a long list of classes by their sizes and say nothing, which shifts the mean by about this share.
@@ -31,7 +32,7 @@ def _names(outcome: Outcome, parts: Sequence[int]) -> str:
     names = [" ".join(name.split()) or each.name for name, each in zip(names, series, strict=True)]
     if len(names) <= _PARTS_NAMED:
         return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-    kind = "rows" if outcome.sheet.is_turned else "columns"
+    kind = ("rows" if outcome.sheet.is_turned else "columns") if outcome.sheet.is_printed else "parts"
     is_run = outcome.sheet.is_printed and parts[-1] - parts[0] < len(parts)
     return f"the {len(names)} {kind} " + (
         f"from {names[0]} to {names[-1]}" if is_run else some(names, most=_MOST_NAMED)
@@ -49,9 +50,8 @@ def _is_proven(outcome: Outcome, trial: Trial) -> bool:
     is_rule = outcome.holds and len(outcome.fits) >= max(2, len(outcome.trials) * 2 / 3) and outcome.evidence >= _SURE
     may_be_weighted = len(trial.parts) > _MOST_NAMED and trial.share_missed < _UNSAID_WEIGHTS
     is_qualified = operation is Operation.MEAN and (may_be_weighted or says("weighted", sheet.caption))
-    return (
-        is_rule and trial.miss > _FAR and not (may_be_macro or is_qualified or trial.is_small or outcome.need.is_guess)
-    )
+    is_guess = outcome.need.is_guess and len(outcome.fits) < _PAST_GUESSING
+    return is_rule and trial.miss > _FAR and not (may_be_macro or is_qualified or trial.is_small or is_guess)
 
 
 def _wrong(outcome: Outcome, trial: Trial) -> Fault:
