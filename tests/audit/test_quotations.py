@@ -96,3 +96,27 @@ def test_a_paper_is_a_source_only_for_a_row_that_was_copied_from_it(graph, write
     graph.ingest(kg.Pasted(paper, "paper.tex"))
     draft = write_table("d.md", "Model,MMLU,GSM8K,PIQA", f"Alder,{row}", "Ours,90.0,91.0,92.0", caption="Accuracy (%).")
     assert [each.line for each in graph.check(draft)] == lines
+
+
+@pytest.mark.parametrize(("value", "codes"), [("61.2", ["missing_baseline"]), ("41.2", [])])
+def test_a_paper_shows_a_missing_baseline_only_if_its_table_shares_a_number(graph, write_table, value, codes):
+    paper = (
+        "\\documentclass{article}\\title{Alders}\\begin{document}\\begin{table}\\caption{Accuracy (\\%) on MMLU.}\n"
+        "\\begin{tabular}{lc}Model & Accuracy \\\\ \\hline\nAlder-7B & 61.2 \\\\\nBirch-7B & 68.3 \\\\\n"
+        "\\end{tabular}\\end{table}\\end{document}"
+    )
+    graph.ingest(kg.Pasted(paper, "paper.tex"))
+    draft = write_table("d.md", "Model,Accuracy", f"Alder-7B,{value}", "Ours-7B,63.0")
+    assert [each.code for each in graph.check(draft)] == codes
+
+
+def test_a_baseline_under_another_name_is_not_missing(graph, store, write_table):
+    store("Birch-7B,68.3")
+    assert graph.check(write_table("d.md", "Model,Accuracy", "Smith et al.,68.3", "Ours-7B,63.0")) == []
+
+
+def test_a_number_that_the_store_has_only_on_another_split(graph, store, draft):
+    store("Alder,61.2,test")
+    why = "That is its number on test, and the table says val."
+    assert told(graph, draft("Alder,61.2", caption="Accuracy on MMLU (val).")) == [("value_mismatch", "doubt", why)]
+    assert told(graph, draft("Alder,61.2")) == []

@@ -220,3 +220,21 @@ def test_a_small_win_with_every_seed_is_beyond_noise(graph, wren, add_runs, draf
 )
 def test_printed_deviations_need_no_store(graph, draft, rival, caption, expected):
     assert found(graph, draft(f"Birch,{rival}", "Ours,**61.0 ± 2.6**", caption=caption)) == expected
+
+
+def test_rows_of_the_own_method_without_a_seed_are_runs(graph, add, draft):
+    add("a.csv", *({"method": "Wren", "benchmark": "MMLU", "value": each} for each in ("59.0", "60.0", "64.0")))
+    assert found(graph, draft("Wren (ours),61.0")) == []
+    assert found(graph, draft("Wren (ours),64.0")) == [("best_run", "error", 6)]
+
+
+def test_a_table_that_names_no_benchmark(graph, wren, draft):
+    assert found(graph, draft("Wren (ours),64.0", caption="Mean of three seeds.")) == [("best_run", "doubt", 6)]
+
+
+def test_a_row_that_two_tables_print_is_checked_in_both(graph, wren, write_table, tmp_path):
+    header, rows = "Model,MMLU,GSM8K,PIQA", ("Wren (ours),61.0,31.1,71.1", "Wren (ours),62.3,31.1,71.1")
+    tables = (
+        write_table("d.md", header, "Alder,40.0,20.0,50.0", row, caption="Accuracy (%).").read_text() for row in rows
+    )
+    assert ("not_from_runs", "doubt", 13) in found(graph, kg.Pasted("\n".join(tables), "d.md"))

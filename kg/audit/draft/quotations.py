@@ -11,14 +11,14 @@ from kg.audit.coverage import Coverage
 from kg.audit.draft.matching import LEAST_OF_A_PATTERN, Link, measure_of, stored_column, stored_row
 from kg.audit.draft.matching.labels import Terms
 from kg.audit.draft.matching.likeness import Fit, name_words
-from kg.audit.draft.matching.values import factor_onto, is_telling, shows
+from kg.audit.draft.matching.values import digits_of, distance, factor_onto, is_telling, shows
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.runs import runs_of
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, cited, flag, measure, some
-from kg.audit.numbers import agree, rounding
+from kg.audit.numbers import rounding
 from kg.audit.settings import part_of, sized_name
-from kg.audit.word_lists import listed
+from kg.audit.word_lists import listed, says
 from kg.extract.tables.measured import UNNAMED_METRIC
 from kg.names import method_name
 
@@ -26,6 +26,10 @@ _TEST, _VALIDATION = "test", "val"
 _TOLD = 3
 # Among more methods than this, one has any given number by chance.
 _FEW_METHODS = 30
+# A number that is further off was more likely misread than mistyped.
+_SLIP = 0.15
+# Two papers that ran one method differ by this much, and so hit a close rival's number by chance.
+_HAIR = 0.01
 _OTHER_SCALE = 4
 _OF_A_UNIT = (1, 100, 0.01)
 
@@ -37,6 +41,10 @@ class _Fault:
     """The stored result whose number the cell has."""
     why: str = ""
     is_proven: bool = False
+
+
+def _are_kin(a: Result, b: Result) -> bool:
+    return name_words(a.method)[:1] == name_words(b.method)[:1]
 
 
 def _times_off(a: float, b: float) -> float:
@@ -92,9 +100,8 @@ class _Quotations:
 
     def _split_of_column(self, link: Link) -> str | None:
         """Where the draft names none: that of the other quoted numbers, or else the test set."""
-        splits = Counter(
-            _kind_of_split(each.stored.split) for each in self._agreeing_in_column(link) if each.stored.split
-        )
+        shown = self._agreeing_in_column(link)
+        splits = Counter(_kind_of_split(each.stored.split) for each in shown if each.stored.split)
         return splits.most_common(1)[0][0] if splits else _TEST
 
     def _unnamed_split(self, shown: Sequence[Link]) -> _Fault | None:
@@ -111,7 +118,14 @@ class _Quotations:
             if (stored_row(each.stored), measure_of(each.stored)) == (stored_row(link.stored), measure_of(link.stored))
         )
         right = next((each for each in twins if _kind_of_split(each.stored.split) == split), None)
-        return _Fault(right, link.stored, _on_split(cell, link.stored), bool(said) and link.is_sure) if right else None
+        if right:
+            return _Fault(right, link.stored, _on_split(cell, link.stored), bool(said) and link.is_sure)
+        is_belied = said and link.is_sure and _kind_of_split(link.stored.split) in (_TEST, _VALIDATION)
+        return (
+            _Fault(link, None, f"That is its number on {link.stored.split}, and the table says {split}.")
+            if is_belied
+            else None
+        )
 
     def _origin(self, link: Link) -> _Fault | None:
         """Another split's, size's or method's number."""
@@ -125,7 +139,7 @@ class _Quotations:
             if sized_name(each) == sized_name(source) and each.split and source.split and each.split != source.split:
                 return _Fault(link, each, _on_split(cell, each), link.is_sure)
         for each in same:
-            if sized_name(each) != sized_name(source) and name_words(each.method)[:1] == name_words(source.method)[:1]:
+            if sized_name(each) != sized_name(source) and _are_kin(each, source):
                 kind = (
                     "size" if method_name(sized_name(each)).size != method_name(sized_name(source)).size else "variant"
                 )
@@ -142,31 +156,51 @@ class _Quotations:
         return None
 
     def _is_copied_from(self, link: Link) -> bool:
-        """Papers differ in ways that no label tells. So the rest of the row must be from that very table."""
-        row = self._matches.row_of(link.at)
-        known = sum(
-            any(other.stored.table_id == link.stored.table_id for other in self._matches.meant(each.cell))
-            for each in row
+        """All the rest of the row is from that very table. A summary or a time may differ all the same."""
+        cell, row = link.at.cell, stored_row(link.stored)
+        others = (each for at in self._matches.row_of(link.at) for each in self._matches.possible(at.cell))
+        alike = (each for each in others if each.at is not link.at and each.is_sure and stored_row(each.stored) == row)
+        known = grouped(alike, lambda each: each.at)
+        is_summary = says("summary", cell.written.metric) or cell.metric == UNNAMED_METRIC
+        is_cost = says("cost", cell.metric)
+        is_rest = link.in_row >= LEAST_OF_A_PATTERN and all(any(each.agrees for each in own) for own in known)
+        return is_rest and link.is_sure and not (is_summary or is_cost) and distance(cell, link.stored) < _SLIP
+
+    def _is_trusted_paper(self, link: Link, fault: _Fault | None) -> bool:
+        """Papers differ in ways that no label tells."""
+        cell, source = link.at.cell, link.stored
+        origin = fault.origin if fault else None
+        is_explained = (
+            origin is not None
+            and (origin.source_id, origin.table_id) == (source.source_id, source.table_id)
+            and digits_of(origin) == digits_of(cell)
+            and (_are_kin(origin, source) or distance(cell, source) > _HAIR)
         )
-        return link.in_row >= LEAST_OF_A_PATTERN and link.in_row >= 2 * (known - link.in_row) and link.is_sure
+        is_tied = link.is_sure and bool(link.in_row or link.in_column >= LEAST_OF_A_PATTERN)
+        gap = abs(source.value * factor_onto(source, cell) - cell.value)
+        is_only_rounded = gap < 2 * max(rounding(cell), rounding(source) * factor_onto(source, cell))
+        is_given_elsewhere = any(
+            each.table_id != source.table_id and each.method_id == source.method_id and shows(cell, each)
+            for each in self._by_measure[measure_of(source)]
+        )
+        return not (is_only_rounded or is_given_elsewhere) and (
+            self._is_copied_from(link) or (is_explained and is_tied)
+        )
+
+    def _is_surely_the_source(self, link: Link) -> bool:
+        """A metric without a name is the only one that the other side has."""
+        cell, source = link.at.cell, link.stored
+        if (source.benchmark_id, source.metric_id) == (cell.benchmark_id, cell.metric_id):
+            return link.is_sure and not self._stored.incomparable(cell, source)
+        metrics = {each.stored.metric_id for each in self._matches.possible(cell)}
+        is_only_one = UNNAMED_METRIC in (cell.metric, source.metric) and len(metrics) == 1 and link.is_clear
+        is_same = (source.benchmark_id, part_of(source)) == (cell.benchmark_id, part_of(cell))
+        return link.is_sure or (is_only_one and is_same and link.method is Fit.SAME)
 
     def _is_trusted(self, link: Link, fault: _Fault | None) -> bool:
-        cell, source = link.at.cell, link.stored
-        if self._stored.is_read_from_a_paper(source):
-            is_explained = fault is not None and fault.origin is not None and fault.origin.table_id == source.table_id
-            is_tied = link.is_sure and bool(link.in_row or link.in_column >= LEAST_OF_A_PATTERN)
-            is_only_rounded = agree(cell, source, either_way=True)
-            return not is_only_rounded and (self._is_copied_from(link) or (is_explained and is_tied))
-        if fault:
-            return link.method > Fit.PART or (fault.origin is not None and link.method > Fit.OWN)
-        is_same_measure = (source.benchmark_id, source.metric_id) == (cell.benchmark_id, cell.metric_id)
-        is_only_one = (
-            link.method is Fit.SAME
-            and UNNAMED_METRIC in (cell.metric, source.metric)
-            and len({each.stored.metric_id for each in self._matches.possible(cell)}) == 1
-            and part_of(cell) == part_of(source)
-        )
-        return (link.is_sure or is_only_one) and not (is_same_measure and self._stored.incomparable(cell, source))
+        if self._stored.is_read_from_a_paper(link.stored):
+            return self._is_trusted_paper(link, fault)
+        return link.method > Fit.OWN if fault else self._is_surely_the_source(link)
 
     def fault(self, links: Sequence[Link]) -> _Fault | None:
         links = [each for each in links if not self._stored.is_of_this_paper(each.stored)] or links
@@ -183,12 +217,15 @@ class _Quotations:
 
 def _told(fault: _Fault) -> str:
     cell, source = fault.link.at.cell, fault.link.stored
+    has = f"{cell.written.method or cell.method} has {printed(cell)} for"
+    if fault.link.agrees and not fault.origin:
+        return f"{has} {measure(cell)} ({place_of(cell)}), as {place_of(source)} has. {fault.why}"
     unit = f" as {source.unit}" if source.unit and cell.unit and source.unit != cell.unit else ""
     settings = some((f"{key}={value}" for key, value in source.protocol.items() if len(value) < 30), most=3)
     name = f" for {sized_name(source)}" * (source.method_id != cell.method_id)
     return (
-        f"{cell.written.method or cell.method} has {printed(cell)} for {measure(source)} ({place_of(cell)}), but the "
-        f"store has {cited(source)}{unit}{name}{f' with {settings}' * bool(settings)}. {fault.why}"
+        f"{has} {measure(source)} ({place_of(cell)}), but the store has "
+        f"{cited(source)}{unit}{name}{f' with {settings}' * bool(settings)}. {fault.why}"
     ).strip()
 
 

@@ -38,7 +38,9 @@ class _Fault:
 
 def _is_meant(link: Link, stored: StoredResults) -> bool:
     cell, table, runs = link.at.cell, link.at.table, link.stored
-    if not stored.is_run(runs) or not (runs.repeats or table.is_own(cell) or method_name(cell.method).is_local):
+    # A baseline's single number, or its stated mean, may as well be a quotation.
+    is_repeated = bool(runs.repeats) or (link.agrees and (runs.runs or 0) > 1)
+    if not stored.is_run(runs) or not (is_repeated or table.is_own(cell) or method_name(cell.method).is_local):
         return False
     if link.is_sure or link.agrees:
         return True
@@ -138,7 +140,7 @@ def _wrong_deviation(link: Link, spread: str, draft: Draft) -> _Fault | None:
         allowed = [sd, population, error, error * Z_95, margin_of_mean(sd, count)]
     if any(map(is_printed, allowed)):
         return None
-    others = {"population deviation": population, "standard error": error, "standard deviation": sd, "variance": sd**2}
+    others = {"population deviation": population, "standard error": error, "standard deviation": sd}
     found = next((other for other, value in others.items() if is_printed(value)), None)
     shown = f"{right:.{max(len(spread.partition('.')[2]), 1)}f}"
     told = (

@@ -8,10 +8,11 @@ from functools import cached_property
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
 from kg.ask.engine import Engine, objects, subjects
+from kg.ask.listing import grouped
 from kg.ask.repeats import finished_and_averaged
 from kg.ask.results import Result, results_of
 from kg.ask.verdicts import NOT_COMPARABLE, verdicts_on, what_was_measured
-from kg.audit.draft.matching import Matches
+from kg.audit.draft.matching import Matches, measure_of
 from kg.audit.draft.matching.labels import Terms, terms_of
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.settings import sized_name
@@ -23,6 +24,7 @@ from kg.records import RunBy
 from kg.store.catalogue import Location
 from kg.store.protocols import Quads
 
+_LEAST_UNNUMBERED = 3
 # The links that `queries/compare.rq` follows from a result.
 _FOLLOWED = {NamedNode(ONTOLOGY + name) for name in ("benchmark", "metric", "unit", "configuration", "setting")}
 
@@ -108,13 +110,26 @@ class StoredResults:
         )
         return results_of(store, result=wanted)
 
+    def _with_numbered_runs(self, results: Sequence[Result]) -> list[Result]:
+        """Rows of the author's method that differ in nothing but their value are runs, though no column says so."""
+        own = {each.method_id for table in self._draft.tables for each in table.results if table.is_own(each)}
+        alike = grouped(
+            (each for each in results if each.method_id in own and self.is_run(each) and not each.runs),
+            lambda each: (each.source_id, each.method_id, measure_of(each), each.split, *each.settings.items()),
+        )
+        ids = {each.id for rows in alike if len(rows) >= _LEAST_UNNUMBERED for each in rows}
+        return [
+            replace(each, settings={"run": each.id, **each.settings}) if each.id in ids else each for each in results
+        ]
+
     @cached_property
     def candidates(self) -> list[Result]:
         """All that a cell may stand for, with repeated runs as their mean."""
         if not self._store:
             return []
         named = {each.id: each for own in self._by_benchmark.values() for each in own}
-        return finished_and_averaged(self._store, [*named.values(), *self._under_other_names(self._store)])
+        found = self._with_numbered_runs([*named.values(), *self._under_other_names(self._store)])
+        return finished_and_averaged(self._store, found)
 
     @cached_property
     def matches(self) -> Matches:

@@ -1,7 +1,7 @@
 """Which stored results the cells of a draft stand for, by their labels and by the numbers that they share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -9,7 +9,7 @@ from kg.ask.listing import by_key, grouped
 from kg.ask.results import Result
 from kg.audit.draft.matching.labels import Labelled, labelled_cells, terms_of
 from kg.audit.draft.matching.likeness import Fit, Likeness, MeasureFit, name_words
-from kg.audit.draft.matching.values import digits_of, distance, is_near, is_telling, shows
+from kg.audit.draft.matching.values import digits_of, distance, is_near, is_telling, may_show, shows
 from kg.audit.draft.reading import Draft
 from kg.audit.settings import are_other_models, part_of, sized_name, value_key
 from kg.audit.word_lists import listed
@@ -45,13 +45,16 @@ class Link:
         return self.is_clear and is_method and (self.measure.is_named or self.in_column >= LEAST_OF_A_PATTERN)
 
 
+_Pair = tuple[Labelled, Result, Fit, MeasureFit]
+
+
 def measure_of(stored: Result) -> Hashable:
     return stored.benchmark_id, stored.metric_id, part_of(stored)
 
 
 def _table_of(stored: Result) -> Hashable:
     """An author's runs are one table, however many files they are in."""
-    return (stored.source_id, stored.table_id) if stored.paper_id else None
+    return None if stored.repeats else (stored.source_id, stored.table_id)
 
 
 def stored_row(stored: Result) -> Hashable:
@@ -72,12 +75,23 @@ def _is_set_apart(stored: Result, cell: Result) -> bool:
     return is_other_protocol or are_other_models(stored, cell)
 
 
-def _attested(links: Sequence[Link]) -> list[Link]:
+def _attested(pairs: Sequence[_Pair]) -> list[Link]:
     """Two unlike names are one where a number that has no better place stands under both."""
-    placed = {each.stored.id for each in links if each.agrees and not each.measure.unlike}
-    witnesses = [each for each in links if each.agrees and is_telling(each.at.cell) and each.stored.id not in placed]
-    same = {pair for each in witnesses for pair in each.measure.unlike}
-    return [each for each in links if same.issuperset(each.measure.unlike)]
+
+    def linked(own: Iterable[_Pair]) -> list[Link]:
+        return [
+            Link(at, stored, method, measure, shows(at.cell, stored))
+            for at, stored, method, measure in own
+            if not _is_set_apart(stored, at.cell)
+        ]
+
+    alike = linked(each for each in pairs if not each[3].unlike)
+    named = {(each.stored.benchmark_id, each.stored.metric_id) for each in alike if each.measure.is_named}
+    unlike = [each for each in pairs if each[3].unlike and (each[1].benchmark_id, each[1].metric_id) not in named]
+    placed = {each.stored.id for each in alike if each.agrees}
+    witnesses = linked(each for each in unlike if each[1].id not in placed and may_show(each[0].cell, each[1]))
+    same = {names for each in witnesses if each.agrees and is_telling(each.at.cell) for names in each.measure.unlike}
+    return alike + linked(each for each in unlike if same.issuperset(each[3].unlike))
 
 
 def _anchored(links: Sequence[Link]) -> list[Link]:
@@ -127,8 +141,11 @@ class Matches:
         self._measures: dict[Hashable, MeasureFit] = {}
         self._digits = {(measure_of(each), digits_of(run)) for each in stored for run in (each, *each.repeats)}
         named = grouped(stored, lambda each: (each.method_id, sized_name(each)))
-        self._links = _anchored(_attested([link for own in named for link in self._links_of(own)]))
+        self._links = _anchored(_attested([pair for own in named for pair in self._pairs(own)]))
         self._by_cell = by_key(self._links, lambda each: each.at.cell.id)
+        # A long log has many results that fit alike.
+        kinds = {(each.at, each.stored.source_id, stored_column(each.stored), each.rank): each for each in self._links}
+        self._rivals = by_key(kinds.values(), lambda each: each.at)
         self._meant = by_key(self._placed(), lambda each: each.at.cell.id)
 
     def _fitting_rows(self, results: Sequence[Result]) -> Iterator[tuple[Sequence[Labelled], Fit]]:
@@ -153,14 +170,13 @@ class Matches:
             self._measures[key] = self.likeness.of_measure(stored, at, on_same_benchmark=is_same)
         return self._measures[key]
 
-    def _links_of(self, results: Sequence[Result]) -> Iterator[Link]:
+    def _pairs(self, results: Sequence[Result]) -> Iterator[_Pair]:
         measures = by_key(results, lambda each: (measure_of(each), self._is_run(each)))
         for (row, fit), (key, own) in product(self._fitting_rows(results), measures.items()):
             is_run = key[1]
             for at in row if is_run or fit > Fit.OWN else ():
                 if not (measure := self._measure(own[0], key, at)).unlike or is_run:
-                    alike = (each for each in own if not _is_set_apart(each, at.cell))
-                    yield from (Link(at, each, fit, measure, shows(at.cell, each)) for each in alike)
+                    yield from ((at, each, fit, measure) for each in own)
 
     def _is_outdone(self, link: Link) -> bool:
         """The cell's labels fit another result better, as they do the right size."""
@@ -168,7 +184,7 @@ class Matches:
             other.method > link.method and other.measure.score >= link.measure.score
             if other.stored.source_id != link.stored.source_id or other.method != link.method
             else other.rank > link.rank and stored_column(other.stored) != stored_column(link.stored)
-            for other in self._by_cell[link.at.cell.id]
+            for other in self._rivals[link.at]
         )
 
     def _are_twins(self, a: Labelled, b: Labelled) -> bool:

@@ -14,6 +14,7 @@ from kg.extract.tables.measured import UNNAMED_METRIC
 from kg.extract.tables.words import Words, unbracketed, words_in
 from kg.names import benchmark_name, method_name, metric_name
 from kg.names.spelling import CACHE_SIZE
+from kg.records import Role
 
 _NEAR, _IN_CAPTION, _IN_TEXT = 1.0, 0.7, 0.3
 """What a word of a name counts for, by where the draft has it."""
@@ -139,6 +140,8 @@ class Likeness:
             return 0
         read = terms_of([cell.benchmark, cell.written.benchmark])
         share = max(self._share(name, at, read) for name in (stored.benchmark, stored.written.benchmark))
+        if any(each.is_unnamed and each.part is Role.BENCHMARK for each in at.table.records[cell.id].doubts):
+            return max(share, _HALF)
         is_in_labels = _are_within(words_in(cell.written.benchmark), at.near)
         if all(benchmark_name(each.benchmark).is_registered for each in (stored, cell)):
             # ImageNet is not ImageNet-R, though all its words stand there.

@@ -18,6 +18,12 @@ def slack(cell: Result, stored: Result) -> float:
     return rounding(cell) + min(map(rounding, stored.repeats or [stored])) * factor_onto(stored, cell)
 
 
+def may_show(cell: Result, stored: Result) -> bool:
+    """A quick test that passes all fractions and percentages with three or more digits that `shows` would."""
+    size = abs(cell.value)
+    return any(abs(stored.value * factor - cell.value) <= size / 100 for factor in (1, 100, 0.01))
+
+
 def shows(cell: Result, stored: Result) -> bool:
     if not stored.repeats:
         return agree(cell, stored)
