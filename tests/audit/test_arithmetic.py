@@ -136,6 +136,12 @@ def test_weights_come_from_a_column_of_counts():
     assert "the weighted mean of Owl and Wren (71.4, 52.2) is 66.60" in told(*rows, "Weighted avg|83.5|83.7|68.6|400")
 
 
+def test_the_accuracy_in_a_classification_report_is_no_class():
+    rows = ["|Precision|Recall|F1|Support", "Owl|0.85|0.97|0.91|110", "Wren|0.97|0.85|0.91|130", "Accuracy|||0.91|240"]
+    assert found(*rows, "Macro avg|0.91|0.91|0.91|240") == []
+    assert found(*rows, "Macro avg|0.91|0.87|0.91|240") == [("bad_aggregate", "doubt", 5)]
+
+
 def test_weights_come_from_the_headings():
     rows = ["Alder|91.2|60.4|83.5", "Birch|88.0|70.8|83.7", "Elm|71.4|52.2|68.6"]
     assert found("Model|Easy (300)|Hard (100)|Overall", *rows) == [("bad_aggregate", "error", 4)]

@@ -95,10 +95,16 @@ class Candidates:
         """As "Macro avg.", but not "Average fusion"."""
         return at in self.summaries and self._own_words(at) <= listed("sum")
 
+    def _may_be_a_part(self, at: int, target: int) -> bool:
+        """A classification report prints the accuracy over all classes in a short row between them and their mean."""
+        figures = self.series[at].figures
+        is_short = self.sheet.is_turned and len(figures) < len(self.series[target].figures)
+        return bool(figures) and not (is_short and self.is_called("of all classes", at))
+
     def _families(self, target: int) -> list[list[int]]:
         """All series, and those that share a label or its words with the target, each with the target among them."""
-        own, every = self.series[target], [at for at, each in enumerate(self.series) if each.figures]
-        every = [at for at in every if self.series[at].holds_gains == own.holds_gains]
+        own, filled = self.series[target], [at for at in range(len(self.series)) if self._may_be_a_part(at, target)]
+        every = [at for at in filled if self.series[at].holds_gains == own.holds_gains]
         every = [
             at for at in every if at == target or not (self.is_called("statistic", at) or self.says("quantile", at))
         ]
@@ -109,7 +115,7 @@ class Candidates:
         ]
         words = set(words_in(" ".join(self.telling[target]))) - listed("summary")
         found += [[at for at in every if words <= set(words_in(" ".join(self.series[at].labels)))], every]
-        found += [[at for at, each in enumerate(self.series) if each.figures]]
+        found += [filled]
         found += [[at for at in every if self.series[at].figures.keys() >= own.figures.keys()]]
         if not self.sheet.is_turned:
             found += [[at for at in every if self.series[at].has_decimals == own.has_decimals]]
