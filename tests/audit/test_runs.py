@@ -152,7 +152,7 @@ def test_a_wrong_count_in_the_caption(graph, wren, draft):
     (flag,) = graph.check(draft("Wren (ours),61.0", caption="Accuracy (%) on MMLU, mean of five seeds."))
     assert (flag.code, flag.severity, flag.line) == ("wrong_run_count", "error", 1)
     assert flag.message == (
-        "The draft says 5 runs, but Wren (ours)'s number for accuracy on MMLU (d.md, line 6) "
+        "The draft says 5 runs, but the number of Wren (ours) for accuracy on MMLU (d.md, line 6) "
         "is that of 3 stored runs (Wren-MMLU.csv, line 2)."
     )
 
@@ -198,8 +198,8 @@ def test_a_win_within_the_noise_of_the_runs(graph, wren, add_runs, draft):
     (flag,) = graph.check(draft("Birch,60.0", "Wren (ours),**61.0**"))
     assert (flag.code, flag.severity, flag.line) == ("within_noise", "doubt", 7)
     assert flag.message == (
-        "Wren (ours)'s 61.0 for accuracy on MMLU is within noise of Birch's 60.0: "
-        "by the stored runs (Wren-MMLU.csv, line 2), the gap is 1.0 ± 11.4 at 95 percent."
+        "Wren (ours) leads Birch with 61.0 against 60.0 for accuracy on MMLU, which is within noise. "
+        "By the stored runs (Wren-MMLU.csv, line 2), the gap is 1.0 ± 11.4 at 95 percent."
     )
 
 

@@ -75,8 +75,9 @@ def _flag(close: Sequence[_Win], wins: int) -> Flag:
     cell, rival = first.cell, first.rival
     basis = f"the stored runs ({place_of(first.runs[0])})" if first.runs else f"the printed spread of {cell.runs} runs"
     message = (
-        f"{cell.written.method or cell.method}'s {printed(cell)} for {measure((*first.runs, cell)[0])} is within noise "
-        f"of {rival.written.method or rival.method}'s {printed(rival)}: by {basis}, the gap is "
+        f"{cell.written.method or cell.method} leads {rival.written.method or rival.method} with {printed(cell)} "
+        f"against {printed(rival)} for {measure((*first.runs, cell)[0])}, which is within noise. "
+        f"By {basis}, the gap is "
         f"{as_in(cell, first.gap)} ± {as_in(cell, first.margin)} at 95 percent."
         f"{f' That holds for {len(close)} of the {wins} wins that could be tested in this table.' * (len(close) > 1)}"
     )

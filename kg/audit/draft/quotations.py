@@ -132,6 +132,8 @@ class _Quotations:
         cell, source = link.at.cell, link.stored
         on_measure = self._by_measure[measure_of(source)]
         same = [each for each in on_measure if shows(cell, each)] if is_telling(cell) else []
+        if self._stored.is_read_from_a_paper(source):
+            same = [each for each in same if (each.source_id, each.table_id) == (source.source_id, source.table_id)]
         in_column = [each for each in on_measure if stored_column(each) == stored_column(source)]
         printed_here = {each.method_id for each in self._others_in_column(link)}
         has = f"{printed(cell)} is"
@@ -161,7 +163,7 @@ class _Quotations:
         others = (each for at in self._matches.row_of(link.at) for each in self._matches.possible(at.cell))
         alike = (each for each in others if each.at is not link.at and each.is_sure and stored_row(each.stored) == row)
         known = grouped(alike, lambda each: each.at)
-        is_summary = says("summary", cell.written.metric) or cell.metric == UNNAMED_METRIC
+        is_summary = says("summary", f"{cell.written.metric} {cell.method}") or cell.metric == UNNAMED_METRIC
         is_cost = says("cost", cell.metric)
         is_rest = link.in_row >= LEAST_OF_A_PATTERN and all(any(each.agrees for each in own) for own in known)
         return is_rest and link.is_sure and not (is_summary or is_cost) and distance(cell, link.stored) < _SLIP
@@ -172,7 +174,6 @@ class _Quotations:
         origin = fault.origin if fault else None
         is_explained = (
             origin is not None
-            and (origin.source_id, origin.table_id) == (source.source_id, source.table_id)
             and digits_of(origin) == digits_of(cell)
             and (_are_kin(origin, source) or distance(cell, source) > _HAIR)
         )

@@ -70,7 +70,7 @@ def _is_counted(link: Link, stored: StoredResults) -> bool:
 def _flag(said: int, links: Sequence[Link], places: Sequence[str], *, is_proven: bool) -> Flag:
     cell, runs = links[0].at.cell, links[0].stored
     message = (
-        f"The draft says {said} runs, but {cell.written.method or cell.method}'s number for {measure(runs)} "
+        f"The draft says {said} runs, but the number of {cell.written.method or cell.method} for {measure(runs)} "
         f"({place_of(cell)}) is that of {counted(runs.runs or 1, 'stored run')} ({place_of(runs)})."
     )
     about = [*(each.at.cell for each in links), *(each.stored for each in links)]
