@@ -49,6 +49,15 @@ def test_a_repeated_slip_is_one_finding(check):
     assert flag.places == ("d.md, line 3", "d.md, line 5", "d.md, line 13")
 
 
+def test_a_size_beside_the_name_and_a_mean_do_not_hide_the_cell(check):
+    rows = ("Plover-2B,2B,62.5,48.3,55.4", "Finch-2B,2B,66.4,52.6,59.5")
+    (flag,) = check("Finch-2B is 5.3 points ahead of Plover-2B on GQA.", rows, "Model,Params,GQA,TextVQA,Avg")
+    assert flag.message == (
+        "The text gives a difference of 5.3, but Finch-2B has 66.4 and Plover-2B has 62.5 under GQA (d.md, line 10), "
+        "which makes 3.9."
+    )
+
+
 def test_methods_may_stand_in_columns(check):
     rows = ("GQA,62.5,**66.4**", "TextVQA,48.3,**52.7**", "POPE,71.2,**73.9**")
     (flag,) = check("Finch reaches 75.1 on POPE.", rows, "Benchmark,Plover,Finch (ours)")
@@ -80,6 +89,8 @@ def test_a_wrong_gain_gets_the_right_one(check, sentence, right):
         "Finch reaches about 65.0 on GQA.",
         "Finch has a mean of 64.3 over GQA, TextVQA and POPE.",
         "Finch reaches 68.1 on MMLU.",
+        "The quantized Finch reaches 65.1 on GQA.",
+        "On GQA, Finch comes close to Kite (67.2).",
         "When we replace the encoder, the score on GQA drops to 64.9.",
         "Finch outperforms Plover by 3.9 points on GQA.",
         "Finch outperforms Plover by 6.2% on GQA.",
@@ -136,6 +147,7 @@ def test_a_plain_claim_falls_where_the_losing_cell_is_still_bold(check):
         "Finch achieves the best results on all benchmarks except TextVQA.",
         "Finch achieves the best results on all benchmarks. However, Heron leads on one.",
         "Finch achieves the best results on all benchmarks among open-source models.",
+        "Finch outperforms Heron on TextVQA for long questions.",
         "Finch is outperformed by Heron on TextVQA.",
         "We ask whether Finch outperforms Heron on TextVQA.",
     ],

@@ -36,6 +36,11 @@ class Claim:
 
     @cached_property
     def is_own(self) -> bool:
+        """As is one with no subject in a README's news."""
+        if (self.sentence.whole.is_short and not self.doer.strip()) or (
+            self.doer.strip() == "It" and self.sentence.is_on_own_work
+        ):
+            return True
         return has("own voice", self.doer) or bool(terms_said(self.doer) & self.sentence.whole.own_names)
 
     @property
@@ -88,7 +93,10 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         "comparative": (
             rf"{any_of('beats')}|\b(?:better|higher|superior) {words}{{0,3}}?(?:than|compared (?:to|with))\b"
         ),
-        "superlative": rf"{any_of('attains')} {words}{{0,3}}?(?:{art}|{any_of('the best')})|\bnew {art}",
+        "superlative": (
+            rf"{any_of('attains')} {words}{{0,3}}?(?:{art}|{any_of('the best')})"
+            rf"|\bnew {art}|\branks first|^{art}(?= on )"
+        ),
         "all rivals": rf" ?(?:the |both |of )*{words}{{0,2}}?(?:{art}|{any_of('all rivals')})",
         "everywhere": (
             rf"across the board|\b(?:on|in|across|for|under|at) (?:the )?{every} {words}{{0,4}}?{measures}"

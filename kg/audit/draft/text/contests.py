@@ -44,11 +44,6 @@ def is_scored(sheet: Sheet, measure: Hashable) -> bool:
     return len(ranked) < _FEWEST_TO_RANK or ranked[-1].is_bold or not ranked[0].is_bold
 
 
-def _family(label: str) -> str | None:
-    """As "Finch" is of "Finch-large"."""
-    return found[0] if (found := re.match(r"[A-Z][^\W_]{2,}(?=[-_][A-Za-z])", label)) else None
-
-
 @dataclass(eq=False)
 class Contest:
     claim: Claim
@@ -115,8 +110,10 @@ class Contest:
         own = [terms for each in named if (terms := self.sheet.method_terms[each])]
         others = (key for key, terms in self.sheet.method_terms.items() if not any(terms >= each for each in own))
         labels = {key: self._label(key) for key in others if key not in self.subjects and key not in self._kin}
-        families = {_family(self._label(each)) for each in self.subjects} - {None}
-        labels = {key: label for key, label in labels.items() if _family(label) not in families}
+        firsts = [self.sheet.by_method[each][0] for each in self.subjects]
+        labels = {
+            key: label for key, label in labels.items() if not any(map(self.sheet.by_method[key][0].is_kin_of, firsts))
+        }
         return {
             key
             for key, label in labels.items()
@@ -152,8 +149,8 @@ class Contest:
         meant = {each for own in after for each in own}
         if not self.claim.is_on_every_measure and any(each.rival in meant and not each.is_lost for each in self.bouts):
             return True
-        given = [own for figure, own in self.view.quoted.items() if not figure.is_gain and figure.digits > 2]
-        return len(given) > 1 and not any(given)
+        given = [own for figure, own in self.view.quoted.items() if not figure.is_gain and figure.digits > 1]
+        return bool(given) and not any(given) and not self.claim.sentence.whole.is_short
 
     @cached_property
     def named_measures(self) -> set[Hashable]:
@@ -187,4 +184,6 @@ def contests(claim: Claim) -> list[Contest]:
     found = [contest for each in views if (contest := Contest(claim, each)).bouts]
     if not sentence.tables:
         found = [each for each in found if each.sheet in sentence.tables_before] or found
+    if sentence.whole.is_short:
+        found = [each for each in found if each.named_measures] or found
     return [each for each in found if each.named_rivals] or found

@@ -53,7 +53,7 @@ def _is_admitted(bout: Bout, contest: Contest) -> bool:
     """A sentence beside the claim names the rival as an exception."""
     sentence = contest.claim.sentence
     beside = (each for each in sentence.whole.sentences if each.start in sentence.paragraph and each is not sentence)
-    names = names_among(bout.rival.name)
+    names = names_among(bout.rival.name) - names_among(bout.score.method_label)
     return any(names & each.said and has("exception", each.text) for each in beside)
 
 
@@ -72,11 +72,11 @@ def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: Wrong
     is_beside = not (_is_set_apart(lost[0], contest) or (claim.is_narrowed and not contest.named_rivals))
     if is_beside and (len(bouts) == 1 or contest.named_rivals) and not contest.unread:
         return lost
-    if is_beside and is_rare and claim.is_comparative and claim.is_said_to_be_consistent:
-        return lost
     if claim.is_on_every_measure or claim.is_said_to_be_consistent:
         # "The highest recall" is on recall alone.
         is_read = claim.is_comparative or not contest.unread & terms_of(claim.rest.strip().partition(" ")[0])
+        if is_read and is_beside and is_rare:
+            return lost
     else:
         is_read = not (contest.unread or claim.is_narrowed) or bool(_mean_among(lost))
     return [each for each in lost if (is_rare or is_beside) and is_read and each.score.place in wrong_bold()]
@@ -93,8 +93,8 @@ def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
         return []
     if contest.unread or contest.is_on_something_else or (claim.is_narrowed and not contest.named_rivals):
         return []
-    means = _mean_among(bouts)
-    if claim.is_on_every_measure or (claim.is_said_to_be_consistent and sheet in claim.sentence.tables):
+    means, is_short = _mean_among(bouts), claim.sentence.whole.is_short
+    if claim.is_on_every_measure or (claim.is_said_to_be_consistent and (sheet in claim.sentence.tables or is_short)):
         # The classes of one benchmark are not "all benchmarks".
         benchmarks = {each.score.result.benchmark_id for each in bouts if each.score.result}
         is_on_wholes = has("benchmarks", claim.clause) or not claim.is_on_every_measure
@@ -103,6 +103,11 @@ def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
             if means and len(benchmarks) == 1 and is_on_wholes and len(bouts) > _MOST_MEASURES
             else lost
         )
+    # A long paper whose table gives the rival the bold, or has several ahead, means something that was not understood.
+    ahead = {each.rival.method for each in contest.losses}
+    is_knowing = any(each.rival.is_bold for each in lost) or (len(ahead) > 1 and not contest.named_rivals)
+    if is_knowing and not is_short:
+        return []
     named = {sheet.measure_terms[each] & contest.said for each in contest.named_measures}
     if 0 < len(contest.named_measures) == len(named):
         return lost
@@ -125,8 +130,11 @@ def _is_meant(contest: Contest, held: Sequence[Contest]) -> bool:
     sentence, signs = contest.claim.sentence, contest.view.signs
     if contest.view.is_elsewhere(Role.METRIC) or names_among(contest.claim.rest) - contest.sheet.terms - {"sota"}:
         return len(sentence.whole.sheets) == 1 and not sentence.named[Role.METRIC] and "stranger named" not in signs
-    if contest.claim.is_on_every_measure and (contest.sheet in sentence.tables or "benchmark named" in signs):
-        return True
+    if contest.claim.is_on_every_measure:
+        lost, met = ({each.score.measure for each in own} for own in (contest.losses, contest.bouts))
+        is_likely = sentence.whole.is_short and len(lost) <= len(met) / 2
+        if is_likely or contest.sheet in sentence.tables or "benchmark named" in signs:
+            return True
     is_alone = len(held) == 1 and bool(contest.named_rivals or "benchmark named" in signs)
     return "only table" in signs or is_alone or (contest.sheet in sentence.tables and len(held) == 1)
 

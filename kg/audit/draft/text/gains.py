@@ -51,6 +51,11 @@ def _signs_of_a_slip(figure: Figure, pair: Pair, gap: Gap) -> Iterator[str]:
     yield from ["few digits"] * (figure.digits < 2 and figure.decimals < pair.score.decimals) + ["many digits"] * (
         figure.digits > 2
     )
+    text = pair.view.sentence.text
+    if has("best rival", text) and "named as the rival" not in pair.signs and pair.score.is_kin_of(pair.rival):
+        yield "own kin as the best rival"
+    if gap.form != ABSOLUTE and figure.decimals and not (has("relative", text) or has("reduction", text)):
+        yield "relative unsaid"
     if gap.form == ABSOLUTE and figure.decimals != pair.score.decimals - 2 * (gap.margin > pair.score.rounding * 50):
         yield "other precision"
 
@@ -148,7 +153,7 @@ def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Faul
     readings = len({frozenset((each.pair.score.value, each.pair.rival.value)) for each in likely})
     if readings > _FEW_READINGS and weight < _LEAST + _CLEAR_LEAD and figure.digits < 3:
         return None
-    is_clear = readings == 1
+    is_clear = readings == 1 and bool(best.signs & {"rival named in full", "both scores given"})
     return Fault(best, is_clear and weight >= _SURE and all(best.weight >= each + 2 * _LEAD for each in explained))
 
 

@@ -11,13 +11,15 @@ from kg.audit.coverage import Coverage
 from kg.audit.draft.text.figures import Figure
 from kg.audit.draft.text.sentences import Sentence, Text, finding
 from kg.audit.draft.text.sheets import Score
-from kg.audit.draft.text.terms import AVERAGE, has, terms_said
+from kg.audit.draft.text.terms import AVERAGE, has, names_among, terms_said
 from kg.audit.draft.text.views import View, views_of
 from kg.audit.draft.text.weights import FOR_A_SCORE, surplus, weigh
 from kg.audit.flags import Flag
 from kg.extract.paper.cast import CITED
 
 _BEFORE_A_RIVALS = re.compile(r"\b(?:from|vs\.?|v\.s\.|versus|against|compared (?:to|with)) $")
+_NAME_AND_BRACKET = re.compile(r"((?:[A-Z][\w.+-]* ){1,3})\($")
+_LONGEST_NAME = 50
 _NEAR, _FAR = 0.03, 0.12
 _LEAST, _SURE, _LEAD = 7.0, 10.0, 4.0
 _LIKELY = 1.5
@@ -86,6 +88,8 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
     sentence, value = view.sentence, _on_scale(score, figure)
     beside, slip = sentence.beside(figure), figure.slip_from(value)
     said, sheet = terms_said(beside), view.sheet
+    named = _NAME_AND_BRACKET.search(sentence.text[max(figure.start - _LONGEST_NAME, 0) : figure.start])
+    own_terms = sheet.method_terms[score.method] | sheet.measure_terms[score.measure] | sheet.topic
     is_apart = not (sheet.method_terms[score.method] & said or (score.is_own and has("own voice", beside)))
     signs = {
         "swapped digits": slip == "swapped digits",
@@ -102,6 +106,7 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
         > 0,
         "cell given elsewhere": sentence.whole.times_given(score.text) > 0,
         "a rival's number": score.is_own and _BEFORE_A_RIVALS.search(sentence.text, 0, figure.start) is not None,
+        "in brackets after a stranger": named is not None and not names_among(named[1]) & own_terms,
         "of another kind": abs(value - figure.value) > _NEAR * value and not slip and "a loss" in sentence.signs,
         "number repeated": sentence.whole.times_given(figure.text) > 1,
         "other name beside": is_apart and (CITED in beside or bool(sentence.names & said)),

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +18,7 @@ _LONGEST_SENTENCE = 900
 _LONGEST_LOOK_BACK = 2500
 _LONGEST_OBJECT = 90
 _IN_A_LIST = 6
-_SHORT_DRAFT = 8000
+_SHORT_DRAFT = 4000
 
 
 class Text:
@@ -76,8 +75,12 @@ class Text:
     @cached_property
     def benchmarks(self) -> Terms:
         """Those of the tables, as the reader names them."""
-        counts = Counter(each.benchmark for each in self.draft.results)
-        return frozenset().union(*map(names_among, counts))
+        names = {
+            each.benchmark
+            for each in self.draft.results
+            if not self.cast.title or self.cast.title not in each.benchmark
+        }
+        return frozenset().union(*map(names_among, names)) - self.own_names
 
 
 @dataclass(eq=False)
@@ -100,7 +103,11 @@ class Sentence:
 
     @cached_property
     def is_on_own_work(self) -> bool:
-        return has("own voice", self.text) or bool(self.said & self.whole.own_names)
+        """A sentence that opens with "It" has the subject of the one before."""
+        text = self.text
+        if text.startswith("It ") and not text.startswith(("It is", "It can", "It should")):
+            text += self.whole.cast.text_of(self.whole.cast.sentence(max(self.start - 2, 0)))[:_LONGEST_OBJECT]
+        return has("own voice", text) or bool(terms_said(text) & self.whole.own_names)
 
     @cached_property
     def tables(self) -> set[Sheet]:

@@ -1,5 +1,6 @@
 """A draft's tables as they are printed: each number with its labels, and with what the reader made of it."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -12,18 +13,23 @@ from kg.audit.draft.tables import tables_of
 from kg.audit.draft.text.terms import AVERAGE, Terms, best_matched, names_among, terms_of
 from kg.audit.printed import Entry, PrintedTable, Series
 from kg.audit.word_lists import says
+from kg.extract.paper.cast import SENTENCE_END
+from kg.extract.tables.values import is_amount
 from kg.read.table import Cell, Table
 
 _LONGEST_LABEL = 60
+_FAMILY = re.compile(r"[A-Z][^\W_]{2,}[-_]")
 
 
 class Score:
     """A printed number, by its method and its measure, whichever way its table is turned."""
 
-    def __init__(self, entry: Entry, method: Series, column: Series, measure: Hashable, sheet: "Sheet") -> None:
+    def __init__(
+        self, entry: Entry, method: Series, label: str, column: Series, measure: Hashable, sheet: "Sheet"
+    ) -> None:
         self.text, self.value, self.decimals, self.place = entry.text, entry.value, entry.decimals, entry.place
         self.is_bold, self.result, self.sheet = entry.is_bold, entry.result, sheet
-        self.method, self.method_label, self.block = method.at, method.name, method.block
+        self.method, self.method_label, self.block = method.at, label, method.block
         self.is_marked = method.is_marked or entry.is_marked
         self.column, self.measure_label = column.at, " ".join((*column.groups, column.name))
         # Its column, less the rows on another benchmark or under another protocol.
@@ -37,13 +43,19 @@ class Score:
     def is_a_mean(self) -> bool:
         return AVERAGE in self.sheet.telling_terms[self.measure]
 
+    def is_kin_of(self, other: "Score") -> bool:
+        """As "Finch-small" is of "Finch-large"."""
+        found = _FAMILY.match(self.method_label)
+        return found is not None and other.method_label.startswith(found[0])
+
     @property
     def rounding(self) -> float:
         return 0.5 * 10.0**-self.decimals
 
     @property
     def name(self) -> str:
-        return _short(self.result.written.method if self.result else self.method_label) or "its row"
+        names = self.method_label, self.result.written.method if self.result else ""
+        return _short(min(filter(None, names), key=len, default="its row"))
 
     @property
     def under(self) -> str:
@@ -89,7 +101,11 @@ class Sheet:
     def topic(self) -> Terms:
         """What the whole table is said to be on."""
         shared = frozenset.intersection(*self.measure_terms.values())
-        return shared | terms_of(" ".join((self.caption, *self.title)))
+        if self.table and self.table.caption:
+            return shared | terms_of(" ".join((self.caption, *self.title)))
+        # The paragraphs that stand for a caption may hold the very sentence that is checked.
+        around = (each for text in (self.caption, *self.title) for each in SENTENCE_END.split(text))
+        return shared | terms_of(" ".join(each for each in around if not re.search(r"[0-9]\.[0-9]+(?![\w-])", each)))
 
     @cached_property
     def terms(self) -> Terms:
@@ -97,7 +113,8 @@ class Sheet:
 
     @cached_property
     def telling_terms(self) -> dict[Hashable, Terms]:
-        shared = frozenset.intersection(*self.measure_terms.values())
+        parts = [own for own in self.measure_terms.values() if AVERAGE not in own]
+        shared = frozenset.intersection(*(parts if len(parts) > 1 else self.measure_terms.values()))
         return {key: own - shared for key, own in self.measure_terms.items()}
 
     def measures_in(self, said: Terms) -> set[Hashable]:
@@ -149,16 +166,30 @@ def _direction(score: Score) -> int:
 
 
 def _as_read(score: Score) -> str:
+    """The reader may name a mean after all the benchmarks that it is taken over."""
     each = score.result
-    return f"{each.benchmark} {each.metric} {each.split or ''} {each.protocol.get('subset', '')}" if each else ""
+    if not each:
+        return ""
+    benchmark = "" if AVERAGE in terms_of(score.measure_label) else each.benchmark
+    return f"{benchmark} {each.metric} {each.split or ''} {each.protocol.get('subset', '')}"
+
+
+def _labels(methods: Sequence[Series]) -> dict[Series, str]:
+    """A size beside a name is part of it only where the name does not tell the rows apart."""
+    bare = {
+        own: " ".join(dict.fromkeys(each for each in own.labels if each and not is_amount(each))) for own in methods
+    }
+    counts = Counter(bare.values())
+    return {own: label if label and counts[label] == 1 else own.name for own, label in bare.items()}
 
 
 def _sheet(printed: PrintedTable, table: Table | None, own: set[str]) -> Sheet:
     sheet = Sheet(table, printed.caption, printed.title)
+    labels = _labels(printed.methods)
     for entry in printed.entries:
         method, column, result = printed.method_of(entry), printed.measure_of(entry), entry.result
         what = (result.benchmark_id, result.metric_id, result.split, *result.protocol.items()) if result else ()
-        sheet.scores.append(Score(entry, method, column, (column.at, *what), sheet))
+        sheet.scores.append(Score(entry, method, labels[method], column, (column.at, *what), sheet))
         if (result and result.id in own) or says("own method", method.name):
             sheet.own.add(method.at)
     return sheet
@@ -183,4 +214,9 @@ def own_names(sheets: Sequence[Sheet], title: str) -> Terms:
                 others.update(terms_of(first.method_label))
     most = max((count for name, count in own.items() if not others[name]), default=0)
     titular = names_among(title.partition(":")[0])
-    return frozenset(name for name, count in own.items() if not others[name] and (count == most or name in titular))
+    names = {name for name, count in own.items() if not others[name] and (count == most or name in titular)}
+    # The title has "Finch" where the rows have "Finch-2B".
+    stems = {each for each in titular if any(name.startswith(each) for name in names)}
+    return frozenset(
+        names | {each for each in stems if len(each) > 2 and not any(name.startswith(each) for name in others)}
+    )

@@ -42,7 +42,7 @@ def has(role: str, text: str) -> bool:
 def _key(term: str) -> str:
     """One for "R@10" and "Recall@10", and one for "Avg." and "mean"."""
     key = usage_key(term)
-    if key in listed("plain mean") or key == "overall":
+    if key in listed("plain mean") or key in listed("on average"):
         return AVERAGE
     if known_role(key, term.islower()) is Role.METRIC:
         return usage_key(metric_name(term).name.key)

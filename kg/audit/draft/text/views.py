@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from kg.audit.draft.text.figures import Figure
 from kg.audit.draft.text.sentences import Sentence
 from kg.audit.draft.text.sheets import Score, Sheet
-from kg.audit.draft.text.terms import AVERAGE, names_among, terms_said
+from kg.audit.draft.text.terms import AVERAGE, names_among, phrases, terms_of, terms_said
 from kg.audit.word_lists import listed
 from kg.records import Role
 
@@ -65,6 +65,7 @@ class View:
             "benchmark named": bool(benchmarks & sheet.terms),
             "other benchmark named": bool(benchmarks) and not benchmarks & sheet.terms,
             "other metric named": self.is_elsewhere(Role.METRIC),
+            "a variant": bool(terms_of(" ".join(phrases("changed method").findall(sentence.text))) - sheet.terms),
             "stranger named": bool(sentence.names - sheet.terms),
             "large table": len(sheet.scores) > _LARGE_TABLE,
         }
