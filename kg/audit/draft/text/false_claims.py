@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from kg.ask.listing import grouped
@@ -19,6 +20,7 @@ from kg.records import Role
 
 _WORDS_QUOTED = 12
 _FEW_MEASURES, _MOST_MEASURES = 2, 9
+_MOST_RIVALS = 8
 _LIKELY = 4
 _FAR = 0.2
 
@@ -140,10 +142,12 @@ def _is_meant(contest: Contest, held: Sequence[Contest]) -> bool:
 
 
 def _refuting(contest: Contest, held: Sequence[Contest], wrong_bold: WrongBold) -> Iterator[Bout]:
-    for bouts in grouped(contest.bouts, lambda each: each.rival.method):
-        if any(each.is_lost for each in bouts):
-            stale = _under_stale_bold(contest, bouts, wrong_bold)
-            yield from stale or (_against_the_words(contest, bouts) if _is_meant(contest, held) else ())
+    beaten_by = (
+        own for own in grouped(contest.bouts, lambda each: each.rival.method) if any(each.is_lost for each in own)
+    )
+    for bouts in islice(beaten_by, _MOST_RIVALS):
+        stale = _under_stale_bold(contest, bouts, wrong_bold)
+        yield from stale or (_against_the_words(contest, bouts) if _is_meant(contest, held) else ())
 
 
 def refuted(claims: Iterable[Claim], stored: StoredResults, coverage: Coverage) -> Iterator[Refuted]:

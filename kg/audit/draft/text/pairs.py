@@ -1,6 +1,7 @@
 """The pairs of cells that a sentence may compare, and how far apart they are."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
@@ -14,7 +15,7 @@ from kg.audit.draft.text.views import View, views_of
 from kg.audit.draft.text.weights import FOR_A_GAIN, weigh
 from kg.extract.paper.cast import CITED
 
-_MOST_SUBJECTS = 150
+_MOST_SUBJECTS = 100
 _MOST_PAIRS = 600
 _MOST_RIVALS = 40
 ABSOLUTE, RELATIVE, OF_THE_ERROR = "", " percent", " percent of the error"
@@ -70,25 +71,24 @@ class Pair:
         return *lines, (self.score.method_label, self.rival.method_label, self.score.measure_label)
 
 
-def _best_rivals(score: Score, column: Sequence[Score]) -> set[Score]:
+def _best_rivals(score: Score) -> set[Score]:
     """Of those that it beats, the best of all and the best of its block."""
-    sign = score.sheet.direction(score.measure) or 1
-    rivals = [each for each in column if not each.is_own and each.measure == score.measure]
-    beaten = [each for each in rivals if sign * each.value < sign * score.value]
-    groups = beaten, [each for each in beaten if each.block == score.block]
-    return {max(own, key=lambda each: sign * each.value) for own in groups if own}
+    sign, ranked = score.sheet.direction(score.measure) or 1, score.sheet.others_ranked[score.measure]
+    first = bisect_right(ranked, -sign * score.value, key=lambda each: -sign * each.value)
+    beaten = ranked[first : first + _MOST_RIVALS]
+    return {*beaten[:1], *[each for each in beaten if each.block == score.block][:1]}
 
 
 def _pairs(view: View, score: Score, given: set[Score], shared: set[str]) -> Iterator[Pair]:
     sheet, said = view.sheet, view.sentence.said
     column = sheet.by_column[score.column]
-    best, sign = _best_rivals(score, column), sheet.direction(score.measure)
+    best, sign = _best_rivals(score), sheet.direction(score.measure)
     means_the_best = has("best rival", view.sentence.text)
     is_on_a_stranger = bool(view.sentence.names & names_among(view.sentence.against) - sheet.terms)
-    for at, rival in enumerate(column):
+    named = (each for method in sorted(view.methods)[:_MOST_RIVALS] for each in sheet.by_method[method])
+    likely = (*column[:_MOST_RIVALS], *named, *sorted(best, key=lambda each: each.method))
+    for rival in dict.fromkeys(each for each in likely if each.column == score.column and each is not score):
         is_named = rival.method in view.methods
-        if rival is score or not (at < _MOST_RIVALS or is_named or rival in best):
-            continue
         signs = {
             "rival named": is_named,
             "rival named in full": is_named and sheet.method_terms[rival.method] <= said,

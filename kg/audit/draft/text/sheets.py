@@ -137,6 +137,17 @@ class Sheet:
         return _direction(self.by_measure[measure][0]) or self._direction_of_bold
 
     @cached_property
+    def others_ranked(self) -> dict[Hashable, list[Score]]:
+        """On each measure, the scores that are not the draft's own, the best first."""
+
+        def rank(score: Score) -> float:
+            return -(self.direction(score.measure) or 1) * score.value
+
+        return {
+            key: sorted((each for each in own if not each.is_own), key=rank) for key, own in self.by_measure.items()
+        }
+
+    @cached_property
     def best_own(self) -> set[Score]:
         found = (
             (self.direction(key) or 1, [each for each in own if each.is_own]) for key, own in self.by_measure.items()
