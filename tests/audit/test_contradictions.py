@@ -30,7 +30,6 @@ def test_top_1_above_top_5_is_told_with_both_numbers(check):
     [
         ("R@1,R@5", True),
         ("Hits@3,Hits@10", True),
-        ("pass@1,pass@100", True),
         ("Rank-1,Rank-5", True),
         ("AP75,AP50", True),
         ("mAP@0.7,mAP@0.5", True),
@@ -113,6 +112,7 @@ def test_its_other_numbers_show_that_a_row_of_another_name_is_the_same(check):
     "row",
     [
         "Alder-7B,61.37,38.53,58.14,75.93,80.26",
+        "Alder-7B,61.37,38.54,58.14,75.93,80.26",
         "Alder-7B,61.37,38.5,58.14,75.93,80.26",
         "Alder-7B,61.37,36.10†,58.14,75.93,80.26",
         "Alder-7B,60.12,37.48,57.66,75.93,81.05",
@@ -186,3 +186,62 @@ def test_a_number_that_is_cut_off_does_not_disagree(graph, add):
     add("a.csv", {"value": "60.96"})
     add("b.csv", {"value": "60.9"})
     assert graph.audit() == []
+
+
+def test_headings_that_recur_pair_off_in_turn(check):
+    rows = ["Alder,4.1,16.4,15.2,35.8", "Birch,7.9,15.3,27.6,39.1"]
+    assert check(table("Accuracy (%) on ImageNet.", "Model,Top-1,Top-1,Top-5,Top-5", *rows)) == []
+
+
+@pytest.mark.parametrize(
+    ("headings", "rows", "expected"),
+    [
+        ("pass@1,pass@10", ["Cedar,31.0,29.5"], ["doubt"]),
+        ("R@1,R@5", ["Cedar,3.8,1.7", "Damson,7.8,7.1"], ["doubt"]),
+        ("R@1,R@5", ["Birch over Alder,8.5,5.6"], []),
+    ],
+)
+def test_an_order_that_may_have_a_reason_is_no_error(check, headings, rows, expected):
+    flags = check(table("Results on COCO.", f"Model,{headings}", "Alder,41.2,60.5", "Birch,44.7,63.9", *rows))
+    assert [each.severity for each in flags] == expected
+
+
+def test_several_twins_in_one_table_are_no_copies(check):
+    rows = [f"Alder,{ALDER}", f"Alder-O,{ALDER}", f"Birch,{BIRCH}", f"Birch-O,{BIRCH}"]
+    assert check(table("Accuracy (%).", HEADER, *rows)) == []
+
+
+@pytest.mark.parametrize(("before", "count"), [("61.17,38.31,57.92,75.70,80.01", 0), (BIRCH, 1)])
+def test_a_sweep_may_settle(check, before, count):
+    assert len(check(table("Accuracy (%).", HEADER, f"k=8,{before}", f"k=16,{ALDER}", f"k=32,{ALDER}"))) == count
+
+
+SHORT = "Model,MMLU,GSM8K,ARC,PIQA"
+BRIEF = table(
+    "Accuracy (%).", SHORT, "Alder,61.3,38.5,58.1,80.2", "Birch,52.2,24.0,51.8,77.1", "Elm,66.8,47.3,63.0,82.7"
+)
+
+
+@pytest.mark.parametrize(("others", "count"), [(["Birch,53.9,26.1,50.2,78.4", "Elm,65.1,49.9,64.4,81.3"], 0), ([], 1)])
+def test_tables_whose_other_rows_differ_are_two_experiments(check, others, count):
+    assert len(check(BRIEF, table("Accuracy (%), tuned.", SHORT, "Alder,61.3,39.7,58.1,80.2", *others))) == count
+
+
+@pytest.mark.parametrize(("value", "count"), [("38.5", 0), ("33.0", 1)])
+def test_a_row_may_gather_the_best_of_several_settings(check, value, count):
+    rows = ["Alder wide,61.3,36.2,58.1,80.2", f"Alder deep,57.0,{value},54.4,76.6"]
+    assert len(check(BRIEF, table("Accuracy (%) by shape.", SHORT, *rows))) == count
+
+
+def test_methods_in_one_order_need_not_have_the_same_names(check):
+    values = ["64.56,86.10", "53.59,74.60", "43.38,63.27", "31.09,51.67", "28.35,47.72"]
+    first = table(
+        "Accuracy (%).", "Model,MMLU,ARC", *map(",".join, zip(["Aa", "Bb", "Cc", "Dd", "Ee"], values, strict=True))
+    )
+    values[2] = "43.83,63.27"
+    second = table(
+        "Accuracy (%) again.",
+        "Model,Exams,Science",
+        *map(",".join, zip(["Ff", "Gg", "Hh", "Ii", "Jj"], values, strict=True)),
+    )
+    assert found(check(first, second)) == [("two_values", "doubt", 17)]

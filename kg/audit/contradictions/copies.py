@@ -1,5 +1,6 @@
 """`copied_row`: two methods with the very same numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from kg.ask.listing import grouped
 from kg.audit.contradictions.coincidences import Chances, Line, Pair, aligned, coincidences, name_key
 from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, some
-from kg.audit.printed import PrintedTable, flag_on
+from kg.audit.printed import PrintedTable, Series, flag_on
 from kg.audit.word_lists import says
 from kg.names import method_name
 
@@ -18,6 +19,8 @@ _FEWEST = 3
 _DIGITS_OF_THREE, _DIGITS_OF_MORE, _DIGITS_OF_A_PART = 4.5, 2.5, 6.5
 _NUMBERS_NAMED = 4
 _CASES_NAMED = 2
+_SETTLED = 0.01
+_DIGITS = re.compile(r"[0-9.]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,18 @@ def _copy(first: Line, second: Line, pairs: Sequence[Pair], chances: Chances) ->
     return _Copy(first, second, run, len(run) == len(pairs)) if is_copy else None
 
 
+def _have_settled(first: Line, second: Line) -> bool:
+    """Two steps of one setting, which the step before them has all but reached."""
+    before = first.peers[max(first.series.at - 1, 0)]
+    names = {_DIGITS.sub("", each.name) for each in (before, first.series, second.series)}
+    near = (abs(a.value - b.value) <= abs(a.value) * _SETTLED for a, b in _side_by_side(before, first.series))
+    return before is not first.series and len(names) == 1 and all(near)
+
+
+def _side_by_side(first: Series, second: Series) -> list[Pair]:
+    return [(a, b) for at, a in first.entries.items() if (b := second.entries.get(at))]
+
+
 def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
     """Each block of an ablation may repeat the default under its own name, and each group its baseline."""
     a, b = first.series, second.series
@@ -69,6 +84,8 @@ def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
     if any(says("summary of rows", each.name) for each in (a, b)):
         return False
     is_apart = a.block != b.block or a.groups != b.groups
+    if _have_settled(first, second) or (is_apart and second.is_variant and set(name_key(b)) < set(name_key(a))):
+        return False
     return are_neighbours or not any(
         (own.is_variant or (is_apart and (own.names_a_variant or other.series.words < own.series.words)))
         and not other.series.is_cited
@@ -78,7 +95,7 @@ def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
 
 def _are_two_sizes(first: Line, second: Line) -> bool:
     own, other = (method_name(each.series.name).size for each in (first, second))
-    return bool(own and other and own != other) and name_key(first.series)[0] == name_key(second.series)[0]
+    return bool(own and other and own != other)
 
 
 def _has_own_numbers(line: Line, beside: Line) -> bool:
@@ -92,7 +109,9 @@ def _is_a_copy_between_tables(first: Line, second: Line) -> bool:
     own, other = name_key(first.series), name_key(second.series)
     if set(own) <= set(other) or set(other) <= set(own) or first.names_a_variant or second.names_a_variant:
         return False
-    return _are_two_sizes(first, second) or _has_own_numbers(first, second) or _has_own_numbers(second, first)
+    if own[0] == other[0]:
+        return _are_two_sizes(first, second)
+    return _has_own_numbers(first, second) or _has_own_numbers(second, first)
 
 
 def _copies(tables: Sequence[PrintedTable]) -> Iterator[_Copy]:
@@ -101,8 +120,7 @@ def _copies(tables: Sequence[PrintedTable]) -> Iterator[_Copy]:
         if len(anchors) < _FEWEST or not all(each.is_row or each.is_method for each in (first, second)):
             continue
         if first.table is second.table and _is_a_copy_in_one_table(first, second):
-            pairs = [(a, b) for at, a in first.series.entries.items() if (b := second.series.entries.get(at))]
-            yield from filter(None, [_copy(first, second, pairs, chances)])
+            yield from filter(None, [_copy(first, second, _side_by_side(first.series, second.series), chances)])
         elif first.table is not second.table and _is_a_copy_between_tables(first, second):
             found = _copy(first, second, aligned(first, second, anchors), chances)
             yield from [found] if found and found.is_whole else ()
@@ -120,5 +138,8 @@ def copied_rows(tables: Sequence[PrintedTable], coverage: Coverage) -> Iterator[
         each for each in copies if max(twins[each.first], twins[each.second]) <= (each.first.table is each.second.table)
     ]
     for own in grouped(copies, lambda each: each.second.table):
+        # A slip copies one row. Where several have a twin, some setting makes no difference.
+        if sum(each.is_whole and each.first.table is each.second.table for each in own) > 1:
+            continue
         entries = [pair[side] for each in own for side in (1, 0) for pair in each.same]
         yield flag_on("copied_row", f"{some(map(str, own), '; ', _CASES_NAMED)}. One may be a copy.", entries)

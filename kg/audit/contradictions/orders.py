@@ -8,6 +8,7 @@ from itertools import pairwise
 from unicodedata import normalize
 
 from kg.ask.formatting import counted
+from kg.ask.listing import grouped
 from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, some
 from kg.audit.printed import Entry, PrintedTable, Series, flag_on
@@ -51,17 +52,17 @@ def _stem(before: str) -> str:
 
 
 def _families(side: Sequence[Series]) -> Iterator[tuple[str, list[tuple[float, Series]]]]:
-    """Series whose labels differ in one number, with the text before it. A number that recurs starts a new family."""
-    found: dict[tuple[str, str, int], list[dict[float, Series]]] = defaultdict(lambda: [{}])
+    """Series whose labels differ in one number, with the text before it. Labels that recur pair off in turn."""
+    found: dict[tuple[str, str, int], dict[float, list[Series]]] = defaultdict(lambda: defaultdict(list))
     for series in side:
         label = _label(series)
         for number in _NUMBER.finditer(label):
             after = " ".join(each for each in words_in(label[number.end() :]) if each not in listed("bare heading"))
-            runs = found[label[: number.start()], after, series.block]
-            runs += [{}] * (float(number[0]) in runs[-1])
-            runs[-1][float(number[0])] = series
-    for (before, *_), runs in found.items():
-        yield from ((before, sorted(run.items())) for run in runs if len(run) > 1)
+            found[label[: number.start()], after, series.block][float(number[0])].append(series)
+    for (before, *_), by_step in found.items():
+        for own in grouped(sorted(by_step.items()), lambda each: len(each[1])):
+            turns = zip(*([(step, each) for each in alike] for step, alike in own), strict=True)
+            yield from ((before, list(turn)) for turn in turns if len(turn) > 1)
 
 
 def _is_error(series: Series, caption: str) -> bool | None:
@@ -125,6 +126,11 @@ def _bounds(side: Sequence[Series]) -> Iterator[_Rule]:
                 yield from (_Rule(a, b, _Order(None)) for a, b in zip(own, others, strict=True))
 
 
+def _is_a_gain(series: Series) -> bool:
+    name = _label(series).rpartition(" | ")[2]
+    return says("no score", name) or says("against another", name)
+
+
 def _pairs(rule: _Rule) -> list[tuple[Entry, Entry]]:
     """Gains and other numbers that are no results keep no order."""
     pairs = [(a, b) for at, a in rule.first.entries.items() if (b := rule.second.entries.get(at))]
@@ -134,7 +140,7 @@ def _pairs(rule: _Rule) -> list[tuple[Entry, Entry]]:
         for a, b in pairs
         if min(a.value, b.value) > 0
         and ((a.result and b.result) or not is_read)
-        and not any(says("no score", _label(each).rpartition(" | ")[2]) for each in (a.row, a.column))
+        and not any(_is_a_gain(each) for each in (a.row, a.column))
         and not (a.cell and a.cell.text.strip().startswith(("+", "(", "±")))
     ]
 
@@ -167,7 +173,9 @@ def _faults(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]], table: PrintedTab
     else:
         # A caption may call errors "accuracy" loosely, so only the headings can be held against every row.
         is_told = _is_error(rule.first, "") is not None or "@" in rule.first.name or bool(says("error", table.caption))
-    is_proven = order.is_strict and (is_exception or order.rises is not None)
+    # Several rows against the rest may hold another quantity, and pass@1 is often decoded in another way than pass@k.
+    is_open = (kept and len(broken) > 1) or "pass" in words_in(rule.first.name)
+    is_proven = order.is_strict and (is_exception or order.rises is not None) and not is_open
     for larger, smaller in broken if is_told else ():
         yield _Fault(larger, smaller, larger.row is smaller.row, is_proven, not kept and len(broken) > 1)
 

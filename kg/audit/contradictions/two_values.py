@@ -3,84 +3,35 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from operator import ne
 from statistics import fmean
 
 from kg.ask.formatting import counted
 from kg.ask.listing import grouped
-from kg.audit.contradictions.coincidences import Chances, Line, Pair, aligned, are_equal, coincidences, name_key
+from kg.audit.contradictions.coincidences import Pair
+from kg.audit.contradictions.matches import (
+    MANY,
+    Match,
+    are_two_experiments,
+    differ,
+    have_like_names,
+    have_one_name,
+    is_another_rows,
+    matches,
+)
 from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, some
 from kg.audit.printed import Entry, PrintedTable, Series, flag_on
-from kg.audit.word_lists import is_only, listed, says
+from kg.audit.word_lists import listed
 from kg.extract.tables.words import words_in
 
 _CASES_NAMED = 3
 _NUMBERED = re.compile(r"(?i)^\W*tab(?:le|\.) ?[0-9IVX]+")
-# The digits that the other numbers must share: of rows with one name, with two names, and for an error.
-_DIGITS_IF_NAMED, _DIGITS_IF_UNNAMED, _DIGITS_OF_A_PROOF = 2, 4, 7.5
+# The digits that the other numbers must share: of rows with one name, and with two names.
+_DIGITS_IF_NAMED, _DIGITS_IF_UNNAMED = 2, 4
 _DIGITS_OF_ONE = 1.3
-_MANY = 3
 _MOST_ALIKE = 6
-
-
-@dataclass(frozen=True, slots=True)
-class _Match:
-    """Two rows or two columns that print the same results."""
-
-    first: Line
-    second: Line
-    same: Sequence[Pair]
-    differing: Sequence[Pair]
-    digits: float
-
-    @property
-    def is_of_methods(self) -> bool:
-        return all(each.is_method and not is_only("summary", each.name) for each in (self.first, self.second))
-
-    @property
-    def is_proof(self) -> bool:
-        is_named = self.is_of_methods and _have_like_names(self.first.series, self.second.series)
-        return is_named and len(self.differing) == 1 and len(self.same) > _MANY and self.digits >= _DIGITS_OF_A_PROOF
-
-
-def _differ(a: Entry, b: Entry) -> bool:
-    """One unit in the last digit is a hair's breadth, a mark has its footnote, and no time is measured twice alike."""
-    is_cost = any(
-        says("cost", series.name) for each in (a, b) for series in (each.column, each.row) if len(series.words) < 6
-    )
-    is_count = not (a.decimals or b.decimals) and max(a.value, b.value) > 100
-    is_marked = (a.is_marked, a.column.is_marked) != (b.is_marked, b.column.is_marked)
-    is_rescaled = any(abs(x.value * 100 - y.value) <= max(x.step * 100, y.step) for x, y in ((a, b), (b, a)))
-    is_explained = is_cost or is_count or is_marked or is_rescaled
-    return abs(a.value - b.value) > max(a.step, b.step) * 1.5 and not is_explained
-
-
-def _matches(tables: Sequence[PrintedTable]) -> Iterator[_Match]:
-    chances = Chances()
-    for first, second, anchors in coincidences(tables):
-        is_named = name_key(first.series) == name_key(second.series)
-        if first.table is second.table and not (
-            is_named and first.is_method and anchors[0][0].cell and not first.is_variant
-        ):
-            continue
-        if is_named or len(anchors) > 1:
-            pairs = aligned(first, second, anchors)
-            same = [pair for pair in pairs if are_equal(*pair)]
-            distinct = {a.value: (a, b) for a, b in same}.values()
-            digits = sum(chances.digits(a, first.measure(a), b, second.measure(b)) for a, b in distinct)
-            yield _Match(first, second, same, [pair for pair in pairs if _differ(*pair)], digits)
-
-
-def _have_one_name(a: Series, b: Series) -> bool:
-    return name_key(a) == name_key(b) and a.is_marked == b.is_marked
-
-
-def _have_like_names(a: Series, b: Series) -> bool:
-    own, other = set(name_key(a)), set(name_key(b))
-    return own <= other or other <= own
 
 
 def _is_a_slip(a: Entry, b: Entry) -> bool:
@@ -88,7 +39,12 @@ def _is_a_slip(a: Entry, b: Entry) -> bool:
     return len(a.text) == len(b.text) and (sorted(a.text) == sorted(b.text) or sum(map(ne, a.text, b.text)) == 1)
 
 
-def _is_of_other_parts(pair: Pair, match: _Match) -> bool:
+def _is_slight(a: Entry, b: Entry) -> bool:
+    """Two units, from the second decimal on."""
+    return min(a.decimals, b.decimals) > 1 and abs(a.value - b.value) < max(a.step, b.step) * 2.5
+
+
+def _is_of_other_parts(pair: Pair, match: Match) -> bool:
     """An average in a table that shows fewer parts may be theirs alone."""
     line, total = min(zip((match.first, match.second), pair, strict=True), key=lambda each: len(each[0].entries))
     parts = [each.value for each in line.entries if each is not total]
@@ -96,14 +52,14 @@ def _is_of_other_parts(pair: Pair, match: _Match) -> bool:
     return is_shorter and bool(parts) and abs(fmean(parts) - total.value) <= total.step
 
 
-def _conflicts_of_methods(match: _Match) -> Sequence[Pair]:
+def _conflicts_of_methods(match: Match) -> Sequence[Pair]:
     """The rows' other numbers agree, so they are one system whatever they are called."""
     first, second, same = match.first, match.second, len(match.same)
     if not same or len(match.differing) > max(1, same / 2):
         return ()
     pairs = [pair for pair in match.differing if not _is_of_other_parts(pair, match)]
-    is_named = _have_like_names(first.series, second.series) and not (first.is_variant and second.is_variant)
-    is_headed = all(_have_like_names(first.measure(a), second.measure(b)) for a, b in pairs)
+    is_named = have_like_names(first.series, second.series) and not (first.is_variant and second.is_variant)
+    is_headed = all(have_like_names(first.measure(a), second.measure(b)) for a, b in pairs)
     if same == 1:
         is_plain = is_named and first.series.words == second.series.words and match.digits >= _DIGITS_OF_ONE
         return [
@@ -115,34 +71,45 @@ def _conflicts_of_methods(match: _Match) -> Sequence[Pair]:
             and _are_of_one_split(a, b)
         ]
     if first.table is second.table or not is_headed:
-        return pairs if same >= _MANY and match.digits >= max(same * _DIGITS_OF_ONE, _DIGITS_IF_UNNAMED) else ()
+        return pairs if same >= MANY and match.digits >= max(same * _DIGITS_OF_ONE, _DIGITS_IF_UNNAMED) else ()
     if is_named:
-        return pairs if match.digits >= _DIGITS_IF_NAMED else ()
+        needed = _DIGITS_IF_NAMED + (not have_one_name(first.series, second.series))
+        return pairs if match.digits >= needed else ()
+    if first.series.is_marked != second.series.is_marked and not match.is_beyond_chance:
+        return ()
     has_stand_in = any(each.names_a_variant for each in (first, second))
-    return pairs if match.digits >= max(_DIGITS_IF_UNNAMED, same * 0.8) and (same >= _MANY or has_stand_in) else ()
+    return pairs if match.digits >= max(_DIGITS_IF_UNNAMED, same * 0.8) and (same >= MANY or has_stand_in) else ()
 
 
 def _are_of_one_split(a: Entry, b: Entry) -> bool:
     return len({each.result.split for each in (a, b) if each.result} - {None}) <= 1
 
 
-def _conflicts_of_measures(match: _Match) -> Sequence[Pair]:
-    """The other methods agree, so the columns are one measure. The method must then have one name."""
+def _are_of_one_method(pair: Pair, match: Match) -> bool:
+    """Two names need a slip in well matched columns, and another number in common."""
+    own, other = match.first.measure(pair[0]), match.second.measure(pair[1])
+    values = [{each.value for each in series.entries.values()} for series in (own, other)]
+    is_borne_out = len(match.same) > MANY and len(match.differing) == 1 and not values[0].isdisjoint(values[1])
+    return have_one_name(own, other) or (is_borne_out and _is_a_slip(*pair))
+
+
+def _conflicts_of_measures(match: Match) -> Sequence[Pair]:
+    """The other methods agree, so the columns are one measure."""
     first, second, same = match.first, match.second, len(match.same)
     if same < 2 or match.digits < _DIGITS_IF_NAMED or len(match.differing) > max(1, same / 3):
         return ()
-    pairs = [(a, b) for a, b in match.differing if _have_one_name(first.measure(a), second.measure(b))]
-    is_headed = _have_like_names(first.series, second.series)
-    is_sure = (same > _MANY) or (is_headed and _are_captioned_alike(match))
+    pairs = [pair for pair in match.differing if _are_of_one_method(pair, match)]
+    is_headed = have_like_names(first.series, second.series)
+    is_sure = (same > MANY) or (is_headed and _are_captioned_alike(match))
     return [(a, b) for a, b in pairs if is_sure or (is_headed and _is_a_slip(a, b))]
 
 
-def _are_captioned_alike(match: _Match) -> bool:
+def _are_captioned_alike(match: Match) -> bool:
     own, other = _conditions(match.first.table), _conditions(match.second.table)
     return own <= other or other <= own
 
 
-def _without_other_systems(witnesses: Mapping[Pair, Sequence[_Match]]) -> Iterator[Pair]:
+def _without_other_systems(witnesses: Mapping[Pair, Sequence[Match]]) -> Iterator[Pair]:
     """Under two captions, a row that differs in several columns is another system beside the same baselines."""
     by_columns = [
         pair
@@ -173,7 +140,7 @@ def _under_one_caption(tables: Sequence[PrintedTable]) -> Iterator[Pair]:
             )
             first = set(one.entries)
             pairs = [(a, rest[0]) for a, *rest in cells if len(rest) == 1 and a in first and rest[0] not in first]
-            differing = [pair for pair in pairs if _differ(*pair)]
+            differing = [pair for pair in pairs if differ(*pair)]
             is_one_row = len({a.row for a, _ in differing}) == 1 and differing[0][0].row.name
             if one.paragraph != other.paragraph and is_one_row:
                 yield from differing
@@ -190,27 +157,32 @@ def _told(odd: Entry, other: Entry, table_of: Mapping[Series, PrintedTable]) -> 
 
 def two_values(tables: Sequence[PrintedTable], coverage: Coverage) -> Iterator[Flag]:
     table_of = {row: table for table in tables for row in table.rows}
-    witnesses: dict[Pair, list[_Match]] = defaultdict(list, {pair: [] for pair in _under_one_caption(tables)})
+    witnesses: dict[Pair, list[Match]] = defaultdict(list, {pair: [] for pair in _under_one_caption(tables)})
     repeats: set[tuple[Entry, PrintedTable]] = set()
-    for match in _matches(tables):
+    explained: set[Entry] = set()
+    for match in matches(tables):
         if len(match.same) > 1 and not match.differing and match.digits >= _DIGITS_IF_NAMED:
             repeats |= {pair for a, b in match.same for pair in ((a, match.second.table), (b, match.first.table))}
-        for pair in _conflicts_of_methods(match) if match.is_of_methods else _conflicts_of_measures(match):
-            witnesses[pair].append(match)
+        found = _conflicts_of_methods(match) if match.is_of_methods else _conflicts_of_measures(match)
+        if found and are_two_experiments(match):
+            explained.update(each for pair in found for each in pair)
+        for pair in found:
+            if not (_is_slight(*pair) or is_another_rows(pair, match)):
+                witnesses[pair].append(match)
     # A number that stands unchanged in the other table, in another row, has found its true partner there.
     conflicts = [
         (a, b)
         for a, b in _without_other_systems(witnesses)
-        if repeats.isdisjoint(((a, table_of[b.row]), (b, table_of[a.row])))
+        if explained.isdisjoint((a, b)) and repeats.isdisjoint(((a, table_of[b.row]), (b, table_of[a.row])))
     ]
     borne_out = Counter(entry for entry, _ in repeats)
     coverage.checked("repeated result", len({*borne_out, *(each for pair in conflicts for each in pair)}))
     ordered = {((a, b) if borne_out[a] < borne_out[b] else (b, a)): witnesses[a, b] for a, b in conflicts}
     for own in grouped(ordered, lambda pair: table_of[pair[0].row]):
-        matches = ordered[own[0]]
-        is_proven = any(each.is_proof for each in matches) or len({each.is_of_methods for each in matches}) > 1
+        told_by = ordered[own[0]]
+        is_proven = any(each.is_proof for each in told_by) or len({each.is_of_methods for each in told_by}) > 1
         told = some((_told(*pair, table_of) for pair in {pair[0]: pair for pair in own}.values()), "; ", _CASES_NAMED)
-        agreeing = sum(len(each.same) for each in matches)
+        agreeing = sum(len(each.same) for each in told_by)
         why = (
             f"The two places agree in {counted(agreeing, 'other number')}."
             if agreeing
