@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from kg.audit.draft.text.sentences import Sentence, Text
+from kg.audit.draft.text.sentences import IT, Sentence, Text
 from kg.audit.draft.text.terms import any_of, has, names_among, phrases, terms_said
 from kg.extract.paper.cast import CITED
 
@@ -37,9 +37,8 @@ class Claim:
     @cached_property
     def is_own(self) -> bool:
         """As is one with no subject in a README's news."""
-        if (self.sentence.whole.is_short and not self.doer.strip()) or (
-            self.doer.strip() == "It" and self.sentence.is_on_own_work
-        ):
+        is_it = IT.fullmatch(self.doer.strip()) and self.sentence.is_on_own_work
+        if is_it or (self.sentence.whole.is_short and not self.doer.strip()):
             return True
         return has("own voice", self.doer) or bool(terms_said(self.doer) & self.sentence.whole.own_names)
 
@@ -50,7 +49,9 @@ class Claim:
     @property
     def is_hedged(self) -> bool:
         clause = self.words + phrases("exception").split(self.rest)[0].partition(", and ")[0]
-        is_a_share = re.search(r"\b(?:[0-9]+|two|three|four|five|six) of ", clause) is not None
+        # "Alder on five tasks and Birch on two tasks" counts its wins too.
+        count = r"\b(?:[0-9]+|two|three|four|five|six|seven|eight|nine|ten)"
+        is_a_share = re.search(rf"{count} of |(?:on|for|in) {count} (\w+s) .*{count} \1\b", clause) is not None
         return is_a_share or has("hedge", f"{self.subject[-_REACH:]} {clause}")
 
     @property
@@ -119,7 +120,7 @@ def _claims(sentence: Sentence) -> Iterator[Claim]:
         rest = patterns["clause"].split(text[each.end() : stop])[0]
         if each.end() + len(rest) == stop < len(text):
             rest = re.sub(r"(?:, (?:and )?| and )(?:[\w+-]+ ){0,2}$", "", rest)
-        is_passive = re.search(r"\b(?:is|are|was|were|be|been|being) (?:\w+ )?$", subject) and each[0].endswith("ed")
+        is_passive = re.search(r"\b(?:is|are|was|were|be|been|being) (?:\w+ ){0,2}$", subject) and each[0][-2:] == "ed"
         is_on_others = re.search(rf"(?:s that|{CITED},? which|s which) $", subject)
         if (
             not (is_passive or is_on_others)

@@ -34,6 +34,10 @@ class Bout(NamedTuple):
         )
         return is_on_one_scale and lead > max(_HAIR * abs(score.value), 2.5 * score.rounding)
 
+    @property
+    def is_under_stale_bold(self) -> bool:
+        return self.is_lost and self.score.is_bold and not self.rival.is_bold
+
 
 def is_scored(sheet: Sheet, measure: Hashable) -> bool:
     """Its direction is known and the bold does not gainsay it, and it is no cost."""
@@ -52,6 +56,10 @@ class Contest:
     @property
     def sheet(self) -> Sheet:
         return self.view.sheet
+
+    @property
+    def is_tied(self) -> bool:
+        return bool(self.view.signs & {"table referred to", "table referred to before", "only table"})
 
     def _named(self, text: str) -> set[int]:
         """Of "Alder" and "Alder + Birch", only the second is named by "Alder + Birch"."""
@@ -166,7 +174,8 @@ class Contest:
             sign = self.sheet.direction(measure)
             own = sorted((each for each in scores if each.method in self.subjects), key=lambda each: sign * each.value)
             in_block = {each.block: each for each in own if each.is_bold}
-            rivals = (each for each in scores if each.method in self.rivals and each.result and competes(each.result))
+            rivals = (each for each in scores if each.method in self.rivals and not each.is_for_reference)
+            rivals = (each for each in rivals if each.result and competes(each.result))
             found += [Bout(in_block.get(each.block, own[-1]), each) for each in rivals if own]
         return found
 

@@ -62,13 +62,14 @@ def _is_admitted(bout: Bout, contest: Contest) -> bool:
 def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: WrongBold) -> list[Bout]:
     """The table too takes the loser for the winner, and no other rival is ahead: a number has changed under both."""
     claim = contest.claim
-    lost = [each for each in bouts if each.is_lost and each.score.is_bold and not each.rival.is_bold]
+    lost = [each for each in bouts if each.is_under_stale_bold]
     ahead = {each.rival.method for each in contest.losses if each.score in {one.score for one in lost}}
-    is_tied = contest.view.signs & {"table referred to", "table referred to before", "only table"}
     is_specific = contest.named_rivals or claim.is_on_every_measure or len(bouts) <= _FEW_MEASURES
+    is_alone = len({each.rival.method for each in contest.losses}) == 1 and not contest.view.is_elsewhere(Role.METRIC)
+    is_meant = contest.is_tied or (is_specific and is_alone)
     is_covered = claim.is_on_every_measure or len(bouts) <= _MOST_MEASURES or _mean_among(lost)
     is_far = any(abs(each.rival.value - each.score.value) > _FAR * abs(each.score.value) for each in lost)
-    if is_far or len(ahead) != 1 or not (is_tied or is_specific) or not is_covered or contest.is_on_something_else:
+    if is_far or len(ahead) != 1 or not is_meant or not is_covered or contest.is_on_something_else:
         return []
     is_rare = len(lost) == 1 and sum(each.is_lost for each in bouts) < len(bouts) / 2
     is_beside = not (_is_set_apart(lost[0], contest) or (claim.is_narrowed and not contest.named_rivals))
@@ -80,12 +81,34 @@ def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: Wrong
         if is_read and is_beside and is_rare:
             return lost
     else:
-        is_read = not (contest.unread or claim.is_narrowed) or bool(_mean_among(lost))
+        is_read = not (contest.unread or claim.is_narrowed or _are_classes(bouts)) or bool(_mean_among(lost))
     return [each for each in lost if (is_rare or is_beside) and is_read and each.score.place in wrong_bold()]
+
+
+def _are_classes(bouts: Sequence[Bout]) -> bool:
+    """Of one benchmark, beside their mean."""
+    measures = {(own.benchmark_id, own.metric_id) for each in bouts if (own := each.score.result)}
+    return len(measures) == 1 and 0 < len(_mean_among(bouts)) < len(bouts) - _FEW_MEASURES
 
 
 def _mean_among(bouts: Sequence[Bout]) -> list[Bout]:
     return [each for each in bouts if each.score.is_a_mean]
+
+
+def _is_an_oversight(contest: Contest, lost: Sequence[Bout]) -> bool:
+    """Authors see a row that loses to several rivals, so such a row is not what a paper means."""
+    known = contest.view.methods | {each.method for each in contest.sheet.scores if each.is_bold}
+    is_winner = all(each.score.method in known or has("own voice", each.score.method_label) for each in lost)
+    is_winner = is_winner and len(contest.losses) <= max(len(contest.bouts) / 2, len(lost))
+    is_alone = len({each.rival.method for each in contest.losses}) == 1
+    return is_winner and contest.is_tied and (is_alone or all(each.is_under_stale_bold for each in lost))
+
+
+def _covers_every_column(claim: Claim, bouts: Sequence[Bout]) -> bool:
+    """In a paper, "on all datasets" is said of the main metric, and "on both tasks" of two columns."""
+    metrics = {each.score.result.metric_id for each in bouts if each.score.result}
+    is_of_two = "both" in claim.rest.split() and len(bouts) > _FEW_MEASURES
+    return has("metrics", claim.clause) or (len(metrics) == 1 and not is_of_two)
 
 
 def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
@@ -96,7 +119,11 @@ def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
     if contest.unread or contest.is_on_something_else or (claim.is_narrowed and not contest.named_rivals):
         return []
     means, is_short = _mean_among(bouts), claim.sentence.whole.is_short
+    if not (is_short or _is_an_oversight(contest, lost)):
+        return []
     if claim.is_on_every_measure or (claim.is_said_to_be_consistent and (sheet in claim.sentence.tables or is_short)):
+        if not (is_short or _covers_every_column(claim, bouts)):
+            return [each for each in lost if each.is_under_stale_bold]
         # The classes of one benchmark are not "all benchmarks".
         benchmarks = {each.score.result.benchmark_id for each in bouts if each.score.result}
         is_on_wholes = has("benchmarks", claim.clause) or not claim.is_on_every_measure
@@ -105,10 +132,8 @@ def _against_the_words(contest: Contest, bouts: Sequence[Bout]) -> list[Bout]:
             if means and len(benchmarks) == 1 and is_on_wholes and len(bouts) > _MOST_MEASURES
             else lost
         )
-    # A long paper whose table gives the rival the bold, or has several ahead, means something that was not understood.
-    ahead = {each.rival.method for each in contest.losses}
-    is_knowing = any(each.rival.is_bold for each in lost) or (len(ahead) > 1 and not contest.named_rivals)
-    if is_knowing and not is_short:
+    # A long paper whose table gives the rival the bold means something that was not understood.
+    if any(each.rival.is_bold for each in lost) and not is_short:
         return []
     named = {sheet.measure_terms[each] & contest.said for each in contest.named_measures}
     if 0 < len(contest.named_measures) == len(named):

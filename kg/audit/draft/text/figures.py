@@ -59,7 +59,7 @@ class Figure:
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
     gain, rough = any_of("word for a gain"), any_of("roughly")
-    filler = rf"(?:(?:{rough}|an?|absolute|relative|average|another|further|additional|[~≈∼]) ?){{0,3}}"
+    filler = rf"(?:(?:{rough}|an?|absolute|relative|average(?: of)?|another|further|additional|[~≈∼]) ?){{0,3}}"
     where, between = r"(?: (?:in|on|over) [^ ]+(?: [^ ]+)?)?", rf"(?:(?!{any_of('ends a gain')})[\w@-]+ ){{0,3}}?"
     patterns = {
         "gain before": rf"(?:\bby|{gain}{where} (?:of|is|are|was))[ (]{{1,2}}{filler}$|[+↑↓] ?$",

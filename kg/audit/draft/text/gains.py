@@ -14,7 +14,8 @@ from kg.audit.draft.text.terms import AVERAGE, has
 from kg.audit.draft.text.weights import FOR_A_GAIN, surplus, weigh
 from kg.audit.flags import Flag, some
 
-_LEAST, _SURE, _LEAD = 7.0, 10.0, 3.0
+_LEAST, _SURE = 7.0, 10.0
+_LIKELY, _LEAD, _WIDE_LEAD = 3.0, 4.0, 6.0
 _CLEAR_LEAD = 1.5
 _FEW_READINGS = 2
 _NEAR, _FAR = 1.5, 3
@@ -142,8 +143,10 @@ def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Faul
     explained = [weigh(FOR_A_GAIN, each) for each in gains.explanations(figure)]
     misses = sorted(gains.misses(figure), key=lambda each: -each.weight)
     weight = surplus(FOR_A_GAIN, misses[0].signs, is_short_draft=text.is_short) if misses else 0
-    if weight < _LEAST or any(misses[0].weight < each + _LEAD for each in explained):
-        coverage.checked("gain in the text", max(explained, default=0) > (0 if text.is_short else _LEAD))
+    # Where the column is only guessed, any likely pair that gives the figure is a better guess.
+    lead = _LEAD if misses and misses[0].signs & {"measure named", "average"} else _WIDE_LEAD
+    if weight < _LEAST or any(misses[0].weight < each + lead for each in explained):
+        coverage.checked("gain in the text", max(explained, default=0) > (0 if text.is_short else _LIKELY))
         return None
     coverage.checked("gain in the text")
     best = misses[0]
@@ -154,7 +157,7 @@ def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Faul
     if readings > _FEW_READINGS and weight < _LEAST + _CLEAR_LEAD and figure.digits < 3:
         return None
     is_clear = readings == 1 and bool(best.signs & {"rival named in full", "both scores given"})
-    return Fault(best, is_clear and weight >= _SURE and all(best.weight >= each + 2 * _LEAD for each in explained))
+    return Fault(best, is_clear and weight >= _SURE and all(best.weight >= each + _WIDE_LEAD for each in explained))
 
 
 def wrong_gains(text: Text, coverage: Coverage) -> Iterator[Fault]:

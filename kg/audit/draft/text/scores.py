@@ -147,6 +147,7 @@ def _explains(equal: Match, miss: Match) -> bool:
     is_likely = equal.score.value == equal.figure.value and equal.weight >= _LIKELY
     is_ruled_out = "number in row" in miss.signs - equal.signs and "other measure named" not in miss.signs
     lead = _LEAD + 2 * (equal.figure.digits >= _TELLING_DIGITS)
+    is_ruled_out = is_ruled_out and equal.weight < _LEAST - _CLEAR_LEAD
     return (is_likely and not is_ruled_out) or miss.weight < equal.weight + lead
 
 

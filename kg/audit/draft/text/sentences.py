@@ -14,6 +14,7 @@ from kg.audit.flags import Flag, flag
 from kg.extract.paper.cast import CITED, SENTENCE_END, names_in
 from kg.records import Role
 
+IT = re.compile(r"(?:(?:\w+ )?\w+, it|It)(?: also)?\b")
 _LONGEST_SENTENCE = 900
 _LONGEST_LOOK_BACK = 2500
 _LONGEST_OBJECT = 90
@@ -105,7 +106,7 @@ class Sentence:
     def is_on_own_work(self) -> bool:
         """A sentence that opens with "It" has the subject of the one before."""
         text = self.text
-        if text.startswith("It ") and not text.startswith(("It is", "It can", "It should")):
+        if (it := IT.match(text)) and not text.startswith((" is", " can", " should"), it.end()):
             text += self.whole.cast.text_of(self.whole.cast.sentence(max(self.start - 2, 0)))[:_LONGEST_OBJECT]
         return has("own voice", text) or bool(terms_said(text) & self.whole.own_names)
 

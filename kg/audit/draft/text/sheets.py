@@ -34,6 +34,10 @@ class Score:
         self.column, self.measure_label = column.at, " ".join((*column.groups, column.name))
         # Its column, less the rows on another benchmark or under another protocol.
         self.measure = measure
+        is_grey = bool(
+            entry.cell and re.search(r"\\(?:text)?color\{\w*gr[ae]y|\\(?:gr[ae]y|demph)", entry.cell.written)
+        )
+        self.is_for_reference = is_grey or says("no rival", method.name)
 
     @property
     def is_own(self) -> bool:
@@ -201,7 +205,8 @@ def _sheet(printed: PrintedTable, table: Table | None, own: set[str]) -> Sheet:
         method, column, result = printed.method_of(entry), printed.measure_of(entry), entry.result
         what = (result.benchmark_id, result.metric_id, result.split, *result.protocol.items()) if result else ()
         sheet.scores.append(Score(entry, method, labels[method], column, (column.at, *what), sheet))
-        if (result and result.id in own) or says("own method", method.name):
+        is_own = (result and result.id in own) or says("own method", method.name)
+        if is_own and not (says("run again", method.name) or says("own run", method.name)):
             sheet.own.add(method.at)
     return sheet
 
