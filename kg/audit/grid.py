@@ -22,13 +22,6 @@ def conditions(result: Result) -> dict[str, str]:
 class ResultGrid:
     columns: Sequence[Column]
 
-    def turned(self) -> "ResultGrid":
-        rows: dict[int, Column] = defaultdict(dict)
-        for at, column in enumerate(self.columns):
-            for row, cell in column.items():
-                rows[row][at] = cell
-        return ResultGrid(list(rows.values()))
-
 
 def _keys(results: Sequence[Result], said: Sequence[dict[str, str]], down: set[str]) -> list[tuple[Hashable, Hashable]]:
     return [

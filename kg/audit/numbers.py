@@ -1,8 +1,5 @@
 """How exact a printed number is, and whether two numbers are the same but for rounding and units."""
 
-from collections.abc import Sequence
-from statistics import fmean, median_low
-
 from kg.ask.formatting import as_written
 from kg.ask.results import Result
 from kg.names import unit_named
@@ -12,7 +9,6 @@ _NOISE = 1e-5
 _PERCENT = 100
 # A score such as CIDEr passes 1.
 _LARGEST_FRACTION = 2
-_DROPPED_ZEROS = 100
 
 
 def decimals(result: Result) -> int:
@@ -22,14 +18,6 @@ def decimals(result: Result) -> int:
 def rounding(result: Result) -> float:
     """How far the true value may lie from the printed one."""
     return max(0.5 * 10.0 ** -decimals(result), abs(result.value) * _NOISE) * (1 + _NOISE)
-
-
-def tolerance(total: Result, parts: Sequence[Result]) -> float:
-    """How far rounding may set a mean from its parts. Among numbers with many decimals, a bare 1 is exact."""
-    roundings = [rounding(each) for each in (total, *parts)]
-    coarsest = median_low(roundings) * _DROPPED_ZEROS
-    own, *others = (min(each, coarsest) for each in roundings)
-    return own + (fmean(others) if others else 0)
 
 
 def _may_be_scaled(fraction: Result, percentage: Result) -> bool:
