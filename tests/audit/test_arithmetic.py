@@ -227,6 +227,53 @@ def test_a_table_of_transfers_lacks_its_diagonal():
     assert found(MEANS[0], *rows) == []
 
 
+def test_swapped_digits_are_no_hair():
+    rows = ["Model|Law|Art|Avg", "Alder|81.20|90.52|85.86", "Birch|75.04|91.70|83.37", "Elm|79.82|97.44|88.63"]
+    assert found(*rows, "Fir|80.10|94.76|87.34") == [("bad_aggregate", "doubt", 5)]
+    assert found(*rows, "Fir|80.10|94.76|87.35") == []
+
+
+def test_a_row_of_each_columns_best_has_the_best_mean():
+    rows = [*MEANS, "Fir|70.5|30.1|60.2|53.6"]
+    assert found(*rows, "Best of all|70.5|40.5|77.9|59.9") == []
+    assert found(*rows, "Oak|70.5|40.5|77.9|59.9") == [("bad_aggregate", "error", 6)]
+
+
+def test_a_macro_f1_may_be_a_little_low():
+    assert found(*F1, "Fir|80.0|70.0|73.9") == [("bad_aggregate", "doubt", 5)]
+    assert found(*F1, "Fir|80.0|70.0|73.9", caption="Scores are macro-averaged.") == []
+
+
+def test_a_measure_above_precision_and_recall_is_no_f1():
+    assert found("Model|P|R|Acc&F1", "Alder|61.2|50.5|69.3", "Birch|55.1|41.7|62.3", "Elm|39.8|47.4|57.0") == []
+
+
+@pytest.mark.parametrize(("name", "severity"), [("Total words", "error"), ("Forest", "doubt")])
+def test_a_sum_may_bear_the_name_of_the_whole(name, severity):
+    rows = ["Kind|Train|Dev|Test|Spare", "Oak|812|95|130|77", "Elm|455|61|72|240", "Fir|390|48|155|19"]
+    assert found(*rows, f"{name}|1657|204|375|336") == [("bad_aggregate", severity, 5)]
+
+
+def test_a_total_that_is_nowhere_near_is_something_else():
+    rows = ["Kind|Train|Test|Share", "Oak|812|130|3.5", "Elm|455|72|2.4", "Total|1267|202|1469"]
+    assert found(*rows) == []
+
+
+def test_a_table_that_goes_on_beside_itself_is_two():
+    rows = ["Clip|Alder|Birch|Elm|Clip|Alder|Birch|Elm", "Ant|10.0|20.0|35.0|Cod|12.0|31.0|50.0"]
+    rows += ["Bee|30.0|50.0|15.0|Eel|18.0|11.0|20.0", "Fly|50.0|20.0|10.0|Avg|15.0|21.0|38.0"]
+    assert found(*rows, "Avg|30.0|30.0|20.0|Owl|7.0|9.0|4.0") == [("bad_aggregate", "doubt", 4)]
+
+
+def test_a_cell_that_is_not_read_is_no_gap():
+    assert found(*MEANS, "Fir|66.5|58.1/57.0|90.2|78.4") == []
+
+
+def test_of_two_gains_for_one_pair_one_may_be_something_else():
+    rows = ["Set|Old|New|Reported gain|Gain", "Law|38.9|45.5|+6.6|+6.6", "Art|55.1|62.3|+7.2|+7.2"]
+    assert found(*rows, "Maths|42.4|47.9|+5.5|+5.5", "Logic|44.5|53.1|+6.4|+8.6") == []
+
+
 def test_a_large_table_is_checked_quickly():
     head = "|".join(("Model", *(f"T{at}" for at in range(30)), "Avg"))
     rows = [

@@ -20,8 +20,9 @@ Parts = tuple[int, ...]
 NAMED = Need(0, 1, 1 / 2)
 _HINTED = Need(math.log(30), 2, 2 / 3)
 _UNSAID = Need(math.log(1000), 2, 4 / 5)
-_BESIDE = Need(math.log(1000), 4, 4 / 5)
+_BESIDE = Need(math.log(1000), 3, 4 / 5)
 _SEARCHED = Need(math.log(100), 4, 3 / 4, is_guess=True)
+_WHOLE = Need(math.log(1000), 3, 4 / 5, is_guess=True)
 _UNNAMED = Need(math.log(100_000), 5, 4 / 5, is_guess=True)
 _MOST_COMBINED = 12
 _MOST_SEARCHED = 40
@@ -34,6 +35,7 @@ _PAIR = 2
 _LEAST_USES = 3
 _UNLIKE = 8
 _COUNT = re.compile(r"(?:^|\((?:[nN] ?= ?)?)([0-9][0-9,]{0,9})(?:\)|$)")
+_SETTING = re.compile(r"\b\w ?=")
 _BETA = re.compile(r"\b[fF][ _-]?(0\.5|2)\b")
 
 
@@ -212,18 +214,28 @@ class Candidates:
         if self.says("geometric mean", target) or says("geometric mean", self.sheet.caption):
             yield Formula(Operation.GEOMETRIC, parts), hinted
         for weights in self._weights:
-            if weights.keys() >= set(parts) and len(set(own := tuple(weights[at] for at in parts))) > 1:
+            own = tuple(weights.get(at, 0) for at in parts)
+            # Counts add up. A series whose own summary lies among its numbers holds none.
+            if all(own) and len(set(own)) > 1 and weights.get(target, math.inf) > max(own):
                 yield (
                     Formula(Operation.WEIGHTED, parts, own),
                     need if is_weighted else hinted.after(math.log(len(self._weights))),
                 )
 
+    def _may_be_the_whole(self, target: int) -> bool:
+        """Counts that exceed those before them may be their sum, under the name of the data set."""
+        own, before = self.series[target], self.series[max(0, target - _REACH) : target]
+        is_larger = all(each.size < own.size for each in before)
+        return self.sheet.is_printed and len(self.series) <= _MOST_SEARCHED and is_larger and not own.has_decimals
+
     def _all(self, target: int) -> Iterator[tuple[Formula, Need]]:
-        if self.says("harmonic", target):
+        if any(says("harmonic", _SETTING.sub("", label)) for label in self.telling[target]):
             yield from self._harmonic(target)
+        if self._may_be_the_whole(target):
+            yield from ((Formula(Operation.SUM, parts), _WHOLE) for parts in self.natural(target))
         is_summary = target in self.summaries and len(self.summaries) <= _MOST_SUMMARIES
         may_be = (self.is_called if self.sheet.is_turned else self.says)("may be a summary", target)
-        may_be |= self.says("plain mean", target)
+        may_be |= self.says("plain mean", target) or self.says("sum", target)
         if is_summary or (may_be and len(self.series) <= _MOST_SUMMARIES):
             for parts in self.natural(target):
                 yield from self._on(target, parts, NAMED if is_summary else _UNSAID)

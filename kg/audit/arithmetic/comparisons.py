@@ -103,6 +103,8 @@ class Comparison:
 
 
 def _compare(gain: Figure, own: Figure, reference: Figure, way: Way, name: str, choices: int) -> Comparison | None:
+    if way.unit and own.value * reference.value < 0:
+        return None
     try:
         right = way.work_out(own.value, reference.value)
         rounded = way.work_out(own.value + own.rounding, reference.value - reference.rounding)

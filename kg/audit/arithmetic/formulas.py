@@ -100,8 +100,14 @@ class Trial:
         return self.share_missed < _SMALL_SHARE and not self.is_count
 
     @property
+    def _is_swapped(self) -> bool:
+        """As 87.34 for 87.43."""
+        printed, right = (f"{value:.{self.total.decimals}f}" for value in (self.total.value, self.right))
+        return sorted(printed) == sorted(right)
+
+    @property
     def is_slight(self) -> bool:
-        is_a_hair = self.is_small and (self.share_missed < _HAIR or self.miss < _SMALL_MISS)
+        is_a_hair = self.is_small and (self.miss < _SMALL_MISS or (self.share_missed < _HAIR and not self._is_swapped))
         # "81.0" may be a quoted 81 that was padded to fit its column.
         is_padded = self.total.text.endswith("0") and round(self.right, self.total.decimals - 1) == self.total.value
         return self.miss <= NEAR or is_a_hair or (is_padded and self.total.decimals > 0)

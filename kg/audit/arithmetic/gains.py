@@ -93,6 +93,10 @@ def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fittin
     peers = [each for each in fitting if each != gain and _measure(each, rule) == _measure(gain, rule)]
     if any(other in fitting[each] for other in ways for each in peers):
         return
+    # Where the next gain is the right one for the same pair, this one measures something else.
+    beside = (each for each in peers if abs(each.row - gain.row) + abs(each.column - gain.column) == 1)
+    if any((twin.right, twin.own) == (found.right, found.own) for each in beside for twin in fitting[each].values()):
+        return
     if (_is_wild(found) and (alike or not is_rule)) or (learnt.fits < _FEW and rule.way.rarity > 1):
         return
     support = f"That formula gives {counted(learnt.fits, 'other gain')}."

@@ -15,7 +15,7 @@ from kg.extract.tables.words import sample
 _TELLING = math.log(7)
 _SAMPLE = 20
 # Rows that are all within this share of a formula follow it roughly. A lone miss is this many times further off.
-_ROUGH, _LONE = 0.02, 4
+ROUGH, _LONE = 0.02, 4
 _LEAST_ROUGH = 5
 
 
@@ -39,7 +39,7 @@ def _lone_miss(named: Sequence[Outcome]) -> Outcome | None:
     *_, second, worst = closest.trials
     shares = [each.share_missed for each in closest.trials[:-1]]
     stands_out = worst.miss > _LONE * max(1, second.miss) and worst.share_missed > _LONE * max(shares)
-    return closest if stands_out and max(shares) < _ROUGH < worst.share_missed * 2 and not worst.is_slight else None
+    return closest if stands_out and max(shares) < ROUGH < worst.share_missed * 2 and not worst.is_slight else None
 
 
 def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target: int) -> Outcome | None:
@@ -65,12 +65,14 @@ def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target:
 
 
 def _impossible(outcome: Outcome) -> list[Trial]:
-    """No mean over runs or classes lifts an F1 above the harmonic mean."""
+    """No mean over runs or classes lifts an F1 above the harmonic mean. One mostly above both parts is no F1."""
     trials = outcome.trials if outcome.formula.operation is Operation.HARMONIC else ()
+    if sum(each.total.value > max(part.value for part in each.parts) for each in trials) > max(1, len(trials) / 2):
+        return []
     return [
         each
         for each in trials
-        if each.total.value > each.right and _ROUGH <= each.share_missed < 1 / 2 and not each.is_slight
+        if each.total.value > each.right and ROUGH <= each.share_missed < 1 / 2 and not each.is_slight
     ]
 
 
@@ -96,7 +98,10 @@ def _explained(tried: Sequence[Outcome], best: Sequence[Outcome]) -> Iterator[Fi
     """The numbers that follow the best formula, another that holds twice, or another likely operation."""
     used = {each.formula.operation for each in best}
     yield from (trial.total for each in best for trial in each.fits)
-    yield from (trial.total for each in tried if each.need == NAMED and each.fits[1:] for trial in each.fits)
+    rivals = (
+        each for each in tried if (each.fits[1:] if each.need == NAMED else each.holds and not each.need.is_guess)
+    )
+    yield from (trial.total for each in rivals for trial in each.fits)
     for each in (each for each in tried if each.formula.operation not in used and not each.need.is_guess):
         is_weighted = each.formula.operation is Operation.WEIGHTED
         yield from (

@@ -114,6 +114,8 @@ def _printed(block: layout.Block, source: str, caption: str) -> Sheet:
             for row, cell in enumerate(cells[at]):
                 if len(read[cell]) == count and (figure := read[cell][part]):
                     column.figures[row] = rows[row].figures[len(columns)] = figure
+                elif len(read[cell]) != count and any(map(str.isdigit, cell.text)):
+                    column.unread.add(row)
             columns.append(column)
     return Sheet(columns, rows, caption)
 
@@ -151,11 +153,29 @@ def _joined(blocks: Sequence[layout.Block]) -> list[layout.Block]:
     return found
 
 
+def _halves(block: layout.Block) -> list[layout.Block]:
+    """A table that is too long for the page goes on beside itself, with other rows under the same headings."""
+    half, heads = block.width // 2, [_text(cell) for row in block.header[:1] for cell in row.cells]
+    if not (
+        half > 1
+        and heads[:half] == heads[half:]
+        and any(_text(line.row.cells[half])[:1].isalpha() for line in block.lines)
+    ):
+        return [block]
+    return [
+        layout.Block(
+            [replace(row, cells=row.cells[side]) for row in block.header],
+            [replace(line, row=replace(line.row, cells=line.row.cells[side])) for line in block.lines],
+            width=half,
+        )
+        for side in (slice(half), slice(half, None))
+    ]
+
+
 def printed_sheets(table: Table, source: str) -> Iterator[Sheet]:
     shape = layout.lay_out(table)
     notes = [each for each in table.below if not each[:1].isalnum()]
     around = [table.caption] if table.caption else [*table.above[-1:], *table.below[:1]]
     caption = " ".join((*around, *shape.titles, *shape.notes, *notes))
-    return (
-        _printed(block, source, caption) for block in _joined(list(map(_with_short_rows, shape.blocks))) if block.lines
-    )
+    blocks = _joined(list(map(_with_short_rows, shape.blocks)))
+    return (_printed(half, source, caption) for block in blocks if block.lines for half in _halves(block))

@@ -51,6 +51,8 @@ class Series:
     """How many rules stand above a row."""
     figures: dict[int, Figure] = field(default_factory=dict)
     """By the position of the series that crosses it there."""
+    unread: set[int] = field(default_factory=set)
+    """The rows in which a column has digits but no figure, and so no gap."""
 
     @cached_property
     def size(self) -> float:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from kg.ask.formatting import counted
+from kg.audit.arithmetic.candidates import NAMED
 from kg.audit.arithmetic.faults import Fault, flags, like
 from kg.audit.arithmetic.formulas import WILD, Operation, Outcome, Trial
-from kg.audit.arithmetic.learning import learn
+from kg.audit.arithmetic.learning import ROUGH, learn
 from kg.audit.arithmetic.sheets import Figure, Sheet
 from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, some
@@ -22,6 +23,8 @@ _PAST_GUESSING = 12
 _SURE, _FAR = math.log(1000), 3
 # Sources often weigh a long list of classes by their sizes and say nothing, which shifts the mean by about this share.
 _UNSAID_WEIGHTS = 0.01
+# No slip of one digit puts a sum this far off.
+_FOREIGN = 0.95
 
 
 def _names(outcome: Outcome, parts: Sequence[int]) -> str:
@@ -79,9 +82,17 @@ def _wrong(outcome: Outcome, trial: Trial) -> Fault:
 def _is_explained(outcome: Outcome, trial: Trial) -> bool:
     """Splits may share their classes or speakers, and a mean of F1 lies below the harmonic mean."""
     operation, crossing = outcome.formula.operation, outcome.sheet.across[trial.at]
+    # A row of each column's best has the best mean, and not the mean of the best.
+    is_picked = says("picked", crossing.name) and any(each.total.value == trial.total.value for each in outcome.fits)
+    is_foreign = operation is Operation.SUM and trial.share_missed > _FOREIGN
+    if is_picked or is_foreign or (outcome.need != NAMED and trial.miss <= _FAR and not trial.is_count):
+        return True
     overlaps = operation is Operation.SUM and (trial.share_missed > WILD or says("shared by parts", crossing.name))
     is_summary = says("summary", outcome.sheet.series[outcome.target].name)
-    is_averaged = operation is Operation.HARMONIC and (is_summary or trial.total.has_spread or trial.is_small)
+    is_macro = says("macro", outcome.sheet.caption) and (trial.share_missed < ROUGH or not outcome.holds)
+    is_averaged = operation is Operation.HARMONIC and (
+        is_summary or is_macro or trial.total.has_spread or trial.is_small
+    )
     return trial.total.value < trial.right and (overlaps or is_averaged)
 
 
@@ -111,6 +122,7 @@ def _partial(outcome: Outcome) -> Iterator[Fault]:
         counts = re.findall(rf"\b{len(trial.parts)}[ -](\w+(?: \w+)?)", sheet.caption)
         is_told = trial.total.is_marked or sheet.across[trial.at].holds_gains or says("parts", " ".join(counts))
         gaps = [at for at in parts if at not in sheet.across[trial.at].figures]
+        is_told |= any(trial.at in sheet.series[at].unread or at in sheet.across[trial.at].unread for at in gaps)
         # A table of transfers has no score from a domain to itself.
         is_told |= any(set(sheet.series[at].labels) & set(sheet.across[trial.at].labels) - {""} for at in gaps)
         is_mean = trial.miss <= 1 and trial.total.value and (trial.parts[1:] or len(parts) <= _PARTS_NAMED)
