@@ -245,3 +245,17 @@ def test_methods_in_one_order_need_not_have_the_same_names(check):
         *map(",".join, zip(["Ff", "Gg", "Hh", "Ii", "Jj"], values, strict=True)),
     )
     assert found(check(first, second)) == [("two_values", "doubt", 17)]
+
+
+def test_parts_of_one_float_are_two_experiments(graph):
+    def part(value):
+        return rf"""\begin{{tabular}}{{lcccc}}
+Model & MMLU & GSM8K & ARC & PIQA \\
+Alder & 61.3 & {value} & 58.1 & 80.2 \\
+\end{{tabular}}"""
+
+    def count(between):
+        text = rf"\begin{{table}}\caption{{Accuracy.}}{part(38.5)}{between}{part(36.2)}\end{{table}}"
+        return sum(each.code == "two_values" for each in graph.check(kg.Pasted(text, "d.tex")))
+
+    assert (count("\n"), count("\\end{table}\n\n\\begin{table}\\caption{Accuracy, again.}")) == (0, 1)

@@ -93,10 +93,13 @@ def _by_name(side: Sequence[Series]) -> dict[tuple[str, ...], Series]:
 
 
 def are_two_experiments(match: Match) -> bool:
-    """Most other rows that both tables have differ as well, so this one may just not feel what was changed."""
+    """They are parts of one float, or most other rows differ too: this one may just not feel what was changed."""
     first, second = match.first, match.second
     if match.is_beyond_chance or first.table is second.table:
         return False
+    floats = {(each.table.paragraph, each.table.title) for each in (first, second)}
+    if len(floats) == 1 and first.table.title and first.entries[0].cell:
+        return True
     places = [(first.measure(a).at, second.measure(b).at) for a, b in (*match.same, *match.differing)]
     own, other = _by_name(first.peers), _by_name(second.peers)
     differing = [

@@ -86,10 +86,11 @@ def _are_of_one_split(a: Entry, b: Entry) -> bool:
 
 
 def _are_of_one_method(pair: Pair, match: Match) -> bool:
-    """Two names need a slip in well matched columns, and another number in common."""
+    """Two names need a slip in well matched columns, and all their other numbers in common."""
     own, other = match.first.measure(pair[0]), match.second.measure(pair[1])
     values = [{each.value for each in series.entries.values()} for series in (own, other)]
-    is_borne_out = len(match.same) > MANY and len(match.differing) == 1 and not values[0].isdisjoint(values[1])
+    is_one_row = len(values[0] & values[1]) >= max(1, min(map(len, values)) - 1)
+    is_borne_out = len(match.same) > MANY and len(match.differing) == 1 and is_one_row
     return have_one_name(own, other) or (is_borne_out and _is_a_slip(*pair))
 
 
