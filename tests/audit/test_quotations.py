@@ -120,3 +120,15 @@ def test_a_number_that_the_store_has_only_on_another_split(graph, store, draft):
     why = "That is its number on test, and the table says val."
     assert told(graph, draft("Alder,61.2", caption="Accuracy on MMLU (val).")) == [("value_mismatch", "doubt", why)]
     assert told(graph, draft("Alder,61.2")) == []
+
+
+def test_a_draft_that_speaks_only_of_validation_is_not_taken_to_be_on_test(graph, store, draft):
+    store("Alder,61.2,test", "Alder,63.4,val")
+    caption = "There are 900 validation questions.\n\n# Results\n\nAccuracy (%) on MMLU."
+    assert told(graph, draft("Alder,63.4", caption=caption)) == []
+
+
+def test_a_heading_names_a_split_of_any_name(graph, store, write_table):
+    store("Alder,61.2,north", "Alder,63.4,south")
+    path = write_table("d.md", "Model,North,South", "Alder,63.4,63.4", "Ours,90.0,91.0")
+    assert [each[2] for each in told(graph, path)] == ["63.4 is its number on south (s.csv, line 3)."]

@@ -238,3 +238,39 @@ def test_a_row_that_two_tables_print_is_checked_in_both(graph, wren, write_table
         write_table("d.md", header, "Alder,40.0,20.0,50.0", row, caption="Accuracy (%).").read_text() for row in rows
     )
     assert ("not_from_runs", "doubt", 13) in found(graph, kg.Pasted("\n".join(tables), "d.md"))
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Our model outperforms all baselines.", 1),
+        ("It gives the scores.", 0),
+        ("Our model outperforms almost all baselines.", 0),
+        ("Our model outperforms the baselines. Birch is similar.", 0),
+    ],
+)
+def test_a_printed_spread_matters_where_the_text_claims_the_win(graph, draft, text, count):
+    path = draft("Birch,60.0 ± 2.0", "Ours,**61.0 ± 2.6**", caption=f"See Table 1. {text}\n\nTable 1: {MEAN}")
+    assert [each.code for each in graph.check(path)] == ["within_noise"] * count
+
+
+def test_one_close_column_of_three_is_no_finding(graph, write_table):
+    rows = "Birch,60.0 ± 2.0,20.0 ± 0.2,30.0 ± 0.2", "Ours,**61.0 ± 2.6**,**40.0 ± 0.3**,**50.0 ± 0.3**"
+    path = write_table("d.md", "Model,MMLU,GSM8K,PIQA", *rows, caption="Accuracy (%), mean of three seeds.")
+    assert found(graph, path) == []
+
+
+def test_a_count_in_the_section_on_another_table(graph, wren, draft):
+    other = "Table 1: Accuracy (%) on PIQA.\n\n| Model | Accuracy |\n| --- | --- |\n| Elm | 70.0 |\n| Oak | 72.0 |"
+    caption = f"# Pilot\n\nSee Table 1. We report the mean of 10 runs.\n\n{other}\n\n# Results\n\nAccuracy (%) on MMLU."
+    assert found(graph, draft("Wren (ours),61.0", caption=caption)) == []
+
+
+def test_a_mean_of_best_checkpoints_counts_its_runs(graph, wren, draft):
+    caption = "Accuracy (%) on MMLU, mean of the best test accuracies over 5 runs."
+    assert found(graph, draft("Wren (ours),61.0", caption=caption)) == [("wrong_run_count", "error", 1)]
+
+
+def test_runs_belong_to_the_bold_one_of_two_variants(graph, wren, draft):
+    path = draft("Wren (ours) with tags,60.4", "Wren (ours) with words,**62.5**")
+    assert found(graph, path) == [("not_from_runs", "doubt", 7)]

@@ -7,12 +7,15 @@ from kg.ask.repeats import noise_between
 from kg.ask.results import Result, place_of, printed
 from kg.audit.coverage import Coverage
 from kg.audit.draft.bold import competes, lead
+from kg.audit.draft.matching.labels import references_to, terms_of
+from kg.audit.draft.matching.likeness import name_words
 from kg.audit.draft.matching.values import as_in, factor_onto
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.runs import runs_of
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, flag, measure
 from kg.audit.word_lists import says
+from kg.extract.paper.cast import SENTENCE_END
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +73,22 @@ def _directed(column: Sequence[Result]) -> list[Result]:
     return [replace(each, direction=each.direction or ("lower" if is_lower else "higher")) for each in column]
 
 
+def _claimed(wins: Sequence[_Win], table: DraftTable, draft: Draft) -> list[_Win]:
+    """A reader sees a printed spread, so it misleads only where the text claims a win and admits no tie."""
+    cast = draft.cast
+    if says("own test", table.caption) or says("ablation", table.caption):
+        return []
+    if not any(map(cast.references_to, cast.tables)):
+        return list(wins)
+    spans = (range(cast.sentence(at).start, cast.paragraph(at).stop) for at in references_to(table, draft))
+    sentences = [each for text in (*map(cast.text_of, spans), table.caption) for each in SENTENCE_END.split(text)]
+    claim = next((each for each in sentences if says("beats", each)), None)
+    if not claim or says("hedge", claim) or says("exception", claim):
+        return []
+    tied = terms_of(each for each in sentences if says("tie", each))
+    return [each for each in wins if "".join(name_words(each.rival.written.method)) not in tied]
+
+
 def _flag(close: Sequence[_Win], wins: int) -> Flag:
     first = min(close, key=lambda each: (not each.runs, each.gap / each.margin))
     cell, rival = first.cell, first.rival
@@ -89,8 +108,11 @@ def wins_within_noise(draft: Draft, stored: StoredResults, coverage: Coverage) -
     for table in draft.tables:
         columns = [own for column in table.grid.columns if (own := list(filter(competes, column.values())))]
         wins = [win for column in columns for win in _wins(_directed(column), table, stored)]
-        if says("own test", table.caption):
-            wins = [each for each in wins if each.runs]
+        by_print = [each for each in wins if not each.runs]
+        claimed = _claimed(by_print, table, draft) if by_print else []
+        wins = [*(each for each in wins if each.runs), *claimed]
         coverage.checked("win", len(wins))
-        if close := [each for each in wins if each.gap < each.margin]:
+        close = [each for each in wins if each.gap < each.margin]
+        # A few close columns do not undo a claim on the whole table.
+        if any(each.runs for each in close) or (close and 2 * len(close) >= len(claimed)):
             yield _flag(close, len(wins))

@@ -20,6 +20,7 @@ from kg.audit.numbers import rounding
 from kg.audit.settings import part_of, sized_name
 from kg.audit.word_lists import listed, says
 from kg.extract.tables.measured import UNNAMED_METRIC
+from kg.extract.tables.words import words_in
 from kg.names import method_name
 
 _TEST, _VALIDATION = "test", "val"
@@ -65,7 +66,14 @@ def _on_split(cell: Result, origin: Result) -> str:
 
 
 class _Quotations:
-    def __init__(self, table: DraftTable, stored: StoredResults, by_measure: dict[Hashable, list[Result]]):
+    def __init__(
+        self,
+        table: DraftTable,
+        stored: StoredResults,
+        by_measure: dict[Hashable, list[Result]],
+        usual_split: str | None,
+    ):
+        self._usual_split = usual_split
         self._table, self._stored, self._matches, self._by_measure = table, stored, stored.matches, by_measure
 
     def _others_in_column(self, link: Link) -> list[Result]:
@@ -99,24 +107,25 @@ class _Quotations:
         return _Fault(link, source, why, link.is_sure and is_telling(cell))
 
     def _split_of_column(self, link: Link) -> str | None:
-        """Where the draft names none: that of the other quoted numbers, or else the test set."""
+        """Where the draft names none: that of the other quoted numbers, or else the draft's usual one."""
         shown = self._agreeing_in_column(link)
         splits = Counter(_kind_of_split(each.stored.split) for each in shown if each.stored.split)
-        return splits.most_common(1)[0][0] if splits else _TEST
+        return splits.most_common(1)[0][0] if splits else self._usual_split
 
     def _unnamed_split(self, shown: Sequence[Link]) -> _Fault | None:
         link, cell = shown[0], shown[0].at.cell
         if cell.split or not is_telling(cell) or not all(each.stored.split for each in shown):
             return None
-        said = _splits_in(link.at.near) or _splits_in(link.at.caption)
-        split = min(said) if said else self._split_of_column(link)
-        if len(said) > 1 or any(_kind_of_split(each.stored.split) == split for each in shown):
-            return None
-        twins = (
+        twins = [
             each
             for each in self._matches.possible(cell)
             if (stored_row(each.stored), measure_of(each.stored)) == (stored_row(link.stored), measure_of(link.stored))
-        )
+        ]
+        named = {split for each in twins if (split := each.stored.split) and "".join(words_in(split)) in link.at.near}
+        said = _splits_in(link.at.near) or named or _splits_in(link.at.caption)
+        split = min(said) if said else self._split_of_column(link)
+        if not split or len(said) > 1 or any(_kind_of_split(each.stored.split) == split for each in shown):
+            return None
         right = next((each for each in twins if _kind_of_split(each.stored.split) == split), None)
         if right:
             return _Fault(right, link.stored, _on_split(cell, link.stored), bool(said) and link.is_sure)
@@ -193,6 +202,8 @@ class _Quotations:
         cell, source = link.at.cell, link.stored
         if (source.benchmark_id, source.metric_id) == (cell.benchmark_id, cell.metric_id):
             return link.is_sure and not self._stored.incomparable(cell, source)
+        if is_telling(source) and any(shows(at.cell, source) for at in self._matches.row_of(link.at)):
+            return False  # It stands under a heading that was misread.
         metrics = {each.stored.metric_id for each in self._matches.possible(cell)}
         is_only_one = UNNAMED_METRIC in (cell.metric, source.metric) and len(metrics) == 1 and link.is_clear
         is_same = (source.benchmark_id, part_of(source)) == (cell.benchmark_id, part_of(cell))
@@ -240,8 +251,13 @@ def _flag(faults: Sequence[_Fault], stored: StoredResults) -> Flag:
 
 def value_mismatches(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
     by_measure = by_key(stored.candidates, measure_of)
-    for table in draft.tables if stored.has_store else ():
-        quotations, faults = _Quotations(table, stored, by_measure), []
+    if not stored.has_store:
+        return
+    # In some fields the test labels are hidden, and all report on the validation set.
+    text = f"{draft.cast.prose} {draft.cast.captions}"
+    usual_split = None if says("validation", text) and not says("test set", text) else _TEST
+    for table in draft.tables:
+        quotations, faults = _Quotations(table, stored, by_measure, usual_split), []
         for cell in table.results:
             if not table.is_quoted(cell) or runs_of(cell, stored):
                 continue

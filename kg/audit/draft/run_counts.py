@@ -1,6 +1,7 @@
 """`wrong_run_count`: the draft says "five seeds", and the store has three."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from kg.ask.repeats import folds_of
 from kg.ask.results import place_of
 from kg.audit.coverage import Coverage
 from kg.audit.draft.matching import Link
+from kg.audit.draft.matching.labels import references_to
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.runs import runs_of
 from kg.audit.draft.stored_results import StoredResults
@@ -21,6 +23,7 @@ from kg.names.registry import spellings_of
 
 _LONGEST_SENTENCE = 600
 _CLAUSE_END = re.compile(r"[,;] | and (?=the |we |report|all )")
+_BEST_SCORE = re.compile(r"\b(?:best|highest|max(?:imum|imal)?) (?=test|val|dev|acc|score|checkpoint|epoch)")
 _A_TABLE = re.compile(r"\b(?:Tab(?:les?|s?\.)|Fig(?:ures?|s?\.))")
 
 
@@ -38,7 +41,7 @@ class _Statement:
 
 def _counts(sentence: str) -> frozenset[int]:
     """A clause on the mean counts, though another picks the best checkpoint."""
-    clauses = (each for each in _CLAUSE_END.split(sentence) if says("mean of runs", each))
+    clauses = (_BEST_SCORE.sub("", each) for each in _CLAUSE_END.split(sentence) if says("mean of runs", each))
     return runs_in(sentence) or frozenset[int]().union(*map(runs_in, clauses))
 
 
@@ -50,8 +53,24 @@ def _statements(*passages: str) -> list[_Statement]:
 def _on_table(table: DraftTable, draft: Draft) -> list[_Statement]:
     """In its caption, and in the sentences that refer to it."""
     cast = draft.cast
-    places = (at for each in cast.tables if each.locator == table.locator for at in cast.references_to(each))
-    return _statements(table.caption, *(cast.text_of(cast.sentence(at)) for at in places))
+    return _statements(table.caption, *(cast.text_of(cast.sentence(at)) for at in references_to(table, draft)))
+
+
+def _in_general(draft: Draft) -> dict[str, list[_Statement]]:
+    """For each table: what its own sections say, or else those that discuss no table of results."""
+    cast = draft.cast
+    said = [each for each in _statements(cast.prose) if not _A_TABLE.search(each.sentence)]
+    sections = {each: cast.section(max(cast.prose.find(each.sentence), 0)) for each in said}
+    homes = {each.locator: set(map(cast.section, references_to(each, draft))) for each in draft.tables}
+    tables_in = Counter(home for own in homes.values() for home in own)
+    free, found = [each for each in said if not tables_in[sections[each]]], {}
+    for table in draft.tables:
+        # A table that has a count of its own leaves a shared section's to the others.
+        is_counted = bool(_on_table(table, draft))
+        home = {each for each in homes[table.locator] if tables_in[each] == 1 or not is_counted}
+        own = [each for each in said if sections[each] in home] or free
+        found[table.locator] = [each for each in own if says("on all results", each.sentence)] or own
+    return found
 
 
 def _count(link: Link) -> int:
@@ -115,10 +134,9 @@ def wrong_run_counts(draft: Draft, stored: StoredResults, coverage: Coverage) ->
     ]
     if not linked:
         return
-    general = [each for each in _statements(draft.cast.prose) if not _A_TABLE.search(each.sentence)]
-    general = [each for each in general if says("on all results", each.sentence)] or general
-    coverage.checked("run count", sum(bool(general or _on_table(table, draft)) for table, _ in linked))
-    found = [each for table, links in linked for each in _wrong(table, links, general, draft)]
+    general = _in_general(draft)
+    coverage.checked("run count", sum(bool(general[table.locator] or _on_table(table, draft)) for table, _ in linked))
+    found = [each for table, links in linked for each in _wrong(table, links, general[table.locator], draft)]
     for own in grouped(found, lambda each: (each[0], tuple(each[2][:1]))):
         said, links, statements, is_about_them = own[0]
         places = [each.place(draft) for each in statements]

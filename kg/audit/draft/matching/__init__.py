@@ -9,7 +9,16 @@ from kg.ask.listing import by_key, grouped
 from kg.ask.results import Result
 from kg.audit.draft.matching.labels import Labelled, labelled_cells, terms_of
 from kg.audit.draft.matching.likeness import Fit, Likeness, MeasureFit, name_words
-from kg.audit.draft.matching.values import digits_of, distance, is_near, is_telling, may_show, shows
+from kg.audit.draft.matching.values import (
+    digits_of,
+    distance,
+    has_spread_of,
+    is_close,
+    is_near,
+    is_telling,
+    may_show,
+    shows,
+)
 from kg.audit.draft.reading import Draft
 from kg.audit.settings import are_other_models, part_of, sized_name, value_key
 from kg.audit.word_lists import listed
@@ -195,7 +204,7 @@ class Matches:
     def _in_spite_of(self, shown: Sequence[Link], links: Sequence[Link]) -> list[Link]:
         """Where a result should stand too, though other cells show it: under better labels, or in a twin row."""
         top = max(each.rank for each in shown)
-        tables = {each.at.table.locator for each in shown if each.rank == top}
+        tables = {each.at.table.locator for each in _likeliest(shown)}
         return [
             each
             for each in links
@@ -207,10 +216,12 @@ class Matches:
         ]
 
     def _remoteness(self, link: Link) -> tuple[float, ...]:
-        """A cell with the digits of a neighbour in the store is the likeliest, and then one with a near number."""
+        """The likeliest has a stored neighbour's digits, or is near, or has the runs' spread. Bold breaks a tie."""
         cell, stored = link.at.cell, link.stored
         is_taken_over = is_telling(cell) and (measure_of(stored), digits_of(cell)) in self._digits
-        return not is_taken_over, not is_near(cell, stored), *(-each for each in link.rank), distance(cell, stored)
+        is_main = cell.is_bold and link.at.table.is_own(cell) and is_close(cell, stored)
+        signs = is_taken_over, is_near(cell, stored), has_spread_of(cell, stored), *link.rank, is_main
+        return *(-each for each in signs), distance(cell, stored)
 
     def _placed(self) -> Iterator[Link]:
         """A result belongs to the cells that show it. One that none shows belongs to the cell that fits best."""

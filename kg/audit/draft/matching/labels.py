@@ -66,6 +66,10 @@ class _Printed:
         return labels, below[1] if below else None
 
 
+def references_to(table: DraftTable, draft: Draft) -> list[int]:
+    return [at for each in draft.cast.tables if each.locator == table.locator for at in draft.cast.references_to(each)]
+
+
 def labelled_cells(draft: Draft) -> Iterator[Labelled]:
     tables = {each.locator: each for each in draft.reading.tables}
     for table in draft.tables:

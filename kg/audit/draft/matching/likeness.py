@@ -151,7 +151,11 @@ class Likeness:
 
     def _of_metric(self, stored: Result, at: Labelled) -> float:
         cell = at.cell
-        if stored.metric_id == cell.metric_id:
+        # A bare "r" is read as recall, and may as well be the end of "Pearson r".
+        letter = cell.written.metric.lower()
+        if stored.metric_id == cell.metric_id or (
+            len(letter) == 1 and words_in(stored.written.metric)[-1:] == (letter,)
+        ):
             return _NEAR
         if stored.metric == UNNAMED_METRIC:
             return _IN_TEXT

@@ -36,10 +36,19 @@ def distance(cell: Result, stored: Result) -> float:
     return 1 if value is None else abs(value - cell.value) / (max(abs(value), abs(cell.value)) or 1)
 
 
+def is_close(cell: Result, stored: Result) -> bool:
+    return distance(cell, stored) <= _NEAR
+
+
 def is_near(cell: Result, stored: Result) -> bool:
     """So near that it is likely meant for the stored one, where the names leave a doubt."""
     gap = abs(stored.value - cell.value / factor_onto(stored, cell))
-    return distance(cell, stored) <= _NEAR or gap <= _NEAR_IN_DEVIATIONS * (stored.sd or 0)
+    return is_close(cell, stored) or gap <= _NEAR_IN_DEVIATIONS * (stored.sd or 0)
+
+
+def has_spread_of(cell: Result, stored: Result) -> bool:
+    spread = cell.sd or cell.stderr
+    return bool(spread and stored.sd and abs(spread - stored.sd * factor_onto(stored, cell)) <= rounding(cell))
 
 
 def is_telling(cell: Result) -> bool:
