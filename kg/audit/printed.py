@@ -35,6 +35,7 @@ class Series:
     """How many rules and headings stand above a row."""
     is_marked: bool = False
     is_cited: bool = False
+    has_bold_label: bool = False
     entries: dict[int, "Entry"] = field(default_factory=dict)
     """By the number of the series that crosses it."""
 
@@ -170,7 +171,8 @@ def _rows(block: layout.Block, labelling: Sequence[Column]) -> Iterator[Series]:
         if labels[1:] and any(map(str.isalpha, above[1:])) and not text_of(cells[0]) and not line.starts_section:
             labels[0] = above
         above = "".join(labels[:1])
-        yield Series(at, tuple(labels), line.groups, rules, _is_marked(cells), any(cell.citations for cell in cells))
+        is_cited, is_bold = any(cell.citations for cell in cells), any(cell.is_bold for cell in cells)
+        yield Series(at, tuple(labels), line.groups, rules, _is_marked(cells), is_cited, is_bold)
 
 
 def _headings(column: Column, count: int) -> list[tuple[str, ...]]:

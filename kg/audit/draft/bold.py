@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from statistics import median, median_low
+from collections.abc import Iterator
 
-from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.coverage import Coverage
-from kg.audit.draft.contests import Fault, Scheme, by_measure, is_own, likeliest_scheme
+from kg.audit.draft.contests import Contest, Fault, Scheme, Signs, by_measure, is_own, likeliest_scheme
+from kg.audit.draft.directions import directions, extreme, sign_of
 from kg.audit.draft.reading import Draft
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.draft.tables import tables_of
@@ -18,21 +17,18 @@ from kg.audit.numbers import on_scale_of
 from kg.audit.printed import Entry, PrintedTable, Series, flag_on
 from kg.audit.word_lists import is_only, listed, says
 from kg.extract.tables.values import values_in
-from kg.extract.tables.words import words_in
 
-Column = Sequence[Entry]
-
-_SIGNS = {"higher": 1, "lower": -1}
 _LEAST_OF_A_PATTERN = 2
 _LEAST_OF_A_PROOF = 3
 _CASES_NAMED = 3
-_MOST_KIN = 30
-_PERCENT = 100
-_LIKE = 1.25
+_CLEAR = 4
 _OTHER_SCALE = 12
 _UNEXPLAINED = 0.5
 _GREY = re.compile(r"(?i)(?<!cell)(?<!row)color[{:= \"]{1,2}[a-z]{0,5}gr[ae]y")
 _NO_DIRECTION = "the direction is not known; an arrow in the heading or --direction supplies it"
+_EMPHASIS = "bold seems to mark something other than the best; a caption that says the best is in bold has it checked"
+_EXPLAINED = "the caption does not keep its bold for the best"
+_OUTSIDE = "a better number is not bold, but may be outside the comparison"
 
 
 def lead(result: Result, over: Result) -> float:
@@ -52,66 +48,8 @@ def _competes(entry: Entry, table: PrintedTable) -> bool:
     is_aside = text.startswith(("(", "[", "~", "≈")) or len(values_in(text)) > 1
     is_grey = bool(entry.cell and _GREY.search(entry.cell.written))
     is_reference = says("reference row", " ".join((*method.groups, method.name))) or says("no rival", method.name)
-    is_summary = is_only("summary", "".join(words_in(method.name)[:1]))
+    is_summary = is_only("summary", method.name.partition(" ")[0])
     return bool(entry.result and competes(entry.result)) and not (is_aside or is_grey or is_reference or is_summary)
-
-
-def _extreme(entries: Column) -> int:
-    """1 where the bold is on the highest value, -1 on the lowest, and else 0."""
-    values, bold = [each.value for each in entries], {each.value for each in entries if each.is_bold}
-    return (max(values) in bold) - (min(values) in bold)
-
-
-def _is_misread(own: Column, kin: Sequence[Column], table: PrintedTable) -> bool:
-    """A direction that no arrow gives yields to bold on the other extreme, unless its metric's columns bear it out."""
-    result, heading = own[0].result, table.measure_of(own[0]).name
-    if not result or not set("↑↓").isdisjoint(heading):
-        return False
-    is_named = result.direction_basis in ("stated", "user") or result.written.metric.casefold() in heading.casefold()
-    is_vague = result.direction_basis == "inferred" or not is_named
-    sign, votes = _sign_of(own), Counter(map(_extreme, kin))
-    tops = [max(each.value for each in column) for column in (own, *kin)]
-    if is_vague and tops[0] > _PERCENT >= median_low(tops):
-        return True
-    values = [each.value for column in kin for each in column]
-    is_borne_out = votes[sign] and not votes[-sign] and min(values) / _LIKE <= own[0].value <= max(values) * _LIKE
-    is_doubtful = is_vague and not (is_borne_out and votes[sign] > (result.direction_basis == "inferred"))
-    return _extreme(own) == -sign and (votes[-sign] > votes[sign] or is_doubtful)
-
-
-def _sign_of(column: Column) -> int:
-    return _SIGNS.get(column[0].result.direction or "", 0) if column[0].result else 0
-
-
-def _shown_by(columns: Sequence[Column]) -> int:
-    votes = Counter(map(_extreme, columns))
-    return next((way for way in (1, -1) if votes[way] >= _LEAST_OF_A_PATTERN and not votes[-way]), 0)
-
-
-def _sign_shown(own: Column, kin: Sequence[Column], columns: Sequence[Column]) -> int:
-    """By its metric's other columns. Bold on neither extreme is wrong either way, so any columns will then do."""
-    if extreme := _extreme(own):
-        return extreme if _shown_by(kin) == extreme else 0
-    bold, middle = next(each.value for each in own if each.is_bold), median(each.value for each in own)
-    shown = _shown_by(columns[:_MOST_KIN])
-    return _shown_by(kin) or (shown if (bold - middle) * shown >= 0 else 0)
-
-
-def _signs(table: PrintedTable, coverage: Coverage) -> tuple[dict[Entry, int], set[Entry]]:
-    """The direction of each cell that competes, and the cells for which it may have been misread."""
-    columns = [[each for each in series.entries.values() if _competes(each, table)] for series in table.measures]
-    columns = [own for own in columns if len(own) > 1 and any(each.is_bold for each in own)]
-    signs, misread = dict[Entry, int](), set[Entry]()
-    for alike in grouped(columns, lambda own: own[0].result and own[0].result.metric_id):
-        for own in alike:
-            kin = [each for each in alike[:_MOST_KIN] if each is not own]
-            sign = _sign_of(own) or _sign_shown(own, kin, columns)
-            if not sign:
-                coverage.skipped("bold cell", _NO_DIRECTION, next(each.place for each in own if each.is_bold))
-                continue
-            signs |= dict.fromkeys(own, sign)
-            misread.update(own if _sign_of(own) and _is_misread(own, kin, table) else ())
-    return signs, misread
 
 
 def _stand_aside(plain: Scheme, table: PrintedTable) -> set[Series]:
@@ -123,6 +61,9 @@ def _stand_aside(plain: Scheme, table: PrintedTable) -> set[Series]:
             wins[table.method_of(each)] += contest.beats(each, contest.bold[0])
     with_bold = {table.method_of(each) for contest in plain.contests for each in contest.bold}
     aside = {each for each in wins.keys() - with_bold if wins[each] >= max(_LEAST_OF_A_PATTERN, tries[each] / 2)}
+    # Not beside the one bold method, where the caption says that the best is bold.
+    if _says_best(table) and len(with_bold) == 1:
+        aside = {each for each in aside if each.block not in {own.block for own in with_bold}}
     # So is the rest of their block, unless it has bold of its own.
     blocks = {each.block for each in aside} - {each.block for each in with_bold}
     return aside | {
@@ -137,12 +78,24 @@ def _has_bold(series: Series) -> bool:
 def _is_outside(fault: Fault, table: PrintedTable) -> bool:
     """A rival that is never bold has a mark, a heading of its own, or a small block without bold."""
     own, rival = map(table.method_of, fault)
-    if _has_bold(rival) or (fault[1].result and is_own(fault[1].result)):
+    if _has_bold(rival):
         return False
     block = [each for each in table.methods if each.block == rival.block]
     is_apart = own.block != rival.block and len(block) * 2 < len(table.methods) and not any(map(_has_bold, block))
     is_headed = table.methods is table.columns and (len(rival.labels) > 1 or not any(map(str.isalpha, rival.name)))
-    return rival.is_marked > own.is_marked or is_apart or is_headed
+    is_other = rival.is_marked > own.is_marked or is_apart or _says_best_of_some(table)
+    return is_headed or (is_other and not (fault[1].result and is_own(fault[1].result)))
+
+
+def _leads_its_block(fault: Fault, contest: Contest, table: PrintedTable) -> bool:
+    """In a table that has other columns with bold in both blocks."""
+    own, rival = (table.method_of(each).block for each in fault)
+    near = [each for each in contest.entries if table.method_of(each).block == own]
+    blocks = (
+        {table.method_of(each).block for each in series.entries.values() if each.is_bold} for series in table.measures
+    )
+    is_best = len(near) > 1 and not any(contest.beats(each, fault[0]) for each in near)
+    return is_best and sum(each >= {own, rival} for each in blocks) >= _LEAST_OF_A_PATTERN
 
 
 def _is_incomparable(fault: Fault, store: StoredResults) -> bool:
@@ -158,33 +111,106 @@ def _is_incomparable(fault: Fault, store: StoredResults) -> bool:
     return is_other and store.incomparable(bold.result, rival.result)
 
 
-def _faults(scheme: Scheme, table: PrintedTable, store: StoredResults) -> list[Fault]:
-    """None where the bold is mostly not the best, and so means something else."""
+def _marks_places(table: PrintedTable) -> bool:
+    """Bold is on a diagonal, or on several whole rows and nowhere else, as chosen settings are."""
+    bold = [each for each in table.entries if each.is_bold]
+    rows = {table.method_of(each) for each in bold}
+    is_diagonal = all(each.row.labels[-1:] == each.column.labels[-1:] for each in bold)
+    are_whole = all(len(own.entries) > 1 and all(each.is_bold for each in own.entries.values()) for own in rows)
+    return len(rows) > 1 and (is_diagonal or are_whole)
+
+
+def _marks_the_best(scheme: Scheme, table: PrintedTable) -> bool:
+    """The caption or the other bold must show it. Where there is little of that, nothing may speak against it."""
     beaten = sum(bool(each.beaten) for each in scheme.held)
     sound = len(scheme.held) - beaten
-    if beaten > max(1, sound / 2) or scheme.cost - beaten > sound * _UNEXPLAINED:
-        return []
-    found = (each.fault for each in scheme.held if each.fault)
-    return [each for each in found if not (_is_outside(each, table) or _is_incomparable(each, store))]
+    if not scheme.is_printed:
+        return beaten <= 1 and sound >= beaten * _LEAST_OF_A_PROOF and scheme.cost - beaten <= sound * _UNEXPLAINED
+    is_the_rule = beaten <= max(1, sound / 2) and scheme.cost - beaten <= sound * _UNEXPLAINED
+    if _says_best(table):
+        return is_the_rule or (beaten == scheme.cost and all(map(_is_surely_directed, scheme.held)))
+    if not is_the_rule or _marks_places(table):
+        return False
+    rows = {table.method_of(each) for contest in scheme.held for each in contest.bold}
+    is_stressed = len(rows) == 1 and rows.pop().has_bold_label
+    is_sparse = not all(
+        _has_bold(each) for each in table.measures if any(_competes(own, table) for own in each.entries.values())
+    )
+    is_summed_up = all(says("summary", each.name) for each in table.measures if _has_bold(each))
+    return sound >= _LEAST_OF_A_PATTERN or not (is_stressed or (is_sparse and not is_summed_up))
 
 
-def _wrong_best(table: PrintedTable, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
-    as_read, misread = _signs(table, coverage)
-    signs = {each: sign for each, sign in as_read.items() if each not in misread}
-    coverage.checked("bold cell", sum(each.is_bold for each in signs))
-    plain = by_measure(table, signs)
-    if not any(each.fault for each in plain.held):
-        return
-    if misread and not any(each.fault for each in likeliest_scheme(table, as_read).held):
-        return
-    aside = _stand_aside(plain, table)
-    signs = {each: sign for each, sign in signs.items() if table.method_of(each) not in aside}
+def _may_be_reversed(contest: Contest) -> bool:
+    """Bold on the very worst may as well show that the direction was misread."""
+    return len(contest.entries) > _LEAST_OF_A_PATTERN and extreme(contest.entries) == -contest.sign
+
+
+def _is_surely_directed(contest: Contest) -> bool:
+    result = contest.entries[0].result
+    if not (result and sign_of(contest.entries)):
+        return extreme(contest.entries) != -contest.sign
+    return result.direction_basis != "inferred" or not _may_be_reversed(contest)
+
+
+def _faults(scheme: Scheme, table: PrintedTable, store: StoredResults) -> Iterator[Fault]:
+    for contest in scheme.held:
+        if not (fault := contest.fault) or not any(table.method_of(each).name for each in fault):
+            continue
+        is_excused = _is_outside(fault, table) or _leads_its_block(fault, contest, table)
+        if _is_surely_directed(contest) and not (is_excused or _is_incomparable(fault, store)):
+            yield fault
+
+
+def _unbeaten(scheme: Scheme) -> set[Entry]:
+    return {each for contest in scheme.contests for each in contest.bold} - {
+        each for contest in scheme.held for each in contest.beaten
+    }
+
+
+def _scheme_of(table: PrintedTable, signs: Signs) -> Scheme:
+    """Bold that keeps to one method shows no groups that the table does not print."""
     scheme = likeliest_scheme(table, signs)
-    if faults := _faults(scheme, table, store):
-        proven = [each for each in faults if _is_proven(each, table, scheme)]
-        faults = list(dict.fromkeys((*proven, *faults)))
-        told = some((_told(each, table, signs[each[0]]) for each in faults), "; ", _CASES_NAMED)
-        yield flag_on("wrong_best", f"{told}.", [each for fault in faults for each in fault], is_proven=bool(proven))
+    is_shown = scheme.is_printed or sum(map(_has_bold, table.methods)) > 1
+    return scheme if is_shown or not _says_best(table) else by_measure(table, signs)
+
+
+def _judged(table: PrintedTable, store: StoredResults) -> tuple[Flag | None, dict[Entry, str]]:
+    """The finding, and for each bold cell that competes why it was not checked: nothing if it was."""
+    columns = [[each for each in series.entries.values() if _competes(each, table)] for series in table.measures]
+    bold = [each for own in columns if len(own) > 1 for each in own if each.is_bold]
+    if says("bold", table.caption) and (says("bold for more", table.caption) or not says("best", table.caption)):
+        return None, dict.fromkeys(bold, _EXPLAINED)
+    as_read, misread = directions(columns, table)
+    signs = {each: sign for each, sign in as_read.items() if each not in misread}
+    plain, undirected = by_measure(table, signs), {each: _NO_DIRECTION for each in bold if each not in signs}
+    best, found = _unbeaten(plain), None
+    if any(each.beaten for each in plain.held):
+        aside = _stand_aside(plain, table)
+        scheme = _scheme_of(table, {each: sign for each, sign in signs.items() if table.method_of(each) not in aside})
+        if not scheme.held or (any(each.fault for each in scheme.held) and not _marks_the_best(scheme, table)):
+            return None, dict.fromkeys(bold, _OUTSIDE if _says_best(table) else _EMPHASIS) | undirected
+        if not aside and sum(map(_has_bold, table.methods)) > 1:
+            best |= _unbeaten(scheme)
+        # Where the best of each column is bold, more bold needs clear blocks to be wrong.
+        is_clear = any(each.fault for each in plain.held) or (
+            scheme.is_printed and scheme.cost * _CLEAR <= len(scheme.held)
+        )
+        faults = list(_faults(scheme, table, store)) if is_clear else []
+        if faults and (not misread or any(each.fault for each in likeliest_scheme(table, as_read).held)):
+            found = _flag(faults, table, scheme, signs)
+            best.update(each for each, _ in faults)
+    return found, {each: "" if each in best else _OUTSIDE for each in bold} | undirected
+
+
+def _flag(faults: list[Fault], table: PrintedTable, scheme: Scheme, signs: Signs) -> Flag:
+    proven = [each for each in faults if _is_proven(each, table, scheme)]
+    faults = list(dict.fromkeys((*proven, *faults)))
+    told = some((_told(each, table, signs[each[0]]) for each in faults), "; ", _CASES_NAMED)
+    return flag_on("wrong_best", f"{told}.", [each for fault in faults for each in fault], is_proven=bool(proven))
+
+
+def _says_best_of_some(table: PrintedTable) -> bool:
+    return says("bold", table.caption) and says("bold among some", table.caption)
 
 
 def _says_best(table: PrintedTable) -> bool:
@@ -197,9 +223,9 @@ def _is_proven(fault: Fault, table: PrintedTable, scheme: Scheme) -> bool:
     contest = next(each for each in scheme.held if each.fault == fault)
     broken = sum(bool(each.beaten) for each in scheme.held)
     is_the_rule = len(scheme.held) - broken >= broken * _LEAST_OF_A_PROOF and len(contest.bold) == 1
-    may_be_reversed = len(contest.entries) > _LEAST_OF_A_PATTERN and _extreme(contest.entries) == -contest.sign
-    is_promised = _says_best(table) and own.block == rival.block and scheme.is_printed
-    return is_the_rule and not may_be_reversed and bool(_sign_of(fault)) and (_has_bold(rival) or is_promised)
+    is_promised = _says_best(table) and own.block == rival.block
+    is_sure = scheme.is_printed and bool(sign_of(fault)) and not _may_be_reversed(contest)
+    return is_the_rule and is_sure and (_has_bold(rival) or is_promised)
 
 
 def _told(fault: Fault, table: PrintedTable, sign: int) -> str:
@@ -214,5 +240,11 @@ def _told(fault: Fault, table: PrintedTable, sign: int) -> str:
 
 def wrong_bests(draft: Draft, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
     for table in tables_of(draft):
-        if not (says("bold", table.caption) and not says("best", table.caption)):
-            yield from _wrong_best(table, store, coverage)
+        found, reasons = _judged(table, store)
+        for entry, why in reasons.items():
+            if why:
+                coverage.skipped("bold cell", why, entry.place)
+            else:
+                coverage.checked("bold cell")
+        if found:
+            yield found

@@ -7,6 +7,7 @@ from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.audit.coverage import Coverage
 from kg.audit.draft.bold import competes
+from kg.audit.draft.quotations import value_mismatches
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.draft.tables import tables_of
@@ -16,6 +17,7 @@ from kg.audit.numbers import agree
 from kg.audit.printed import PrintedTable
 from kg.audit.settings import are_other_models, value_key
 from kg.audit.word_lists import listed
+from kg.extract.tables.words import unbracketed
 
 _ROWS_NAMED = 3
 
@@ -56,9 +58,8 @@ def _columns(printed: PrintedTable, key: str) -> Iterator[list[Result]]:
     """A method that stands under several values is a study of the setting, and each value is then a column."""
     for series in printed.measures:
         column = [each.result for each in series.entries.values() if each.result and competes(each.result)]
-        is_study = any(
-            len({_value(each, key) for each in own}) > 1 for own in grouped(column, lambda each: each.method_id)
-        )
+        methods = grouped(column, lambda each: unbracketed(each.method))
+        is_study = any(len({_value(each, key) for each in own}) > 1 for own in methods)
         yield from grouped(column, lambda each: _value(each, key)) if is_study else [column]
 
 
@@ -73,11 +74,12 @@ def _is_ranked_apart(sides: Sequence[Sequence[_Measured]], table: DraftTable) ->
 
 
 def _mixtures(
-    printed: PrintedTable, table: DraftTable, key: str, store: StoredResults
+    printed: PrintedTable, table: DraftTable, key: str, store: StoredResults, misquoted: set[str]
 ) -> Iterator[list[list[_Measured]]]:
     """Each column that mixes values, as its rows by value: the fewest first."""
     for column in _columns(printed, key):
         known = [found for cell in column if (found := _measured(cell, key, table, store))]
+        known = [each for each in known if each.witness is each.cell or each.cell.id not in misquoted]
         sides = sorted(grouped(known, lambda each: each.value), key=len)
         # Subsets that the draft itself prints down a column are the names of its rows.
         is_listing = key == "subset" and all(each.witness is each.cell for each in known)
@@ -90,13 +92,15 @@ def _mixtures(
             yield [belied, [_Measured(each.cell, each.cell, "") for each in belied[:1]]]
 
 
-def _mixed_in(printed: PrintedTable, table: DraftTable, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
+def _mixed_in(
+    printed: PrintedTable, table: DraftTable, store: StoredResults, misquoted: set[str], coverage: Coverage
+) -> Iterator[Flag]:
     """One flag for each setting and each set of rows that are out of line, however many columns they stand in."""
     around = [each for cell in table.results for each in (cell, *store.of_method(cell))]
     keys = sorted(listed("decisive setting") & {key for each in around for key in conditions(each)})
     coverage.checked("protocol", len(printed.measures) * bool(keys) * (len(printed.methods) > 1))
     for key in keys:
-        mixtures = _mixtures(printed, table, key, store)
+        mixtures = _mixtures(printed, table, key, store, misquoted)
         for sides, *others in grouped(mixtures, lambda sides: frozenset(each.cell.method_id for each in sides[0])):
             told = "; ".join(
                 f"{key}={conditions(side[0].witness)[key]} for {some(map(str, side), most=_ROWS_NAMED)}"
@@ -111,6 +115,8 @@ def _mixed_in(printed: PrintedTable, table: DraftTable, store: StoredResults, co
 
 def mixed_protocols(draft: Draft, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
     table_of = {each.id: table for table in draft.tables for each in table.results}
+    # A number that is reported as misquoted gets no second finding for the protocol of its origin.
+    misquoted = {id for each in value_mismatches(draft, store, Coverage()) for id in each.results}
     for printed in tables_of(draft):
         if first := next((each.result for each in printed.entries if each.result), None):
-            yield from _mixed_in(printed, table_of[first.id], store, coverage)
+            yield from _mixed_in(printed, table_of[first.id], store, misquoted, coverage)
