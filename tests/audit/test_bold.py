@@ -96,7 +96,8 @@ def test_bold_is_not_blamed_on_thin_evidence(check, header, rows):
 
 
 def test_a_lone_bold_average_is_checked(check):
-    flags = check("Alder,61.0,51.0,56.0", "Ours,60.0,50.0,**55.0**", header="Model,MMLU,ARC,Average")
+    rows = ["Alder,61.0,51.0,56.0", "Ours,60.0,50.0,**55.0**", "Birch,48.0,42.0,45.0"]
+    flags = check(*rows, header="Model,MMLU,ARC,Average")
     assert found(flags) == [("wrong_best", "doubt", 6)]
 
 
@@ -112,8 +113,8 @@ def test_a_caption_may_give_bold_to_more_or_fewer_than_the_best(check, said):
 
 
 def test_wrong_bold_is_found_in_a_block_that_lacks_the_columns_best(graph, tmp_path):
-    rows = r"""Alder & 41.0 & 38.2 \\ Birch & \textbf{45.3} & \textbf{37.1} \\ \midrule
-    Cedar & 60.4 & 51.9 \\ Damson & \textbf{65.7} & \textbf{55.6} \\"""
+    rows = r"""Alder & 41.0 & 38.2 \\ Small (ours) & \textbf{45.3} & \textbf{37.1} \\ \midrule
+    Cedar & 60.4 & 51.9 \\ Large (ours) & \textbf{65.7} & \textbf{55.6} \\"""
     table = rf"\begin{{tabular}}{{lll}} Model & MMLU & ARC \\ \midrule {rows} \end{{tabular}}"
     (tmp_path / "d.tex").write_text(rf"\begin{{table}}\caption{{Accuracy.}}{table}\end{{table}}")
     assert found(graph.check(tmp_path / "d.tex")) == [("wrong_best", "doubt", 1)]

@@ -117,7 +117,8 @@ def _marks_places(table: PrintedTable) -> bool:
     rows = {table.method_of(each) for each in bold}
     is_diagonal = all(each.row.labels[-1:] == each.column.labels[-1:] for each in bold)
     are_whole = all(len(own.entries) > 1 and all(each.is_bold for each in own.entries.values()) for own in rows)
-    return len(rows) > 1 and (is_diagonal or are_whole)
+    are_own = all(each.result and is_own(each.result) for each in bold)
+    return len(rows) > 1 and (is_diagonal or (are_whole and not are_own))
 
 
 def _marks_the_best(scheme: Scheme, table: PrintedTable) -> bool:

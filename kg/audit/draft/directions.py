@@ -7,6 +7,7 @@ from statistics import median, median_low
 
 from kg.ask.listing import grouped
 from kg.audit.printed import Entry, PrintedTable
+from kg.names import benchmark_name
 
 Column = Sequence[Entry]
 
@@ -29,6 +30,13 @@ def _is_misread(own: Column, kin: Sequence[Column], table: PrintedTable) -> bool
     """A direction that no arrow gives yields to bold on the other extreme, unless its metric's columns bear it out."""
     result, heading = own[0].result, table.measure_of(own[0]).name
     if not result or not set("↑↓").isdisjoint(heading):
+        return False
+    # A benchmark's column holds the metric of the caption.
+    if (
+        result.direction_basis == "registry"
+        and result.metric.casefold() in table.caption.casefold()
+        and benchmark_name(heading).is_registered
+    ):
         return False
     is_named = result.direction_basis in _SAID or result.written.metric.casefold() in heading.casefold()
     is_vague = result.direction_basis == "inferred" or not is_named
