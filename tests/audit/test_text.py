@@ -149,6 +149,8 @@ def test_a_plain_claim_falls_where_the_losing_cell_is_still_bold(check):
         "Finch achieves the best results on all benchmarks among open-source models.",
         "Finch outperforms Heron on TextVQA for long questions.",
         "Finch is outperformed by Heron on TextVQA.",
+        "Finch is still largely outperformed by Heron on TextVQA.",
+        "Finch outperforms Heron on TextVQA for two types and Plover for three types.",
         "We ask whether Finch outperforms Heron on TextVQA.",
     ],
 )
@@ -156,9 +158,34 @@ def test_a_claim_that_allows_for_the_loss_stands(check, sentence):
     assert check(sentence, BEHIND_ONCE) == []
 
 
-@pytest.mark.parametrize("rival", ["Human", "Heron (ensemble)"])
+@pytest.mark.parametrize("rival", ["Human", "Heron (ensemble)", "Real data"])
 def test_a_row_for_reference_is_no_rival(check, rival):
     assert check("Finch achieves the best results on all benchmarks.", (*ROWS, f"{rival},89.3,85.0,95.1")) == []
+
+
+def test_a_baseline_that_was_run_again_is_not_the_own_method(check):
+    assert (
+        check("Our method outperforms Heron on GQA.", ("Heron,60.1,49.6,70.4", "Kite (our run),55.0,44.1,66.3")) == []
+    )
+
+
+def test_precision_yields_to_f1_unless_the_claim_is_on_all_metrics(check):
+    rows, header = ("Heron,**80.0**,60.0,68.6", "Finch (ours),75.0,**75.0**,**75.0**"), "Model,Precision,Recall,F1"
+    assert check("Finch outperforms Heron in all cases.", rows, header, "On CoNLL-2003.") == []
+    assert len(check("Finch outperforms Heron on all metrics.", rows, header, "On CoNLL-2003.")) == 1
+
+
+@pytest.mark.parametrize(("plover", "count"), [("48.3", 1), ("53.9", 0)])
+def test_a_long_paper_does_not_overlook_several_rivals(graph, tmp_path, plover, count):
+    rows = f"Plover&62.5&{plover}&71.2\\\\Heron&60.1&54.6&70.4\\\\Finch (ours)&66.4&52.7&73.9"
+    (draft := tmp_path / "d.tex").write_text(
+        "\\documentclass{article}\\begin{document}\\section{Results}\n"
+        + "Birds are hard to tell apart.\n\n" * 200
+        + "Our model achieves the best results on all benchmarks.\n\n\\begin{table}\\caption{Accuracy.}"
+        + f"\\begin{{tabular}}{{lccc}}Model&GQA&TextVQA&POPE\\\\\\hline {rows}"
+        + "\\end{tabular}\\end{table}\\end{document}"
+    )
+    assert sum(each.code == "false_claim" for each in graph.check(draft)) == count
 
 
 def test_lower_is_better_for_an_error(check):
@@ -189,6 +216,13 @@ def test_a_better_stored_result_puts_the_state_of_the_art_in_doubt(check, publis
 def test_shared_baselines_tie_a_stored_table_that_has_another_name_for_the_metric(check, publish):
     publish(("Kite", "68.0"), ("Plover", "62.5"), ("Heron", "60.1"), metric="balanced score")
     assert [each.code for each in check("Finch sets a new state of the art.")] == ["not_state_of_the_art"]
+
+
+def test_a_leaderboard_is_one_table_though_its_rows_name_their_papers(check, add):
+    shared = {"benchmark": "GQA", "metric": "balanced score"}
+    rows = ("Kite", "68.0", "Kites See Far"), ("Plover", "62.5", "Plovers Wade")
+    add("board.csv", *(shared | {"method": name, "value": value, "paper": paper} for name, value, paper in rows))
+    assert [each.code for each in check("Our model is new. In fact, it sets a new state of the art.")] == [CODES[3]]
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from kg.extract.tables.words import mentions
 _HAIR = 0.001
 _OTHER_SCALE = 2.5
 _FEWEST_TO_RANK = 3
+_HALVES = frozenset({"precision", "recall"})
 
 
 class Bout(NamedTuple):
@@ -79,6 +80,10 @@ class Contest:
         if not self.claim.is_comparative:
             return set()
         found, said = self._named(self.claim.rest) - self._named(self.claim.doer), terms_said(self.claim.rest)
+        # "The methods without Birch" are not those with it.
+        found &= self._named(re.sub(r"\b(?:without|w/o) \S+", "", self.claim.rest)) | {
+            each for each in found if "without" in self.sheet.method_terms[each]
+        }
         names, terms = names_among(self.claim.rest), self.sheet.method_terms
         is_whole = {each: terms[each] <= said and (each not in self._kin or terms[each] & names) for each in found}
         # A rival with the very name of a row that is the subject cannot be told from it.
@@ -164,12 +169,20 @@ class Contest:
     def named_measures(self) -> set[Hashable]:
         return self.sheet.measures_in(self.said)
 
+    def _is_meant(self, measure: Hashable) -> bool:
+        """Precision and recall yield to their F1, unless the claim is on them."""
+        if self.named_measures and measure not in self.named_measures:
+            return False
+        halves = self.sheet.measure_terms[measure] & _HALVES - self.said
+        is_half = bool(halves) and "f1" in self.sheet.terms and not has("metrics", self.claim.clause)
+        return not is_half and is_scored(self.sheet, measure)
+
     @cached_property
     def bouts(self) -> list[Bout]:
         """Each rival meets the subject's best row, in its own block if the subject has a row there."""
         found = []
         for measure, scores in self.sheet.by_measure.items() if self.subjects and self.rivals else ():
-            if (self.named_measures and measure not in self.named_measures) or not is_scored(self.sheet, measure):
+            if not self._is_meant(measure):
                 continue
             sign = self.sheet.direction(measure)
             own = sorted((each for each in scores if each.method in self.subjects), key=lambda each: sign * each.value)

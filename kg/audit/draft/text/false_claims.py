@@ -68,8 +68,9 @@ def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: Wrong
     is_alone = len({each.rival.method for each in contest.losses}) == 1 and not contest.view.is_elsewhere(Role.METRIC)
     is_meant = contest.is_tied or (is_specific and is_alone)
     is_covered = claim.is_on_every_measure or len(bouts) <= _MOST_MEASURES or _mean_among(lost)
+    is_often_behind = not contest.named_rivals and len(contest.losses) > max(len(contest.bouts) / 3, _FEW_MEASURES)
     is_far = any(abs(each.rival.value - each.score.value) > _FAR * abs(each.score.value) for each in lost)
-    if is_far or len(ahead) != 1 or not is_meant or not is_covered or contest.is_on_something_else:
+    if is_far or is_often_behind or len(ahead) != 1 or not (is_meant and is_covered) or contest.is_on_something_else:
         return []
     is_rare = len(lost) == 1 and sum(each.is_lost for each in bouts) < len(bouts) / 2
     is_beside = not (_is_set_apart(lost[0], contest) or (claim.is_narrowed and not contest.named_rivals))
@@ -82,6 +83,13 @@ def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: Wrong
             return lost
     else:
         is_read = not (contest.unread or claim.is_narrowed or _are_classes(bouts)) or bool(_mean_among(lost))
+        if (
+            is_rare
+            and is_beside
+            and not (contest.unread or _are_classes(bouts))
+            and "table referred to" in contest.view.signs
+        ):
+            return lost
     return [each for each in lost if (is_rare or is_beside) and is_read and each.score.place in wrong_bold()]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kg.ask.baselines import within_limits
-from kg.ask.evidence import column_key, differ
+from kg.ask.evidence import column_key, differ, recorded
 from kg.ask.listing import by_key, grouped
 from kg.ask.results import Result, place_of
 from kg.audit.coverage import Coverage
@@ -24,7 +24,7 @@ from kg.audit.settings import part_of
 
 _MOST_NAMED = 3
 _TELLING_DIGITS = 3
-_SHARED_BASELINES = 2
+_ENOUGH = 2
 
 
 class Beaten(NamedTuple):
@@ -32,7 +32,7 @@ class Beaten(NamedTuple):
     score: Score
     better: Result
     lead: float
-    is_linked: bool
+    link: int
 
 
 def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
@@ -49,22 +49,35 @@ def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
     return {score: own for score, own in found.items() if not has("ablation", score.sheet.caption)}
 
 
+def _coincidence(stored: Result, score: Score) -> int:
+    """Of an equal number's many digits, its method's name and its benchmark's, two make a sign and three a proof."""
+    is_long = len(score.text.replace(".", "").lstrip("0")) >= _TELLING_DIGITS
+    is_named = bool(terms_of(stored.method) & terms_of(score.method_label))
+    return max(is_long + is_named + bool(terms_of(stored.benchmark) & score.sheet.terms) - 1, 0)
+
+
 class _Store:
     def __init__(self, text: Text, stored: StoredResults) -> None:
         self._text, self._stored = text, stored
-        self._columns = by_key(stored.candidates, column_key)
+        self._columns = by_key(stored.candidates, self._column)
         self._by_value = by_key(stored.candidates, lambda each: each.value)
 
-    def _linked(self, column: Sequence[Score]) -> set[Hashable]:
+    def _column(self, result: Result) -> Hashable:
+        """The rows of a leaderboard are one column, though each names its own paper."""
+        if result.mixed_scales or not result.paper or self._stored.is_read_from_a_paper(result):
+            return column_key(result)
+        return result.source_id, result.benchmark_id, result.metric_id, result.unit, *sorted(recorded(result).items())
+
+    def _linked(self, column: Sequence[Score]) -> dict[Hashable, int]:
         """Stored columns with the numbers of this one's baselines are on its measure, whatever they call it."""
         shared = {
-            (column_key(each), score.value)
+            (self._column(each), score.value, weight)
             for score in column
-            if len(score.text.replace(".", "").lstrip("0")) >= _TELLING_DIGITS
             for each in self._by_value.get(score.value, ())
-            if terms_of(each.method) & terms_of(score.method_label) or terms_of(each.benchmark) & score.sheet.terms
+            if (weight := _coincidence(each, score))
         }
-        return {key for key, own in by_key(shared, lambda each: each[0]).items() if len(own) >= _SHARED_BASELINES}
+        links = {key: sum(n for *_, n in own) for key, own in by_key(shared, lambda each: each[0]).items()}
+        return {key: link for key, link in links.items() if link >= _ENOUGH}
 
     def _by_name(self, cell: Result, column: Sequence[Score]) -> Iterator[Result]:
         """Not from a table that scores the shared baselines differently."""
@@ -75,14 +88,15 @@ class _Store:
             if not (differing and all(differing)):
                 yield from (each for each in own if not self._stored.incomparable(cell, each))
 
-    def rivals_of(self, score: Score) -> list[tuple[Result, bool]]:
+    def rivals_of(self, score: Score) -> list[tuple[Result, int]]:
         """The stored results on its measure up to the draft's date, less those that the draft shows or owns.
 
-        With each, whether shared baselines tie it to the column.
+        With each, how firmly shared baselines tie it to the column.
         """
         assert score.result
         cell, column = score.result, score.sheet.by_measure[score.measure]
-        linked = [own for key in self._linked(column) for own in self._columns[key]]
+        links = self._linked(column)
+        linked = [own for key in links for own in self._columns[key]]
         # Where the names agree, so can the verdict. Else it would only say that they differ.
         named = {each.id for each in self._stored.on_measure(cell) if part_of(each) == part_of(cell)}
         linked = [each for each in linked if each.id not in named or not self._stored.incomparable(cell, each)]
@@ -95,8 +109,8 @@ class _Store:
                 self._stored.is_of_this_paper(each) or any(_is_shown(each, one.result) for one in column if one.result)
             )
         ]
-        tied = {each.id for each in linked}
-        return [(each, each.id in tied) for each in within_limits(found, None, _date_of(self._text.draft))[0]]
+        tied = {each.id: links[self._column(each)] for each in linked}
+        return [(each, tied.get(each.id, 0)) for each in within_limits(found, None, _date_of(self._text.draft))[0]]
 
 
 def _date_of(draft: Draft) -> str | None:
@@ -135,15 +149,14 @@ def beaten_claims(text: Text, claims: Sequence[Claim], stored: StoredResults, co
         coverage.skipped("state-of-the-art claim", "the store has no other method's comparable result", first.place)
     coverage.checked("state-of-the-art claim", len({claim for score in rivals for claim in claimed[score]}))
     beaten = [
-        Beaten(claimed[score], score, each, _lead(each, score), is_linked)
+        Beaten(claimed[score], score, each, _lead(each, score), link)
         for score, own in rivals.items()
-        for each, is_linked in own
+        for each, link in own
     ]
-    # Where several tables print a measure, the one with the shared baselines counts, and else the best number.
-    linked = {each.better.id for each in beaten if each.is_linked}
-    beaten = [each for each in beaten if each.is_linked or each.better.id not in linked]
-    unbeaten = {each.better.id for each in beaten if each.lead <= 0}
-    beaten = [each for each in beaten if each.better.id not in unbeaten]
+    # Where several tables print a measure, the one with most shared baselines counts, and else the best number.
+    ranked = sorted(beaten, key=lambda each: (each.link, -each.lead))
+    firmest = {each.better.id: each.score.value for each in ranked}
+    beaten = [each for each in beaten if each.score.value == firmest[each.better.id] and each.lead > 0]
     for same in grouped(beaten, lambda each: each.better.benchmark_id)[:_MOST_NAMED]:
         nearest = (min(own, key=lambda each: each.lead) for own in grouped(same, lambda each: each.better.id))
         yield _told(max(nearest, key=lambda each: each.lead), len({each.better.method_id for each in same}) - 1)
