@@ -79,7 +79,8 @@ def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: Wrong
     if claim.is_on_every_measure or claim.is_said_to_be_consistent:
         # "The highest recall" is on recall alone.
         is_read = claim.is_comparative or not contest.unread & terms_of(claim.rest.strip().partition(" ")[0])
-        if is_read and is_beside and is_rare:
+        is_the_only_loss = len(contest.losses) == 1 and contest.is_tied and not claim.is_narrowed
+        if is_read and is_rare and (is_beside or (is_the_only_loss and not lost[0].rival.is_marked)):
             return lost
     else:
         is_read = not (contest.unread or claim.is_narrowed or _are_classes(bouts)) or bool(_mean_among(lost))
