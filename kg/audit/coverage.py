@@ -9,8 +9,13 @@ from kg.audit.flags import Flag, Severity
 _PLACES_NAMED = 4
 
 
+def _counted(count: int, thing: str) -> str:
+    noun, within, rest = thing.partition(" in ")
+    return counted(count, noun) + within + rest
+
+
 class Coverage:
-    """A thing is named by a noun that takes a plain plural, such as "bold cell"."""
+    """A thing is named by a noun that takes a plain plural, such as "bold cell" or "score in the text"."""
 
     def __init__(self) -> None:
         self.made: Counter[str] = Counter()
@@ -26,11 +31,11 @@ class Coverage:
     def gaps(self) -> Iterator[str]:
         for (thing, why), places in self._gaps.items():
             named = first_few(list(dict.fromkeys(places)), _PLACES_NAMED, "; ")
-            yield f"Not checked: {counted(len(places), thing)} ({named}): {why}."
+            yield f"Not checked: {_counted(len(places), thing)} ({named}): {why}."
 
     def tally(self, found: Sequence[Flag], results: int) -> str:
         read = f"Read {counted(results, 'result')}"
-        made = ", ".join(counted(count, thing) for thing, count in self.made.items() if count)
+        made = ", ".join(_counted(count, thing) for thing, count in self.made.items() if count)
         if not (made or found):
             return f"{read}, but nothing in them could be checked."
         counts = Counter(each.severity for each in found)

@@ -46,5 +46,5 @@ def without_silenced(found: Sequence[Flag], source: str, files: Mapping[str, str
         else:
             notes.append(f"{comment.place}: this comment silences nothing.")
     if count := len(found) - len(left):
-        notes.append(f"Comments in {source} silence {counted(count, 'finding')}.")
+        notes.append(f"{source}: comments silence {counted(count, 'finding')}.")
     return left, notes
