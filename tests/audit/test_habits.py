@@ -96,7 +96,7 @@ def test_a_comment_in_a_markdown_row_silences_its_finding(graph, write_table):
 
 
 def test_a_word_is_found_on_its_own_line_past_markup_and_comments():
-    text = "% We reach 61.2 on the test set.\nWe reach 55.0 in all.\n\\textbf{We} reach\n$61.2$~\\cite{a} on the\ntest set."
+    text = "% We reach 61.2 on the test set.\nWe reach 55.0.\n\\textbf{We} reach\n$61.2$~\\cite{a} on the\ntest set."
     places = Places(list(lines_of({"": "Nothing here.", "a.tex": text}, is_latex=True)))
     sentence = "We reach 61.2 ¶ on the test set."
     assert [places.of(sentence, sentence.index(word)) for word in ("We", "61.2", "test")] == [
