@@ -65,13 +65,20 @@ def _scale_between(a: Result, b: Result) -> int | None:
     return next((factor for factor in (10, 100) if 1 in factors(a, b) and are_scaled(a, b, factor)), None)
 
 
+def _lacks_its_unit(a: Result, b: Result) -> bool:
+    """As CIDEr 1.333 beside 133.3: above 1, nothing shows that it is a fraction."""
+    small = min(a, b, key=lambda each: each.value)
+    return small.unit is None and small.value > 1 and _scale_between(a, b) is not None
+
+
 def _differ(a: Result, b: Result, documents: Container[str]) -> bool:
     """Two tables of one document differ in conditions that it need not have named: `two_values` judges those."""
     is_within = a.source_id == b.source_id and a.source_id in documents and not _scale_between(a, b)
     is_explained = (
         is_within or are_other_models(a, b) or _are_two_submissions(a, b) or _is_jitter(a, b) or _is_cut_off(a, b)
     )
-    return bool(factors(a, b)) and not agree(a, b, either_way=True) and not is_explained
+    is_apart = not agree(a, b, either_way=True) or _lacks_its_unit(a, b)
+    return bool(factors(a, b)) and is_apart and not is_explained
 
 
 def _disputes(results: Sequence[Result], documents: Container[str], coverage: Coverage) -> Iterator[list[Result]]:
@@ -104,6 +111,8 @@ def _on_two_scales(disputes: Sequence[Sequence[Result]]) -> Flag:
     is_proven = len(disputes) > 1 or all(
         len(printed(each).replace(".", "").strip("-0")) >= _TELLING for each in disputes[0]
     )
+    # Both scales may be in use, where a unit that was left out would explain them.
+    is_proven &= not all(agree(first, each) for each in others)
     return flag("mixed_scales", message, [each for own in disputes for each in own], is_proven=is_proven)
 
 

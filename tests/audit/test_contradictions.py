@@ -259,3 +259,50 @@ Alder & 61.3 & {value} & 58.1 & 80.2 \\
         return sum(each.code == "two_values" for each in graph.check(kg.Pasted(text, "d.tex")))
 
     assert (count("\n"), count("\\end{table}\n\n\\begin{table}\\caption{Accuracy, again.}")) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("caption", "rows", "expected"),
+    [
+        ("", ["Alder,94.1,78.2"], ["doubt"]),
+        ("Results on ImageNet.", ["Alder,0.941,0.782", "Birch,0.956,0.814"], ["doubt"]),
+        ("Accuracy (%) on ImageNet.", ["Alder,94.1,78.2"], ["error"]),
+        ("Accuracy (%) on ImageNet.", ["Alder,23.9,7.1"], []),
+        ("Error (%) on ImageNet.", ["Alder,94.1,78.2"], []),
+        ("", ["Alder,78.2,94.1"], []),
+    ],
+)
+def test_a_high_top_5_counts_hits(check, caption, rows, expected):
+    assert [each.severity for each in check(table(caption, "Model,Top-1,Top-5", *rows))] == expected
+
+
+@pytest.mark.parametrize(("headings", "count"), [("H1,H10", 1), ("H1,H3", 0), ("MAE,RMSE", 1), ("RMSE,MAE", 0)])
+def test_an_order_needs_usual_cut_offs_or_a_bound_that_most_rows_keep(check, headings, count):
+    rows = ["Alder,41.2,60.5", "Birch,44.7,63.9", "Cedar,66.1,48.3", "Damson,39.0,58.2"]
+    assert len(check(table("Results on Board.", f"Model,{headings}", *rows))) == count
+
+
+@pytest.mark.parametrize(("birch", "count"), [("Birch,51.7,11.6", 1), ("Cedar,32.5,4.6", 0)])
+def test_tables_without_captions_need_one_number_that_agrees(check, birch, count):
+    first = table("## Results", "Model,GSM8K", "Alder,61.2", "Birch,51.7")
+    assert len(check(first, table("## Results", "Model,GSM8K,MATH", "Alder,58.4,22.0", birch))) == count
+
+
+@pytest.mark.parametrize(("name", "count"), [("Cedar", 1), ("Alder tuned", 0)])
+def test_three_numbers_are_a_copy_only_under_unrelated_names(check, name, count):
+    rows = ["Alder,61.37,38.52,58.14", f"{name},61.37,38.52,58.14", "Birch,52.20,24.06,51.88"]
+    assert len(check(table("Accuracy (%).", "Model,MMLU,GSM8K,ARC", *rows))) == count
+
+
+def test_a_later_ablation_may_reuse_the_name_of_the_default(check):
+    other = table("Accuracy (%) by scaling.", HEADER, f"Elm,{ALDER}", "Alder-7B,40.11,12.92,44.57,61.38,70.09")
+    assert check(MAIN, other) == []
+
+
+def test_a_score_without_a_unit_may_be_on_another_scale(graph):
+    (flag,) = audited(
+        graph,
+        paper=table("CIDEr on COCO.", "Model,CIDEr", "Alder,1.214", "Birch,1.387"),
+        board=table("Results on COCO.", "Model,CIDEr", "Alder,121.4", "Birch,138.7"),
+    )
+    assert (flag.code, flag.severity, len(flag.results)) == ("mixed_scales", "doubt", 4)

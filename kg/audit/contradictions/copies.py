@@ -57,9 +57,9 @@ def _copy(first: Line, second: Line, pairs: Sequence[Pair], chances: Chances) ->
     digits = sum(chances.digits(a, first.measure(a), b, second.measure(b)) for a, b in distinct)
     is_whole = len(run) == len(scores)
     needed = _DIGITS_OF_A_PART if not is_whole else _DIGITS_OF_MORE if len(distinct) > _FEWEST else _DIGITS_OF_THREE
-    is_copy = (
-        len(distinct) >= _FEWEST + (not is_whole) and digits >= needed and (is_whole or _are_unrelated(first, second))
-    )
+    is_long = len(distinct) > _FEWEST
+    is_enough = (is_long or is_whole) if _are_unrelated(first, second) else (is_long and is_whole)
+    is_copy = len(distinct) >= _FEWEST and is_enough and digits >= needed
     return _Copy(first, second, run, len(run) == len(pairs)) if is_copy else None
 
 
@@ -86,6 +86,8 @@ def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
     is_apart = a.block != b.block or a.groups != b.groups
     if _have_settled(first, second) or (is_apart and second.is_variant and set(name_key(b)) < set(name_key(a))):
         return False
+    if is_apart and not are_neighbours and not (a.is_cited and b.is_cited and _are_unrelated(first, second)):
+        return False
     return are_neighbours or not any(
         (own.is_variant or (is_apart and (own.names_a_variant or other.series.words < own.series.words)))
         and not other.series.is_cited
@@ -111,7 +113,7 @@ def _is_a_copy_between_tables(first: Line, second: Line) -> bool:
         return False
     if own[0] == other[0]:
         return _are_two_sizes(first, second)
-    return _has_own_numbers(first, second) or _has_own_numbers(second, first)
+    return _has_own_numbers(second, first)
 
 
 def _copies(tables: Sequence[PrintedTable]) -> Iterator[_Copy]:

@@ -23,6 +23,7 @@ _CASES_NAMED = 3
 _LEAST_OF_A_PATTERN = 3
 _USUAL_THRESHOLDS = {25, 50, 70, 75, 90, 95}
 _ORDERS = {1, 2, 3, 4}
+_USUAL_CUT_OFFS = {5, 10}
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,8 +96,10 @@ def _order_of(before: str, steps: Sequence[float], first: Series, caption: str) 
         is_error = _is_error(first, caption) if stem == "top" else False
         is_a_rate = not (says("no count of hits", first.name) or _is_method(first))
         return _Order(None if is_error is None else not is_error, is_strict=steps[0] == 1) if is_a_rate else None
+    # "H1" and "H3" may be two models.
+    are_cut_offs = steps[0] == 1 and (stem == "delta" or not _USUAL_CUT_OFFS.isdisjoint(steps))
     if stem in listed("rises with its cut-off") and (
-        has_sign or (stem in listed("cut-off without a sign") and steps[0] == 1)
+        has_sign or (stem in listed("cut-off without a sign") and are_cut_offs)
     ):
         # "Acc@25" and "Acc@0.5" have thresholds, which work either way.
         return (
@@ -123,7 +126,9 @@ def _bounds(side: Sequence[Series]) -> Iterator[_Rule]:
         low, high = pair.split(" < ")
         for (above, name), own in named.items():
             if name == low and len(others := named.get((above, high), [])) == len(own):
-                yield from (_Rule(a, b, _Order(None)) for a, b in zip(own, others, strict=True))
+                rules = (_Rule(a, b, _Order(None)) for a, b in zip(own, others, strict=True))
+                # Where most rows break the bound, the cells hold something else, such as gains.
+                yield from (each for each in rules if sum(1 if a.value < b.value else -1 for a, b in _pairs(each)) > 0)
 
 
 def _is_a_gain(series: Series) -> bool:
@@ -159,11 +164,18 @@ class _Fault:
         return f"{owner.name or 'a row'} has {a.text} for {first.name} but {b.text} for {second.name}"
 
 
+def _are_too_high_for_errors(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]]) -> bool:
+    """A top-5 that is above one half in every row counts hits."""
+    is_top = rule.order.is_strict and rule.order.rises is not False and "top" in _label(rule.first)
+    return is_top and all(b.value > (0.5 if a.value <= 1 else 50) for a, b in pairs)
+
+
 def _faults(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]], table: PrintedTable) -> Iterator[_Fault]:
     order = rule.order
     up = [(b, a) for a, b in pairs if b.value - a.value > max(a.step, b.step) * 0.9]
     down = [(a, b) for a, b in pairs if a.value - b.value > max(a.step, b.step) * 0.9]
-    rises = len(up) > len(down) if order.rises is None else order.rises
+    are_hits = not up and _are_too_high_for_errors(rule, pairs)
+    rises = are_hits or (len(up) > len(down) if order.rises is None else order.rises)
     kept, broken = (up, down) if rises else (down, up)
     is_exception = len(kept) >= max(_LEAST_OF_A_PATTERN, len(broken) * _LEAST_OF_A_PATTERN)
     if order.rises is None or not order.is_strict:
@@ -176,7 +188,7 @@ def _faults(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]], table: PrintedTab
     # Several rows against the rest may hold another quantity, and pass@1 is often decoded in another way than pass@k.
     is_open = (kept and len(broken) > 1) or "pass" in words_in(rule.first.name)
     is_proven = order.is_strict and (is_exception or order.rises is not None) and not is_open
-    for larger, smaller in broken if is_told else ():
+    for larger, smaller in broken if is_told or are_hits else ():
         yield _Fault(larger, smaller, larger.row is smaller.row, is_proven, not kept and len(broken) > 1)
 
 

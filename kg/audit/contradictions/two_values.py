@@ -9,7 +9,7 @@ from statistics import fmean
 
 from kg.ask.formatting import counted
 from kg.ask.listing import grouped
-from kg.audit.contradictions.coincidences import Pair
+from kg.audit.contradictions.coincidences import Pair, are_equal
 from kg.audit.contradictions.matches import (
     MANY,
     Match,
@@ -133,8 +133,11 @@ def _conditions(table: PrintedTable) -> frozenset[str]:
 
 
 def _under_one_caption(tables: Sequence[PrintedTable]) -> Iterator[Pair]:
-    """Tables that say the very same of themselves need no other numbers to agree. Parts of one float do not count."""
-    for own in grouped((each for each in tables if each.paragraph and _conditions(each)), _conditions):
+    """Tables that say the very same of themselves need no other numbers to agree. Those that say nothing need one.
+
+    Parts of one float do not count.
+    """
+    for own in grouped((each for each in tables if each.paragraph), _conditions):
         for one, other in combinations(own, 2) if len(own) <= _MOST_ALIKE else ():
             cells = grouped(
                 (*one.entries, *other.entries), lambda each: (each.row.words, each.row.labels, each.column.words)
@@ -143,7 +146,8 @@ def _under_one_caption(tables: Sequence[PrintedTable]) -> Iterator[Pair]:
             pairs = [(a, rest[0]) for a, *rest in cells if len(rest) == 1 and a in first and rest[0] not in first]
             differing = [pair for pair in pairs if differ(*pair)]
             is_one_row = len({a.row for a, _ in differing}) == 1 and differing[0][0].row.name
-            if one.paragraph != other.paragraph and is_one_row:
+            is_tied = _conditions(one) or any(are_equal(*pair) for pair in pairs)
+            if one.paragraph != other.paragraph and is_one_row and is_tied:
                 yield from differing
 
 
