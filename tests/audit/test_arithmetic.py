@@ -283,3 +283,40 @@ def test_a_large_table_is_checked_quickly():
     start = time.process_time()
     flags(head, *rows)
     assert time.process_time() - start < 5
+
+
+@pytest.mark.parametrize(("gain", "expected"), [("+2.8", []), ("+3.8", [("wrong_gain", "doubt", 3)])])
+def test_gains_without_a_percent_sign_are_differences_though_a_relative_change_comes_close(gain, expected):
+    assert (
+        found("Set|Base|Ours|Gain", "Law|93.1|94.6|+1.5", f"Art|71.2|74.0|{gain}", "Maths|96.0|96.4|+0.4") == expected
+    )
+
+
+@pytest.mark.parametrize(("ratio", "expected"), [("3.0x", []), ("4.0x", [("wrong_gain", "doubt", 4)])])
+def test_a_speedup_of_one_names_the_reference(ratio, expected):
+    assert found("Model|Time|Speedup", "Alder|120|1.0x", "Birch|60|2.0x", f"Ours|40|{ratio}") == expected
+
+
+@pytest.mark.parametrize(("mean", "is_wrong"), [("91.53", False), ("92.30", True), ("92.50", True), ("94.50", True)])
+def test_a_wrong_mean_stands_out_from_two_that_are_a_hair_off(mean, is_wrong):
+    rows = "Alder|93.43|89.07|86.67|89.74", "Birch|94.29|85.47|90.66|90.12", f"Ours|95.01|88.20|91.30|{mean}"
+    assert found(MEANS[0], *rows) == [("bad_aggregate", "doubt", 4)] * is_wrong
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Average", [("bad_aggregate", "doubt", 5)]), ("Mean fusion", [])])
+def test_a_row_of_means_with_one_fit_needs_a_plain_name(name, expected):
+    rows = "Early fusion|61.2|40.5", "Late fusion|55.0|31.7", "Gated fusion|39.8|27.4", f"{name}|52.0|36.2"
+    assert found("Model|Law|Art", *rows) == expected
+
+
+def test_a_lone_average_beside_a_maximum_is_a_way_to_pool():
+    assert found("Pooling|Min|Max|Sum of squares|Avg", "Alder|51.2|58.5|55.1|60.7") == []
+
+
+@pytest.mark.parametrize(("row", "lines"), [("Oak|50.2|-|60.4|55.3", []), ("Oak|70.2|-|80.4|75.3", [6])])
+def test_rows_that_lack_the_same_parts_matter_only_on_top(row, lines):
+    assert [line for *_, line in found(*MEANS, "Fir|40.2|-|50.6|45.4", row, "Yew|30.2|-|50.6|40.4")] == lines
+
+
+def test_a_count_in_a_row_named_drop_is_no_gain():
+    assert found("Set|Questions", "Law|133000", "Art|250600", "DROP|100300") == []

@@ -21,6 +21,8 @@ _SURE = math.log(10_000)
 _PAIR, _FEW = 2, 3
 # Where few gains bear a rule out, one that is more than this many times off is likelier to be something else.
 _WILD = 4
+# Near 100 a difference and a relative change look alike. Without a percent sign the first is this much likelier.
+_PLAIN = math.log(20)
 
 Fitting = Mapping[Gain, Mapping[Rule, Comparison]]
 
@@ -37,13 +39,18 @@ class _Learnt:
 def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
     """The rule that gives most of the group's gains, if it gives too many for chance."""
     fits, evidence = Counter[Rule](), dict[Rule, float]()
+    # A ratio of 1 names the reference.
+    named = {(Pick.FIXED, each.row) for each in group if each.figure.value == 1}
+    has_percent = any("%" in each.figure.text for each in group)
     for gain in group:
         for rule, each in fitting[gain].items():
             fits[rule] += each.miss <= 1
             cost = rule.way.rarity + math.log(each.choices) + (sum(rule.step) < -1)
+            cost = -1 if rule.way is RATIO and rule.compares_rows and rule.reference in named else cost
             evidence[rule] = evidence.get(rule, -cost) + max(0, each.evidence - each.miss / 2)
-    best = max(evidence, key=evidence.__getitem__, default=None)
-    if best is None or evidence[best] < _NEEDED:
+    likely = (rule for rule in evidence if evidence[rule] >= _NEEDED)
+    best = max(likely, key=lambda rule: evidence[rule] - _PLAIN * (bool(rule.way.unit) > has_percent), default=None)
+    if best is None:
         return None
     # The reference's own ratio is 1.
     misses = [each for each in group if best not in fitting[each] and (best.way, each.figure.value) != (RATIO, 1)]
@@ -100,14 +107,13 @@ def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fittin
     if (_is_wild(found) and (alike or not is_rule)) or (learnt.fits < _FEW and rule.way.rarity > 1):
         return
     support = f"That formula gives {counted(learnt.fits, 'other gain')}."
-    yield _fault(
-        table, gain, rule, found, support, is_proven=is_rule and not (references or ways or gain.figure.is_marked)
-    )
+    may_differ = references or ways or gain.figure.is_marked or (rule.way.unit and _is_wild(found))
+    yield _fault(table, gain, rule, found, support, is_proven=is_rule and not may_differ)
 
 
 def _taken_at_its_word(table: Comparisons, gain: Gain) -> Iterator[Fault]:
     """A lone gain, which no other can bear out, and which no two numbers near it give."""
-    if likely := table.likely(gain):
+    if (gain.figure.is_signed or gain.figure.decimals or "%" in gain.figure.text) and (likely := table.likely(gain)):
         rule, found = min(likely, key=lambda pair: abs(abs(pair[1].right) - abs(gain.figure.value)))
         if not _is_wild(found) and min(found.own.value, found.reference.value) > 0:
             yield _fault(table, gain, rule, found, "If it is over another number, say so in the caption.")
@@ -149,7 +155,9 @@ def wrong_gains(sheet: Sheet, coverage: Coverage) -> Iterator[Flag]:
             groups[key].append(gain)
     rules = sorted(filter(None, (_learn(each, fitting) for each in groups.values())), key=lambda each: -each.evidence)
     seen = {gain for learnt in rules if learnt.fits > 1 for gain in learnt.close}
-    if len(seen) * 2 < len(fitting) > _PAIR:
+    ratios = [gain for learnt in rules if learnt.rule.way is RATIO for gain in learnt.close]
+    ratios += [gain for gain in fitting if ratios and gain.figure.value == 1]
+    if len(seen.union(ratios)) * 2 < len(fitting) > _PAIR:
         # Among many gains that follow from nothing in the table, a few fit by chance.
         rules = [each for each in rules if each.evidence >= _SURE]
     faults = list(_wrong_sign(table, rules[0], fitting)) if rules else []

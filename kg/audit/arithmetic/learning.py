@@ -16,7 +16,7 @@ _TELLING = math.log(7)
 _SAMPLE = 20
 # Rows that are all within this share of a formula follow it roughly. A lone miss is this many times further off.
 ROUGH, _LONE = 0.02, 4
-_LEAST_ROUGH = 5
+_LEAST_ROUGH, _LEAST_CLOSE = 5, 3
 
 
 def _tried(candidates: Candidates, target: int) -> list[Outcome]:
@@ -32,14 +32,21 @@ def _tried(candidates: Candidates, target: int) -> list[Outcome]:
 
 def _lone_miss(named: Sequence[Outcome]) -> Outcome | None:
     """Hidden weights or a mean over runs keep every row a little off. One that is many times as far off is suspect."""
-    rough = (each for each in named if len(each.trials) >= _LEAST_ROUGH and each.formula.operation is not Operation.SUM)
+
+    def is_close(outcome: Outcome) -> bool:
+        is_mean = outcome.formula.operation is Operation.MEAN and len(outcome.trials) >= _LEAST_CLOSE
+        return is_mean and all(each.is_slight and each.evidence > _TELLING for each in outcome.trials[:-1])
+
+    rough = (each for each in named if len(each.trials) >= _LEAST_ROUGH or is_close(each))
+    rough = (each for each in rough if each.formula.operation is not Operation.SUM)
     closest = min(rough, key=lambda each: each.trials[len(each.trials) // 2].share_missed, default=None)
     if not closest:
         return None
     *_, second, worst = closest.trials
     shares = [each.share_missed for each in closest.trials[:-1]]
     stands_out = worst.miss > _LONE * max(1, second.miss) and worst.share_missed > _LONE * max(shares)
-    return closest if stands_out and max(shares) < ROUGH < worst.share_missed * 2 and not worst.is_slight else None
+    is_far = not worst.is_small if is_close(closest) else max(shares) < ROUGH < worst.share_missed * 2
+    return closest if stands_out and is_far and not worst.is_slight else None
 
 
 def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target: int) -> Outcome | None:
@@ -55,7 +62,8 @@ def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target:
         # The mean over thresholds from 0.5 to 0.95 is printed beside a few of them.
         are_steps = all(re.search(r"\.[0-9]+$", sheet.series[at].name) for at in parts)
         is_plain = outcome.formula.operation is Operation.MEAN and not says("weighted", sheet.caption)
-        return is_plain and len(sheet.series[target].figures) == 1 and not are_steps
+        are_poolings = any(candidates.is_called("pooling", at) for at in parts)
+        return is_plain and len(sheet.series[target].figures) == 1 and not (are_steps or are_poolings)
 
     if not (sheet.is_printed and candidates.is_only_a_summary(target)):
         return None
@@ -84,6 +92,13 @@ def _widest(outcome: Outcome, holding: Sequence[Outcome]) -> Outcome:
         if each.need == NAMED and set(each.formula.parts) > set(outcome.formula.parts) and each.reach >= outcome.reach
     )
     return next((each for each in wider if each.formula.operation is outcome.formula.operation), outcome)
+
+
+def _is_borne_out(candidates: Candidates, outcome: Outcome) -> bool:
+    """One fit is often chance. It shows a mean only under a plain name, and in a row only right below its parts."""
+    if outcome.fits[1:] or outcome.formula.operation is not Operation.MEAN or not outcome.sheet.is_turned:
+        return True
+    return candidates.is_only_a_summary(outcome.target) and outcome.target == outcome.formula.parts[-1] + 1
 
 
 def _best(tried: Sequence[Outcome]) -> list[Outcome]:
@@ -116,7 +131,7 @@ def learn(sheet: Sheet, explained: set[Figure], coverage: Coverage) -> Iterator[
         tried = _tried(candidates, target)
         named, best = [each for each in tried if each.need == NAMED], _best(tried)
         explained.update(_explained(tried, best))
-        yield from ((each, each.faults) for each in best)
+        yield from ((each, each.faults) for each in best if _is_borne_out(candidates, each))
         if taken := _taken_at_its_word(candidates, named, target):
             is_sum = taken.formula.operation is Operation.SUM
             if all((each.formula.operation is Operation.SUM) != is_sum for each in best):

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
@@ -25,6 +26,8 @@ _SURE, _FAR = math.log(1000), 3
 _UNSAID_WEIGHTS = 0.01
 # No slip of one digit puts a sum this far off.
 _FOREIGN = 0.95
+# A mean that the labels do not spell out, and that misses by this share, is likelier the wrong formula.
+_ASTRAY = 0.15
 
 
 def _names(outcome: Outcome, parts: Sequence[int]) -> str:
@@ -85,6 +88,8 @@ def _is_explained(outcome: Outcome, trial: Trial) -> bool:
     # A row of each column's best has the best mean, and not the mean of the best.
     is_picked = says("picked", crossing.name) and any(each.total.value == trial.total.value for each in outcome.fits)
     is_foreign = operation is Operation.SUM and trial.share_missed > _FOREIGN
+    is_unsure = outcome.need != NAMED and len(outcome.fits) < _PAST_GUESSING
+    is_foreign |= operation is not Operation.SUM and is_unsure and trial.share_missed > _ASTRAY
     if is_picked or is_foreign or (outcome.need != NAMED and trial.miss <= _FAR and not trial.is_count):
         return True
     overlaps = operation is Operation.SUM and (trial.share_missed > WILD or says("shared by parts", crossing.name))
@@ -118,10 +123,18 @@ def _partial(outcome: Outcome) -> Iterator[Fault]:
     sentences = (each for each in sheet.caption.split(". ") if says("averaging", each))
     if not whole or any(says("partial average", each) for each in sentences):
         return
+    lacking = {
+        each.at: tuple(at for at in parts if at not in sheet.across[each.at].figures)
+        for each in outcome.with_gaps[:_MOST_RIVALS]
+    }
+    alike, top = Counter(lacking.values()), max(each.total.value for each in whole)
     for trial in outcome.with_gaps[:_MOST_RIVALS]:
         counts = re.findall(rf"\b{len(trial.parts)}[ -](\w+(?: \w+)?)", sheet.caption)
         is_told = trial.total.is_marked or sheet.across[trial.at].holds_gains or says("parts", " ".join(counts))
-        gaps = [at for at in parts if at not in sheet.across[trial.at].figures]
+        gaps = lacking[trial.at]
+        # A printed group that lacks the same parts is plain to see, and misleads only if it comes out on top.
+        is_apart = all(sheet.across[each.at].section != sheet.across[trial.at].section for each in whole)
+        is_told |= sheet.is_printed and alike[gaps] > (1 if is_apart else 2) and trial.total.value < top
         is_told |= any(trial.at in sheet.series[at].unread or at in sheet.across[trial.at].unread for at in gaps)
         # A table of transfers has no score from a domain to itself.
         is_told |= any(set(sheet.series[at].labels) & set(sheet.across[trial.at].labels) - {""} for at in gaps)
