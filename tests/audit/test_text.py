@@ -251,3 +251,34 @@ def test_only_results_up_to_the_drafts_date_count(graph, publish, write_table, d
     front = f"---\ndate: {date}\n---\n\nFinch sets a new state of the art."
     draft = write_table("d.md", "Model,GQA,TextVQA,POPE", *ROWS, caption=f"{front}\n\nAccuracy (%).")
     assert sum(each.code == "not_state_of_the_art" for each in graph.check(draft)) == count
+
+
+STALE = ("Plover,62.5,48.3,71.2", "{},60.1,54.6,70.4", "{},**66.4**,**52.7**,**73.9**")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "rival", "own"),
+    [
+        ("Finch outperforms HRbig.", "HR big", "Finch (ours)"),
+        ("Finch outperforms HR+KT on TextVQA.", "HR+KT Large", "Finch (ours)"),
+        ("Our model outperforms the baseline.", "Baseline Heron", "Finch (ours)"),
+        ("Our model outperforms all other methods.", "Heron", "Tuned twice"),
+        ("Our model achieves the best results among these models.", "Heron", "Finch (ours)"),
+        ("Finch beats Heron on every measure, gaining 6 points on GQA.", "Heron", "Finch (ours)"),
+    ],
+)
+def test_a_claim_finds_its_rows_however_they_are_named(check, sentence, rival, own):
+    (flag,) = check(sentence, (STALE[0], STALE[1].format(rival), STALE[2].format(own)))
+    assert flag.code == "false_claim"
+    assert "has 52.7 and" in flag.message
+
+
+@pytest.mark.parametrize("ending", ["and is competitive with Heron", "and its score approached that of Heron"])
+def test_a_rival_in_another_claim_is_not_said_to_be_beaten(check, ending):
+    assert check(f"Finch outperforms Plover on TextVQA {ending}.", BEHIND_ONCE) == []
+
+
+@pytest.mark.parametrize(("rival", "count"), [("Heron", 1), ("Heron (transfer)", 0)])
+def test_a_bold_variant_of_the_rival_has_won_another_comparison(check, rival, count):
+    rows = (STALE[0], f"{rival},60.1,**54.6**,70.4", STALE[2].format("Finch (ours)"))
+    assert len(check("Finch outperforms Heron on all benchmarks.", rows)) == count

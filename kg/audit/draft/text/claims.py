@@ -105,6 +105,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
         ),
         "against": f"{any_of('against')}|{any_of('beats')}",
         "clause": rf"[;:] |\. (?=\()|{any_of('new clause')}",
+        "other claim": rf",? and (?:(?:its|their) \w+ \w+ed |{words}{{0,2}}?{any_of('rival on a par')})",
     }
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
 
@@ -120,6 +121,7 @@ def _claims(sentence: Sentence) -> Iterator[Claim]:
         rest = patterns["clause"].split(text[each.end() : stop])[0]
         if each.end() + len(rest) == stop < len(text):
             rest = re.sub(r"(?:, (?:and )?| and )(?:[\w+-]+ ){0,2}$", "", rest)
+        rest = patterns["other claim"].split(rest)[0]
         is_passive = re.search(r"\b(?:is|are|was|were|be|been|being) (?:\w+ ){0,2}$", subject) and each[0][-2:] == "ed"
         is_on_others = re.search(rf"(?:s that|{CITED},? which|s which) $", subject)
         if (

@@ -46,7 +46,11 @@ def is_scored(sheet: Sheet, measure: Hashable) -> bool:
     if not sign or any(mentions(role, scores[0].measure_label) for role in ("cost metric", "time", "cost", "change")):
         return False
     ranked = sorted(scores, key=lambda each: sign * each.value)
-    return len(ranked) < _FEWEST_TO_RANK or ranked[-1].is_bold or not ranked[0].is_bold
+    if len(ranked) < _FEWEST_TO_RANK or ranked[-1].is_bold or not ranked[0].is_bold:
+        return True
+    # The same column on another benchmark may bear the direction out.
+    alike = (own for own in sheet.by_measure.values() if own[0].column == scores[0].column)
+    return any(max(own, key=lambda each: sign * each.value).is_bold for own in alike)
 
 
 @dataclass(eq=False)
@@ -66,13 +70,21 @@ class Contest:
         """Of "Alder" and "Alder + Birch", only the second is named by "Alder + Birch"."""
         said, terms = terms_said(text), self.sheet.method_terms
         found = self.sheet.methods_in(said, names_among(text))
+        found |= {each for each in terms if self._is_joined(each, text)}
         return {each for each in found if not any(terms[each] < terms[other] <= said for other in found)}
+
+    def _is_joined(self, method: int, text: str) -> bool:
+        """As "AC reg" is in "ACreg"."""
+        joined = terms_of(self._label(method).replace(" ", ""))
+        return len(joined) == 1 and joined <= names_among(text)
 
     @cached_property
     def _kin(self) -> set[int]:
-        """The own rows, and those with the own method's name in them."""
+        """The own rows, and those with the own method's name in them. Failing both, the only row with bold."""
         names = self.claim.sentence.whole.own_names
-        return self.sheet.own | {key for key, own in self.sheet.method_terms.items() if own & names}
+        found = self.sheet.own | {key for key, own in self.sheet.method_terms.items() if own & names}
+        bold = {each.method for each in self.sheet.scores if each.is_bold}
+        return found or (bold if len(bold) == 1 and self.is_tied and self.claim.is_own else set())
 
     @cached_property
     def named_rivals(self) -> set[int]:
@@ -80,15 +92,25 @@ class Contest:
         if not self.claim.is_comparative:
             return set()
         found, said = self._named(self.claim.rest) - self._named(self.claim.doer), terms_said(self.claim.rest)
+        baselines = {key for key, own in self.sheet.method_terms.items() if "baseline" in own} - self._kin
+        if not found and len(baselines) == 1 and re.match(r" (?:the|our) (?:\S+ )?baseline\b", self.claim.rest):
+            return baselines
         # "The methods without Birch" are not those with it.
         found &= self._named(re.sub(r"\b(?:without|w/o) \S+", "", self.claim.rest)) | {
             each for each in found if "without" in self.sheet.method_terms[each]
         }
         names, terms = names_among(self.claim.rest), self.sheet.method_terms
+        # What a row shares with the subject's, such as a backbone, need not be said again.
+        said = said.union(*(terms[each] for each in self._named(self.claim.doer) & self._kin))
         is_whole = {each: terms[each] <= said and (each not in self._kin or terms[each] & names) for each in found}
         # A rival with the very name of a row that is the subject cannot be told from it.
         found -= {each for each in found if each in self._kin and terms[each] & names <= names_among(self.claim.doer)}
-        return {each for each in found if is_whole[each] or not (each in self._kin or "+" in self._label(each))}
+        return {each for each in found if is_whole[each] or not (each in self._kin or self._adds(each, said))}
+
+    def _adds(self, method: int, said: Terms) -> bool:
+        """Its label is a sum with a part that is not said."""
+        parts = self._label(method).split("+")
+        return len(parts) > 1 and not all(terms_of(each) & said for each in parts)
 
     def _label(self, method: int) -> str:
         return self.sheet.by_method[method][0].method_label
@@ -98,6 +120,7 @@ class Contest:
         named, said = self._named(self.claim.doer), terms_said(self.claim.doer)
         whole = {each for each in named if self.sheet.method_terms[each] <= said}
         if not self.claim.is_own:
+            whole = whole or named & self.sheet.own
             return whole if len({self.sheet.method_terms[each] for each in whole}) == 1 else set()
         given = (own for figure, own in self.view.quoted.items() if figure.end < self.claim.start)
         if quoted := {each.method for own in given for each in own} & self._kin:
@@ -116,7 +139,8 @@ class Contest:
             or has("ablation", self.sheet.caption)
         ):
             return self.named_rivals
-        if not (claim.is_own or claim.sentence.whole.is_short or claim.is_on_every_measure):
+        is_own = claim.is_own or self.subjects <= self.sheet.own
+        if not (is_own or claim.sentence.whole.is_short or claim.is_on_every_measure):
             return set()
         # A row that adds to the subject is no rival, but one with the backbone of a row called "Ours" is.
         named = (each for each in self.subjects if not has("own voice", self._label(each).partition(" ")[0]))
@@ -124,9 +148,10 @@ class Contest:
         others = (key for key, terms in self.sheet.method_terms.items() if not any(terms >= each for each in own))
         labels = {key: self._label(key) for key in others if key not in self.subjects and key not in self._kin}
         firsts = [self.sheet.by_method[each][0] for each in self.subjects]
-        labels = {
-            key: label for key, label in labels.items() if not any(map(self.sheet.by_method[key][0].is_kin_of, firsts))
-        }
+        family = {key for key in labels if any(map(self.sheet.by_method[key][0].is_kin_of, firsts))}
+        # A benchmark that opens the labels makes no family.
+        if not all(terms_of(labels[key].partition(" ")[0]) & self.sheet.topic_names for key in family):
+            labels = {key: label for key, label in labels.items() if key not in family}
         return {
             key
             for key, label in labels.items()
@@ -135,7 +160,11 @@ class Contest:
 
     @cached_property
     def said(self) -> Terms:
-        said = terms_said(self.claim.clause)
+        # In "on every measure, gaining 2 points of recall", recall narrows nothing.
+        clause = self.claim.clause
+        if self.claim.is_on_every_measure:
+            clause = f"{self.claim.subject} {self.claim.words} " + re.split(r", [a-z]+ing ", self.claim.rest)[0]
+        said = terms_said(clause)
         is_everywhere = self.claim.is_on_every_measure or self.claim.is_said_to_be_consistent
         return said - {AVERAGE} if is_everywhere or self.claim.subject.startswith("Overall") else said
 
@@ -190,7 +219,13 @@ class Contest:
             rivals = (each for each in scores if each.method in self.rivals and not each.is_for_reference)
             rivals = (each for each in rivals if each.result and competes(each.result))
             found += [Bout(in_block.get(each.block, own[-1]), each) for each in rivals if own]
-        return found
+        return [each for each in found if not self._is_another_comparison(each)]
+
+    def _is_another_comparison(self, bout: Bout) -> bool:
+        """A variant of the named rival that is bold beside the bold subject has won a comparison of its own."""
+        score, rival = bout
+        is_a_variant = bool(self.named_rivals) and not self.sheet.method_terms[rival.method] <= self.said
+        return is_a_variant and score.is_bold and rival.is_bold and score.block == rival.block
 
     @cached_property
     def losses(self) -> list[Bout]:

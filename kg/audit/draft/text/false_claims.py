@@ -76,12 +76,16 @@ def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: Wrong
     is_beside = not (_is_set_apart(lost[0], contest) or (claim.is_narrowed and not contest.named_rivals))
     if is_beside and (len(bouts) == 1 or contest.named_rivals) and not contest.unread:
         return lost
+    if _is_the_one_slip(contest, lost) and lost[0].score.place in wrong_bold():
+        return lost
     if claim.is_on_every_measure or claim.is_said_to_be_consistent:
         # "The highest recall" is on recall alone.
         is_read = claim.is_comparative or not contest.unread & terms_of(claim.rest.strip().partition(" ")[0])
         is_the_only_loss = len(contest.losses) == 1 and contest.is_tied and not claim.is_narrowed
         if is_read and is_rare and (is_beside or (is_the_only_loss and not lost[0].rival.is_marked)):
             return lost
+    elif claim.has_exceptions and not contest.named_rivals:
+        return []
     else:
         is_read = not (contest.unread or claim.is_narrowed or _are_classes(bouts)) or bool(_mean_among(lost))
         if (
@@ -92,6 +96,14 @@ def _under_stale_bold(contest: Contest, bouts: Sequence[Bout], wrong_bold: Wrong
         ):
             return lost
     return [each for each in lost if (is_rare or is_beside) and is_read and each.score.place in wrong_bold()]
+
+
+def _is_the_one_slip(contest: Contest, lost: Sequence[Bout]) -> bool:
+    """All else in the table bears the claim out, and nothing sets the rival apart."""
+    if len(contest.losses) != 1 or not lost or not contest.is_tied or _are_classes(contest.bouts):
+        return False
+    score, rival = lost[0]
+    return bool(contest.named_rivals) or (score.block == rival.block and not (rival.is_marked or contest.unread))
 
 
 def _are_classes(bouts: Sequence[Bout]) -> bool:
