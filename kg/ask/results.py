@@ -294,7 +294,7 @@ def _origins(engine: Engine, rows: list[Solution], settings: Mapping[str, list[S
     return {row["result"]: sources[origin] for copy, origin in found.items() for row in alike[copy]}
 
 
-def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
+def _results(engine: Engine, rows: list[Solution], with_origins: bool) -> list[Result]:
     found = engine.select_each("settings", configuration={row["configuration"] for row in rows})
     settings = by_key(sorted(found, key=lambda each: each["name"]), lambda each: each["configuration"])
     reports = engine.select_each("reports", report={row["report"] for row in rows if row["report"]})
@@ -305,7 +305,7 @@ def _results(engine: Engine, rows: list[Solution]) -> list[Result]:
         row["benchmark"]: row["items"]
         for row in engine.select_each("items", benchmark={row["benchmark"] for row in rows})
     }
-    origins = _origins(engine, rows, settings)
+    origins = _origins(engine, rows, settings) if with_origins else {}
     return [
         _result(
             row,
@@ -325,6 +325,15 @@ def _order_in_source(result: Result) -> tuple[object, ...]:
 
 def results_of(engine: Engine, **iris: Iterable[str]) -> list[Result]:
     """The results with those IRIs, or of those methods, benchmarks or metrics, or else all. In their sources' order."""
+    return _selected(engine, iris, with_origins=True)
+
+
+def results_without_origins(engine: Engine) -> list[Result]:
+    """All of them. On real papers, finding their origins takes half of the time."""
+    return _selected(engine, {}, with_origins=False)
+
+
+def _selected(engine: Engine, iris: Mapping[str, Iterable[str]], *, with_origins: bool) -> list[Result]:
     # Asked for all at once, the engine would hold each join whole: 10 kB for a result.
     rows = engine.select_each("results", **(iris or {"result": instances(engine.graph, "Result")}))
     by_source: dict[tuple[str, str], list[Result]] = defaultdict(list)
@@ -332,7 +341,7 @@ def results_of(engine: Engine, **iris: Iterable[str]) -> list[Result]:
     while batch := list(islice(rows, _ROWS_PER_BATCH)):
         for row in batch:
             row.update((name, texts.setdefault(row[name], row[name])) for name in _REPEATED)
-        for result in _results(engine, batch):
+        for result in _results(engine, batch, with_origins):
             by_source[result.source, result.source_id].append(result)
     return [result for source in sorted(by_source) for result in sorted(by_source[source], key=_order_in_source)]
 

@@ -6,7 +6,7 @@ from statistics import median
 
 from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, grouped
-from kg.ask.results import Result, place_order, results_of
+from kg.ask.results import Result, place_order, results_without_origins
 from kg.ask.verdicts import Code, verdicts_on
 from kg.audit.arithmetic.sheets import stored_sheet
 from kg.audit.arithmetic.totals import wrong_totals
@@ -107,7 +107,7 @@ def _refused_directions(entries: Sequence[Solution]) -> Iterator[Flag]:
 
 
 def audit(engine: Engine) -> Listing[Flag]:
-    results, claims = results_of(engine), engine.select("directions")
+    results, claims = results_without_origins(engine), engine.select("directions")
     coverage, sources = Coverage(), grouped(results, lambda each: each.source_id)
     documents = {each[0].source_id for each in sources if _is_a_document(each)}
     found = [
