@@ -132,3 +132,11 @@ def test_a_heading_names_a_split_of_any_name(graph, store, write_table):
     store("Alder,61.2,north", "Alder,63.4,south")
     path = write_table("d.md", "Model,North,South", "Alder,63.4,63.4", "Ours,90.0,91.0")
     assert [each[2] for each in told(graph, path)] == ["63.4 is its number on south (s.csv, line 3)."]
+
+
+def test_the_right_number_is_that_of_the_split_that_is_meant(graph, store, draft):
+    store("Alder-7B,61.2,test", "Alder-7B,64.8,dev", "Alder-13B,68.9,test")
+    (flag,) = graph.check(draft("Alder-7B,68.9"))
+    assert "the store has 61.2" in flag.message
+    (flag,) = graph.check(draft("Alder-7B,68.9", caption="Accuracy on MMLU (dev)."))
+    assert "the store has 64.8" in flag.message

@@ -274,3 +274,21 @@ def test_a_mean_of_best_checkpoints_counts_its_runs(graph, wren, draft):
 def test_runs_belong_to_the_bold_one_of_two_variants(graph, wren, draft):
     path = draft("Wren (ours) with tags,60.4", "Wren (ours) with words,**62.5**")
     assert found(graph, path) == [("not_from_runs", "doubt", 7)]
+
+
+def test_a_close_lead_without_bold_needs_a_claim(graph, wren, add_runs, draft):
+    add_runs("Birch", "62.0", "60.0", "58.0")
+    rows = "Birch,60.0", "Wren (ours),61.0"
+    assert found(graph, draft(*rows)) == []
+    assert found(graph, draft(*rows, caption=f"{MEAN} Wren outperforms Birch.")) == [("within_noise", "doubt", 7)]
+
+
+def _two_tables(tmp_path, *tables):
+    path = tmp_path / "two.md"
+    text = "Accuracy (%) on {}.\n\n| Model | Accuracy |\n|---|---|\n| Alder | 40.0 |\n| Wren (ours) | {} |\n\n"
+    path.write_text("".join(text.format(*each) for each in tables), encoding="utf-8")
+    return path
+
+
+def test_the_best_run_is_found_though_another_table_has_the_mean(graph, wren, tmp_path):
+    assert found(graph, _two_tables(tmp_path, ("MMLU", "61.0"), ("MMLU", "64.0"))).count(("best_run", "doubt", 13)) == 1

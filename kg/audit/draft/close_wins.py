@@ -73,6 +73,10 @@ def _directed(column: Sequence[Result]) -> list[Result]:
     return [replace(each, direction=each.direction or ("lower" if is_lower else "higher")) for each in column]
 
 
+def _claims_a_win(table: DraftTable, draft: Draft) -> bool:
+    return any(says("beats", each) for each in (table.caption, draft.cast.abstract, draft.cast.prose))
+
+
 def _claimed(wins: Sequence[_Win], table: DraftTable, draft: Draft) -> list[_Win]:
     """A reader sees a printed spread, so it misleads only where the text claims a win and admits no tie."""
     cast = draft.cast
@@ -110,7 +114,7 @@ def wins_within_noise(draft: Draft, stored: StoredResults, coverage: Coverage) -
         wins = [win for column in columns for win in _wins(_directed(column), table, stored)]
         by_print = [each for each in wins if not each.runs]
         claimed = _claimed(by_print, table, draft) if by_print else []
-        wins = [*(each for each in wins if each.runs), *claimed]
+        wins = [*(each for each in wins if each.runs and (each.cell.is_bold or _claims_a_win(table, draft))), *claimed]
         coverage.checked("win", len(wins))
         close = [each for each in wins if each.gap < each.margin]
         # A few close columns do not undo a claim on the whole table.

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.ask.listing import by_key, grouped
 from kg.ask.results import Result, place_of, printed
@@ -220,10 +220,13 @@ class _Quotations:
             if any(self._stored.is_read_from_a_paper(each.stored) for each in links):
                 return self._other_scale(links[0])
             return self._other_scale(links[0]) or self._unnamed_split(links)
-        for link in links:
+        first = links[0]
+        said = _splits_in(first.at.near) or _splits_in(first.at.caption) or {self._split_of_column(first) or _TEST}
+        fitting = [each for each in links if first.at.cell.split or _kind_of_split(each.stored.split) in {*said, None}]
+        for link in fitting or links:
             fault = self._other_scale(link) or self._origin(link)
             if self._is_trusted(link, fault):
-                return fault or _Fault(link)
+                return replace(fault, is_proven=fault.is_proven and bool(fitting)) if fault else _Fault(link)
         return None
 
 

@@ -13,6 +13,7 @@ from kg.audit.draft.matching.values import (
     digits_of,
     distance,
     has_spread_of,
+    is_best_run,
     is_close,
     is_near,
     is_telling,
@@ -202,16 +203,23 @@ class Matches:
         return a.table is not b.table and len(own & other) >= max(LEAST_OF_A_PATTERN, min(len(own), len(other)) / 2)
 
     def _in_spite_of(self, shown: Sequence[Link], links: Sequence[Link]) -> list[Link]:
-        """Where a result should stand too, though other cells show it: under better labels, or in a twin row."""
+        """Where a result should stand too, though other cells show it: better labels, a twin row, its best run."""
         top = max(each.rank for each in shown)
         tables = {each.at.table.locator for each in _likeliest(shown)}
         return [
             each
             for each in links
-            if each.measure.is_named
-            and (
-                (each.method > top[0] or (each.method == top[0] and each.measure.score > top[2] + _AS_GOOD))
-                or (each.at.table.locator not in tables and any(self._are_twins(each.at, own.at) for own in shown))
+            if (
+                each.method is Fit.SAME
+                and each.at.table.locator not in tables
+                and is_best_run(each.at.cell, each.stored)
+            )
+            or (
+                each.measure.is_named
+                and (
+                    (each.method > top[0] or (each.method == top[0] and each.measure.score > top[2] + _AS_GOOD))
+                    or (each.at.table.locator not in tables and any(self._are_twins(each.at, own.at) for own in shown))
+                )
             )
         ]
 
@@ -229,7 +237,12 @@ class Matches:
         taken = {each.at for each in shown}
         explained = {(each.at, each.stored.method_id) for each in shown}
         for own in grouped(self._links, lambda each: each.stored.id):
-            best, found = _likeliest(own), [each for each in own if each in shown]
+            best = _likeliest(own)
+            # A short number under other labels agrees by chance.
+            least = min(each.measure.score for each in best) - _AS_GOOD
+            found = [
+                each for each in own if each in shown and (is_telling(each.at.cell) or each.measure.score >= least)
+            ]
             if found:
                 yield from _likeliest(found)
                 best = self._in_spite_of(found, best)

@@ -132,11 +132,21 @@ class Likeness:
 
         return max(weight("".join(words)), sum(map(weight, words)) / len(words)) if words else 0
 
+    @cached_property
+    def _benchmarks(self) -> set[Terms]:
+        return {frozenset(words_in(each.benchmark)) for each in self._draft.results}
+
+    def _is_a_sequel(self, stored: Result, at: Labelled) -> bool:
+        """The stored name adds a number to the cell's, and the draft has that benchmark too."""
+        words, own = set(words_in(stored.benchmark)), set(words_in(at.cell.benchmark))
+        numbers = set(filter(str.isdigit, words - own - at.near - at.caption))
+        return bool(numbers) and own < words and any(own | numbers <= each for each in self._benchmarks)
+
     def _of_benchmark(self, stored: Result, at: Labelled, *, is_same: bool) -> float:
         cell = at.cell
         if is_same:
             return _NEAR
-        if _differ_in_a_number(stored.benchmark, cell.benchmark):
+        if _differ_in_a_number(stored.benchmark, cell.benchmark) or self._is_a_sequel(stored, at):
             return 0
         read = terms_of([cell.benchmark, cell.written.benchmark])
         share = max(self._share(name, at, read) for name in (stored.benchmark, stored.written.benchmark))

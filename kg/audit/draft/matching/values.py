@@ -56,6 +56,11 @@ def is_telling(cell: Result) -> bool:
     return abs(cell.value) * 10.0 ** decimals(cell) >= 10.0 ** (_TELLING_DIGITS - 1)
 
 
+def is_best_run(cell: Result, stored: Result) -> bool:
+    pick = min if (cell.direction or stored.direction) == "lower" else max
+    return bool(stored.repeats) and is_telling(cell) and agree(cell, pick(stored.repeats, key=lambda each: each.value))
+
+
 def digits_of(result: Result) -> str:
     """Equal on every scale."""
     return f"{abs(result.value):.5e}".partition("e")[0]
