@@ -285,7 +285,7 @@ def test_a_close_lead_without_bold_needs_a_claim(graph, wren, add_runs, draft):
 
 def _two_tables(tmp_path, *tables):
     path = tmp_path / "two.md"
-    text = "Accuracy (%) on {}.\n\n| Model | Accuracy |\n|---|---|\n| Alder | 40.0 |\n| Wren (ours) | {} |\n\n"
+    text = "Accuracy (%) on {}, mean of three seeds.\n\n| Model | Accuracy |\n|---|---|\n| Alder | 40.0 |\n| Wren (ours) | {} |\n\n"
     path.write_text("".join(text.format(*each) for each in tables), encoding="utf-8")
     return path
 

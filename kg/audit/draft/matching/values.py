@@ -57,8 +57,10 @@ def is_telling(cell: Result) -> bool:
 
 
 def is_best_run(cell: Result, stored: Result) -> bool:
+    """It is given as a mean. Any other number may equal a run by chance."""
     pick = min if (cell.direction or stored.direction) == "lower" else max
-    return bool(stored.repeats) and is_telling(cell) and agree(cell, pick(stored.repeats, key=lambda each: each.value))
+    is_mean = bool(stored.repeats and (cell.runs or cell.sd or cell.stderr))
+    return is_mean and is_telling(cell) and agree(cell, pick(stored.repeats, key=lambda each: each.value))
 
 
 def digits_of(result: Result) -> str:
