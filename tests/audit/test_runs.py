@@ -283,12 +283,12 @@ def test_a_close_lead_without_bold_needs_a_claim(graph, wren, add_runs, draft):
     assert found(graph, draft(*rows, caption=f"{MEAN} Wren outperforms Birch.")) == [("within_noise", "doubt", 7)]
 
 
-def _two_tables(tmp_path, *tables):
+def _two_tables(tmp_path, *values):
     path = tmp_path / "two.md"
-    text = "Accuracy (%) on {}, mean of three seeds.\n\n| Model | Accuracy |\n|---|---|\n| Alder | 40.0 |\n| Wren (ours) | {} |\n\n"
-    path.write_text("".join(text.format(*each) for each in tables), encoding="utf-8")
+    text = MEAN + "\n\n| Model | Accuracy |\n|---|---|\n| Alder | 40.0 |\n| Wren (ours) | {} |\n\n"
+    path.write_text("".join(map(text.format, values)), encoding="utf-8")
     return path
 
 
 def test_the_best_run_is_found_though_another_table_has_the_mean(graph, wren, tmp_path):
-    assert found(graph, _two_tables(tmp_path, ("MMLU", "61.0"), ("MMLU", "64.0"))).count(("best_run", "doubt", 13)) == 1
+    assert found(graph, _two_tables(tmp_path, "61.0", "64.0")).count(("best_run", "doubt", 13)) == 1
