@@ -9,6 +9,7 @@ from kg.ask.listing import grouped
 from kg.audit.coverage import Coverage
 from kg.audit.draft.text.figures import Figure
 from kg.audit.draft.text.pairs import ABSOLUTE, RELATIVE, Gap, Pair, likely_pairs
+from kg.audit.draft.text.plain import plainly_meant
 from kg.audit.draft.text.sentences import Sentence, Text, finding
 from kg.audit.draft.text.terms import AVERAGE, has
 from kg.audit.draft.text.weights import FOR_A_GAIN, surplus, weigh
@@ -65,6 +66,7 @@ class Gains:
     """Those of one sentence."""
 
     def __init__(self, sentence: Sentence) -> None:
+        self.sentence = sentence
         self.figures = figures = [each for each in sentence.figures if each.is_gain and not each.is_rough]
         self.pairs = likely_pairs(sentence) if figures else []
         self.exact = {
@@ -139,7 +141,7 @@ class Fault(NamedTuple):
     is_proven: bool
 
 
-def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Fault | None:
+def _likely_fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Fault | None:
     explained = [weigh(FOR_A_GAIN, each) for each in gains.explanations(figure)]
     misses = sorted(gains.misses(figure), key=lambda each: -each.weight)
     weight = surplus(FOR_A_GAIN, misses[0].signs, is_short_draft=text.is_short) if misses else 0
@@ -158,6 +160,25 @@ def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Faul
         return None
     is_clear = readings == 1 and bool(best.signs & {"rival named in full", "both scores given"})
     return Fault(best, is_clear and weight >= _SURE and all(best.weight >= each + _WIDE_LEAD for each in explained))
+
+
+def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Fault | None:
+    """Where just one pair can be meant, it matters neither how far off the gain is nor which other pair gives it."""
+    meant = plainly_meant(gains.sentence).get(figure)
+    if not meant or not meant.rival:
+        return _likely_fault(gains, figure, text, coverage)
+    pair = Pair(meant.view, meant.score, meant.rival, meant.view.signs_of(meant.score))
+    if pair.gap_for(figure):
+        coverage.checked("gain in the text")
+        return None
+    gap = _gap_meant(figure, pair, set())
+    if abs(gap.value - figure.value) < 1.5 * figure.step:
+        return None
+    coverage.checked("gain in the text")
+    likely = _likely_fault(gains, figure, text, Coverage())
+    if likely and {likely.miss.pair.score, likely.miss.pair.rival} == {pair.score, pair.rival}:
+        return likely
+    return Fault(Miss(figure, pair, gap, frozenset(pair.signs)), is_proven=False)
 
 
 def wrong_gains(text: Text, coverage: Coverage) -> Iterator[Fault]:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from kg.ask.listing import grouped
 from kg.audit.coverage import Coverage
 from kg.audit.draft.text.figures import Figure
+from kg.audit.draft.text.plain import plainly_meant
 from kg.audit.draft.text.sentences import Sentence, Text, finding
 from kg.audit.draft.text.sheets import Score
-from kg.audit.draft.text.terms import AVERAGE, has, names_among, terms_said
+from kg.audit.draft.text.terms import AVERAGE, has, names_among, terms_of, terms_said
 from kg.audit.draft.text.views import View, views_of
 from kg.audit.draft.text.weights import FOR_A_SCORE, surplus, weigh
 from kg.audit.flags import Flag
@@ -19,6 +20,7 @@ from kg.extract.paper.cast import CITED
 
 _BEFORE_A_RIVALS = re.compile(r"\b(?:from|vs\.?|v\.s\.|versus|against|compared (?:to|with)) $")
 _NAME_AND_BRACKET = re.compile(r"((?:[A-Z][\w.+-]* ){1,3})\($")
+_OPENING_CONDITION = re.compile(r"(?:With|Without|Using|After|At|Under|Given) ([^,]{1,60}),")
 _LONGEST_NAME = 50
 _NEAR, _FAR = 0.03, 0.12
 _LEAST, _SURE, _LEAD = 7.0, 10.0, 4.0
@@ -91,7 +93,9 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
     named = _NAME_AND_BRACKET.search(sentence.text[max(figure.start - _LONGEST_NAME, 0) : figure.start])
     own_terms = sheet.method_terms[score.method] | sheet.measure_terms[score.measure] | sheet.topic
     is_apart = not (sheet.method_terms[score.method] & said or (score.is_own and has("own voice", beside)))
+    condition = _OPENING_CONDITION.match(sentence.text) if sentence.whole.is_short else None
     signs = {
+        "a variant": condition is not None and bool(terms_of(condition[1]) - sheet.terms),
         "swapped digits": slip == "swapped digits",
         "four digits swapped": slip == "swapped digits" and figure.digits >= _TELLING_DIGITS,
         "measure beside": score.measure in view.measures
@@ -151,12 +155,13 @@ def _explains(equal: Match, miss: Match) -> bool:
     return (is_likely and not is_ruled_out) or miss.weight < equal.weight + lead
 
 
-def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | None:
+def _likely_fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | None:
     equal = list(agreeing(sentence, figure))
     misses = sorted(near_misses(sentence, figure), key=lambda each: -each.weight)
     weight = surplus(FOR_A_SCORE, misses[0].signs, is_short_draft=sentence.whole.is_short) if misses else 0
     if weight < _LEAST or any(_explains(each, misses[0]) for each in equal):
-        coverage.checked("score in the text", bool(equal and figure.decimals))
+        is_its_own = any(not each.signs & {"other method named", "other measure named"} for each in equal)
+        coverage.checked("score in the text", is_its_own and figure.decimals > 0)
         return None
     coverage.checked("score in the text")
     best = misses[0]
@@ -165,6 +170,27 @@ def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | No
         return None
     is_plain = sentence.whole.is_short or bool(best.signs & {"swapped digits", "one digit", "two numbers in row"})
     return Fault(best, is_plain and not equal and weight >= _SURE and len({each.value for each in likely}) == 1)
+
+
+def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | None:
+    """Where just one cell can be meant, it matters neither how far off the number is nor which other cell has it."""
+    if not (meant := plainly_meant(sentence).get(figure)):
+        return _likely_fault(sentence, figure, coverage)
+    view, score, _ = meant
+    if _agrees(figure, score):
+        coverage.checked("score in the text")
+        return None
+    match = Match(sentence, figure, score, frozenset(view.signs_of(score)))
+    is_elsewhere = any(
+        each.score.sheet is not score.sheet and each.weight >= _LIKELY for each in agreeing(sentence, figure)
+    )
+    if abs(_on_scale(score, figure) - figure.value) < 1.5 * figure.step or (
+        is_elsewhere and not sentence.whole.is_short
+    ):
+        return None
+    coverage.checked("score in the text")
+    likely = _likely_fault(sentence, figure, Coverage())
+    return likely if likely and likely.match.score is score else Fault(match, is_proven=False)
 
 
 def mismatches(text: Text, coverage: Coverage) -> list[Fault]:
