@@ -58,7 +58,7 @@ def _methods(view: View) -> list[tuple[int, int]]:
         return []
     is_listed = not (view.methods or sentence.whole.cast.is_paper) and ": " in sentence.text
     if (sentence.is_on_own_work or is_listed) and not view.methods & sheet.own:
-        return [(0, *sheet.own), *named] if len(sheet.own) == 1 and view.methods <= view.rivals else []
+        return [(0, min(sheet.own)), *named] if len(sheet.own) == 1 and view.methods <= view.rivals else []
     return named
 
 
