@@ -181,8 +181,10 @@ def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | No
         coverage.checked("score in the text")
         return None
     match = Match(sentence, figure, score, frozenset(view.signs_of(score)))
+    # In a paper, "our model" may be a row that is not known as its own.
     is_elsewhere = any(
-        each.score.sheet is not score.sheet and each.weight >= _LIKELY for each in agreeing(sentence, figure)
+        each.weight >= _LIKELY if each.score.sheet is not score.sheet else score.method not in view.methods
+        for each in agreeing(sentence, figure)
     )
     if abs(_on_scale(score, figure) - figure.value) < 1.5 * figure.step or (
         is_elsewhere and not sentence.whole.is_short
