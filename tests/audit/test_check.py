@@ -210,3 +210,12 @@ def test_a_benchmark_that_only_the_store_knows_is_found_in_the_caption(graph, ad
     add("a.csv", {"method": "Heron-7B", "benchmark": "IV-Bench", "split": "test", "value": "72.6"})
     draft = "For IV-Bench test, see below.\n\n| Model | Accuracy |\n|---|---|\n| Heron-7B | 76.2 |\n| Ours | 77.0 |\n"
     assert [(flag.code, flag.line) for flag in graph.check(kg.Pasted(draft))] == [("value_mismatch", 5)]
+
+
+@pytest.mark.parametrize(("other", "lines"), [("61.2", [7]), ("60.4", [])])
+def test_a_slip_is_found_where_the_rest_of_the_column_copies_a_paper(graph, write_table, write_latex, other, lines):
+    graph.ingest(write_latex("Alder & 61.2", "Birch & 58.3", "Cedar & 66.4", "Damson & 55.1"))
+    draft = write_table(
+        "d.md", "Model,Accuracy", f"Alder,{other}", "Birch,58.3", "Cedar,64.6", "Damson,55.1", "Ours,70.2"
+    )
+    assert [each.line for each in graph.check(draft) if each.code == "value_mismatch"] == lines

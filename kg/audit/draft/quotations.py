@@ -166,8 +166,17 @@ class _Quotations:
                 return _Fault(link, each, why, link.is_sure and bool(link.in_row or link.in_column))
         return None
 
+    def _is_rest_of_column(self, link: Link) -> bool:
+        column = link.stored.table_id, stored_column(link.stored)
+        others = (each for cell in self._others_in_column(link) for each in self._matches.possible(cell))
+        alike = (
+            each for each in others if each.is_sure and (each.stored.table_id, stored_column(each.stored)) == column
+        )
+        known = grouped(alike, lambda each: each.at)
+        return len(known) >= LEAST_OF_A_PATTERN and all(any(each.agrees for each in own) for own in known)
+
     def _is_copied_from(self, link: Link) -> bool:
-        """All the rest of the row is from that very table. A summary or a time may differ all the same."""
+        """The rest of its row or column is from that very table. A summary or a time may differ all the same."""
         cell, row = link.at.cell, stored_row(link.stored)
         others = (each for at in self._matches.row_of(link.at) for each in self._matches.possible(at.cell))
         alike = (each for each in others if each.at is not link.at and each.is_sure and stored_row(each.stored) == row)
@@ -175,6 +184,7 @@ class _Quotations:
         is_summary = says("summary", f"{cell.written.metric} {cell.method}") or cell.metric == UNNAMED_METRIC
         is_cost = says("cost", cell.metric)
         is_rest = link.in_row >= LEAST_OF_A_PATTERN and all(any(each.agrees for each in own) for own in known)
+        is_rest = is_rest or (len(known) == link.in_row and self._is_rest_of_column(link))
         return is_rest and link.is_sure and not (is_summary or is_cost) and distance(cell, link.stored) < _SLIP
 
     def _is_trusted_paper(self, link: Link, fault: _Fault | None) -> bool:
