@@ -1,7 +1,8 @@
 """How exact a printed number is, and whether two numbers are the same but for rounding and units."""
 
-from kg.ask.formatting import as_written
-from kg.ask.results import Result
+from decimal import Decimal
+
+from kg.ask.results import Result, number_of
 from kg.names import unit_named
 
 # Digits past this share of a value are the noise of floating point, not a measurement.
@@ -11,8 +12,12 @@ _PERCENT = 100
 _LARGEST_FRACTION = 2
 
 
+def decimals_in(number: Decimal) -> int:
+    return max(0, -int(number.as_tuple().exponent))
+
+
 def decimals(result: Result) -> int:
-    return max(0, -int(as_written(result.value, result.written.value).as_tuple().exponent))
+    return decimals_in(number_of(result))
 
 
 def rounding(result: Result) -> float:

@@ -8,7 +8,7 @@ from functools import cached_property
 from kg.ask.results import Result, place_of, printed
 from kg.audit.flags import Flag, flag
 from kg.audit.grid import conditions, lay_out
-from kg.audit.numbers import decimals
+from kg.audit.numbers import decimals, decimals_in
 from kg.audit.word_lists import listed, says
 from kg.extract.tables import layout
 from kg.extract.tables.columns import Column, Content, read_columns, text_of
@@ -126,7 +126,7 @@ def _add(entry: Entry) -> None:
 
 def _entry(value: Value, cell: Cell, place: str, row: Series, column: Series, result: Result | None) -> Entry:
     number = value.number
-    places = max(0, -int(number.value.as_tuple().exponent))
+    places = decimals_in(number.value)
     is_bold = result.is_bold if result else cell.is_bold
     spread = None if number.spread is None else float(number.spread)
     is_marked = bool(cell.marks or number.mark)

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from itertools import accumulate
 from statistics import median_low
 
 from kg.audit.arithmetic.sheets import Figure, Series, Sheet, name_of
+from kg.audit.numbers import decimals_in
 from kg.extract.tables import layout
 from kg.extract.tables.values import is_blank, values_in
 from kg.read.table import Cell, Row, Table
@@ -47,7 +47,7 @@ def _figures(cell: Cell, source: str, *, spans: bool) -> list[Figure | None]:
     return [
         Figure(
             float(each.number.value),
-            max(0, -int(Decimal(each.number.value).as_tuple().exponent)),
+            decimals_in(each.number.value),
             re.split(r"(?<=[0-9%]) ?[±(\[]", each.text)[0].strip("() "),
             place,
             bool(spans or cell.marks or each.number.mark or text[0] in "(~≈<>"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from kg.ask.engine import Engine
 from kg.ask.listing import Listing
+from kg.audit.contradictions import contradictions
 from kg.audit.coverage import Coverage
 from kg.audit.draft.arithmetic import wrong_arithmetic
 from kg.audit.draft.bold import wrong_bests
@@ -17,7 +18,6 @@ from kg.audit.draft.run_counts import wrong_run_counts
 from kg.audit.draft.runs import numbers_against_runs
 from kg.audit.draft.silencing import without_silenced
 from kg.audit.draft.stored_results import StoredResults
-from kg.audit.draft.tables import contradicting_rows
 from kg.audit.draft.text import text_against_tables
 from kg.audit.flags import Flag, gravest_first
 from kg.ingest.inputs import Pasted
@@ -38,7 +38,7 @@ _CHECKS: Sequence[Callable[[Draft, StoredResults, Coverage], Iterable[Flag]]] = 
     wins_within_noise,
     wrong_bests,
     mixed_protocols,
-    contradicting_rows,
+    lambda draft, _, coverage: contradictions(draft.printed, coverage),
     missing_baselines,
 )
 

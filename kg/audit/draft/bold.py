@@ -10,7 +10,6 @@ from kg.audit.draft.contests import Contest, Fault, Scheme, Signs, by_measure, i
 from kg.audit.draft.directions import directions, extreme, sign_of
 from kg.audit.draft.reading import Draft
 from kg.audit.draft.stored_results import StoredResults
-from kg.audit.draft.tables import tables_of
 from kg.audit.flags import Flag, some
 from kg.audit.grid import conditions
 from kg.audit.numbers import on_scale_of
@@ -240,7 +239,7 @@ def _told(fault: Fault, table: PrintedTable, sign: int) -> str:
 
 
 def wrong_bests(draft: Draft, store: StoredResults, coverage: Coverage) -> Iterator[Flag]:
-    for table in tables_of(draft):
+    for table in draft.printed:
         found, reasons = _judged(table, store)
         for entry, why in reasons.items():
             if why:

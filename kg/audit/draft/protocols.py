@@ -10,7 +10,6 @@ from kg.audit.draft.bold import competes
 from kg.audit.draft.quotations import value_mismatches
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.stored_results import StoredResults
-from kg.audit.draft.tables import tables_of
 from kg.audit.flags import Flag, cited, flag, measure, some
 from kg.audit.grid import conditions
 from kg.audit.numbers import agree
@@ -117,6 +116,6 @@ def mixed_protocols(draft: Draft, store: StoredResults, coverage: Coverage) -> I
     table_of = {each.id: table for table in draft.tables for each in table.results}
     # A number that is reported as misquoted gets no second finding for the protocol of its origin.
     misquoted = {id for each in value_mismatches(draft, store, Coverage()) for id in each.results}
-    for printed in tables_of(draft):
+    for printed in draft.printed:
         if first := next((each.result for each in printed.entries if each.result), None):
             yield from _mixed_in(printed, table_of[first.id], store, misquoted, coverage)

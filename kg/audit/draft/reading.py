@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from kg.audit.coverage import Coverage
 from kg.audit.draft.places import Places, lines_of
 from kg.audit.flags import Flag
 from kg.audit.grid import ResultGrid, lay_out
+from kg.audit.printed import PrintedTable, as_printed, printed_tables
 from kg.audit.word_lists import says
 from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.extract.paper.cast import Cast
@@ -90,6 +91,21 @@ class Draft:
     @cached_property
     def cast(self) -> Cast:
         return Cast(self.reading)
+
+    @cached_property
+    def printed(self) -> list[PrintedTable]:
+        """Results that stand in no printed table, as those of a harness do, are laid out as one."""
+        read, seen, found = {each.locator: each for each in self.tables}, Counter[str](), list[PrintedTable]()
+        for table in self.reading.tables:
+            seen[table.locator] += 1
+            locator = table.locator if seen[table.locator] == 1 else f"{table.locator} ({seen[table.locator]})"
+            own = read.get(locator)
+            caption = own.caption if own else table.caption or ""
+            blocks = list(printed_tables(table, self.name, own.results if own else ()))
+            if any(each.has_results for each in blocks):
+                del read[locator]
+            found += (replace(each, caption=caption) for each in blocks if each.has_results or not own)
+        return found + [replace(as_printed(each.results), caption=each.caption) for each in read.values()]
 
     @cached_property
     def files(self) -> dict[str, str]:

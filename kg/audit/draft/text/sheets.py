@@ -9,7 +9,6 @@ from functools import cached_property
 
 from kg.ask.listing import by_key
 from kg.audit.draft.reading import Draft
-from kg.audit.draft.tables import tables_of
 from kg.audit.draft.text.terms import AVERAGE, Terms, best_matched, names_among, terms_of
 from kg.audit.printed import Entry, PrintedTable, Series
 from kg.audit.word_lists import says
@@ -216,7 +215,7 @@ def sheets_of(draft: Draft) -> list[Sheet]:
         cell: table for table in draft.reading.tables for row in table.rows for cell in row.cells
     }
     own = {each.id for table in draft.tables for each in table.results if table.is_own(each)}
-    return [_sheet(each, tables.get(each.entries[0].cell), own) for each in tables_of(draft) if each.entries]
+    return [_sheet(each, tables.get(each.entries[0].cell), own) for each in draft.printed if each.entries]
 
 
 def own_names(sheets: Sequence[Sheet], title: str) -> Terms:
