@@ -1,6 +1,6 @@
 """Read one document, from the user's disk or from the store's own copy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
@@ -10,7 +10,7 @@ from kg.ingest import hints as options
 from kg.ingest.inputs import Input
 from kg.rdf.dump import Dump, read_dump
 from kg.rdf.terms import digest
-from kg.read.document import Document
+from kg.read.document import Document, is_listing, listing_of
 from kg.read.text import self_describing
 from kg.records import Extraction, Hints, Notice, TableHint
 from kg.store.catalogue import Catalogue, Location
@@ -51,9 +51,13 @@ class ExtractedDocument:
 
     def document(self, tables: Sequence[TableHint] = ()) -> Document:
         info = _info(self.place.location, replace(self.hints, tables=tuple(tables)))
-        return info.document(
-            self.content, lambda path, _: None if path == _GENERATED_MAP else self.companions.get(path)
-        )
+
+        def beside(path: str, levels_up: int) -> bytes | None:
+            if levels_up and is_listing(path):
+                return listing_of(path, self.companions)
+            return None if path == _GENERATED_MAP else self.companions.get(path)
+
+        return info.document(self.content, beside)
 
     def read_with(self, tables: Sequence[TableHint]) -> Extraction:
         """Its source's id stays that of the reading without them."""
@@ -114,9 +118,12 @@ class PendingDocument:
     info: DocumentInfo
     read: Callable[[], bytes]
     _beside: Callable[[str, int], tuple[str, bytes] | None]
+    _files_in: Callable[[str], Iterable[str]]
 
     def companion(self, path: str, levels_up: int) -> tuple[str, bytes] | None:
         """Its location and bytes."""
+        if levels_up and is_listing(path):
+            return (path, listing) if (listing := listing_of(path, self._files_in(path))) else None
         return None if path == _GENERATED_MAP else self._beside(path, levels_up)
 
     def as_dump(self, content: bytes) -> ExtractedDocument | None:
@@ -133,8 +140,8 @@ class PendingDocument:
         self, content: bytes, kind: str, extraction: Extraction, used: Mapping[CompanionKey, tuple[str, bytes]]
     ) -> ExtractedDocument:
         hints, sha256 = self.info.hints, sha256_of(content)
-        companions = {path: other for (path, _), (_, other) in used.items()}
-        parts = tuple(location for (_, levels_up), (location, _) in used.items() if not levels_up)
+        companions = {path: other for (path, _), (_, other) in used.items() if not is_listing(path)}
+        parts = tuple(location for (path, up), (location, _) in used.items() if not up or _is_excerpted(path))
         others = [f"{path}={sha256_of(other)}" for path, other in sorted(companions.items())]
         said = options.to_json(hints)
         source = digest(sha256, *others, *extraction.context, *([said] if hints != Hints() else []))
@@ -161,11 +168,24 @@ def _info(location: str, hints: Hints) -> DocumentInfo:
     return DocumentInfo(name, hints, tuple(folders[1:][-_NEAREST_FOLDERS:]))
 
 
+def _is_excerpted(path: str) -> bool:
+    """A run's configuration holds keys. They are taken out before an extractor, a cluster or the store sees it."""
+    from kg.extract.harnesses.opencompass_config import is_dump
+
+    return is_dump(path)
+
+
 def pending_input(source: Input, hints: Hints) -> PendingDocument:
     def read() -> bytes:
         return self_describing(source.read(), None if hints.encoding else source.charset)
 
-    return PendingDocument(source.location, source.shown, _info(source.location, hints), read, source.companion)
+    def beside(path: str, levels_up: int) -> tuple[str, bytes] | None:
+        from kg.extract.harnesses.opencompass_config import excerpt
+
+        found = source.companion(path, levels_up)
+        return (found[0], excerpt(found[1])) if found and _is_excerpted(path) else found
+
+    return PendingDocument(source.location, source.shown, _info(source.location, hints), read, beside, source.files_in)
 
 
 def _original(folder: Folder, sha256: str) -> bytes:
@@ -188,6 +208,7 @@ def pending_copy(folder: Folder, catalogue: Catalogue, place: Location) -> Pendi
         _info(place.location, options.from_json(place.options)),
         lambda: _original(folder, place.sha256),
         lambda path, _: (path, _original(folder, kept[path])) if path in kept else None,
+        lambda _: kept,
     )
 
 

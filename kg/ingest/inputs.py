@@ -1,7 +1,9 @@
 """From the paths that the user names to the files that they stand for."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.store.folder import sha256_of
 
 LARGEST_FILE = 1 << 30
+_RUN_SUMMARY = re.compile(r"summary_\d{8}_\d{6}.*\.(?:csv|md|txt)")
 _TOOL_FOLDERS = {".git", ".hg", ".svn", ".venv", ".ipynb_checkpoints", "__pycache__", "node_modules"}
 
 
@@ -73,6 +76,16 @@ class Input:
             pass  # The reader that asked reports the file as missing, with the place that names it.
         return None
 
+    def files_in(self, relative: str) -> list[str]:
+        """The paths of the files in a folder that may be consulted."""
+        if self.path is None:
+            return list(self.fetched)
+        with suppress(OSError, ValueError, RuntimeError):
+            own = self.path.resolve().parent
+            if (folder := (own / relative).resolve()).is_relative_to(own.parent):
+                return [relative + printable(each.name) for each in folder.iterdir() if each.is_file()]
+        return []
+
 
 def _file(path: Path, *, named: bool = True, unreadable: str | None = None) -> Input:
     return Input(location_of(path), printable(str(path)), path, named=named, unreadable=unreadable)
@@ -85,7 +98,9 @@ def _pasted(pasted: Pasted) -> Input:
 
 
 def may_include_others(each: Input) -> bool:
-    """A paper's main file is read before its parts, so that they are not taken for documents of their own."""
+    """A paper's main file or a run's summary is read before its parts, so that they are not taken for documents."""
+    if each.path and _RUN_SUMMARY.fullmatch(each.path.name):
+        return each.path.suffix == ".csv" or not os.path.exists(each.path.with_suffix(".csv"))  # noqa: PTH110 (raises less)
     try:
         return each.location.lower().endswith(".tex") and b"\\documentclass" in each.read()
     except DocumentError:

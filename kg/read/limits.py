@@ -66,6 +66,7 @@ JSON_VALUES = Limit(30_000_000, "JSON values")
 ENTRY = Limit(256 * _MIB, "bytes in one entry")
 ENTRY_VALUES = Limit(10_000_000, "values in one entry")
 YAML_VALUES = Limit(2_000_000, "YAML values")
+PYTHON_TEXT = Limit(16 * _MIB, "characters of Python")
 BIBTEX_VALUE = Limit(500_000, "characters in a BibTeX value")
 
 STATEMENTS = Limit(100_000_000, "RDF statements")

@@ -11,6 +11,7 @@ import pytest
 
 from kg.errors import DocumentError
 from kg.read import limits
+from kg.read.python_data import assigned_values
 from tests.documents import table_writers as write
 from tests.documents.growing import GROWING, JSON_LD, RDF_XML, board, pwc_task, tarred
 from tests.documents.pdf_writer import Pdf
@@ -153,6 +154,12 @@ def test_an_archive_in_an_archive_is_refused():
     assert said_of(write.zipped({"paper.tar.gz": inner})) == ["it is past the limit of 1 level of archives"]
 
 
+def test_a_long_python_file_is_refused(monkeypatch):
+    monkeypatch.setattr(limits.PYTHON_TEXT, "most", 5)
+    with pytest.raises(limits.LimitError, match="past the limit of 5 characters of Python"):
+        assigned_values("models = []")
+
+
 def packed_page(operators):
     """A PDF whose one page is a packed stream."""
     file = Pdf()
@@ -186,7 +193,7 @@ def test_a_pdf_page_that_takes_too_long_is_refused(monkeypatch):
 
 
 def test_each_limit_has_a_test():
-    on_their_own = {"FILE", "ARCHIVE_NESTING", "PDF_MEMORY", "PDF_PAGE_SECONDS"}
+    on_their_own = {"FILE", "ARCHIVE_NESTING", "PDF_MEMORY", "PDF_PAGE_SECONDS", "PYTHON_TEXT"}
     assert {*LOWERED, *on_their_own} == set(LIMITS)
 
 

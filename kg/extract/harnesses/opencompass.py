@@ -7,10 +7,14 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from kg.extract.cells import is_missing
-from kg.extract.fields import count, digest, name, settings_of
+from kg.extract.fields import Settings, count, digest, name, settings_of
 from kg.extract.harnesses.argument_roles import is_label
+from kg.extract.harnesses.arguments import joined
 from kg.extract.harnesses.collector import ResultCollector
+from kg.extract.harnesses.opencompass_config import dumps_for
+from kg.extract.harnesses.opencompass_run import HARNESS, ConfiguredRun
 from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, own_unit, score_direction, task_named
+from kg.names import setting_key
 from kg.names.benchmarks import implied_metric
 from kg.read.delimited import delimited_rows
 from kg.read.document import Document
@@ -26,8 +30,6 @@ from kg.records import (
     ResultRecord,
     Written,
 )
-
-HARNESS = "OpenCompass"
 
 _GAP = r'[ \t,;|"]{1,200}+'
 _HEADER = re.compile(rf'^[ \t|"#]*+dataset({_GAP})version{_GAP}metric{_GAP}mode{_GAP}\S', re.MULTILINE)
@@ -49,9 +51,11 @@ _FRACTIONAL = re.compile(r"\d+[.,]0*[1-9]")
 _PASS = re.compile(r"^\w+_(?=pass@\d+$)")
 _WEIGHTED = "weighted_average"
 _MEANS = ("naive_average", _WEIGHTED)
-_UNRECORDED = (
-    "a summary shows neither `test_range` nor the model's generation arguments nor the judge: "
-    "if your runs differ in one, say so with --set"
+_UNRECORDED = {"unrecorded": "test_range, generation arguments, judge"}
+_UNCONFIGURED = (
+    "a summary shows neither `test_range` nor the model's generation arguments nor the judge, so its results are "
+    "not ranked with another run's: keep the run's `configs` folder beside its `summary` folder, or name "
+    "the setup of like runs with --set configuration=NAME"
 )
 
 
@@ -78,19 +82,40 @@ def lines_read(document: Document) -> set[int]:
 
 
 def extract(document: Document) -> Extraction:
-    collector = ResultCollector()
+    dumps, faults = dumps_for(document)
+    collector, run = ResultCollector(notices=faults), ConfiguredRun(dumps, document)
     seen: set[tuple[object, ...]] = set()
     # The text file prints its table three times, and the aligned copy drops a hash's leading zeros.
     for table in sorted(_tables(document.text or ""), key=lambda table: table.is_aligned):
-        for result in _results(table, document, collector):
+        for result in _results(table, run, collector):
             mode = dict(result.settings).get("mode")
-            key = (result.method, result.written.benchmark, result.metric, mode, result.value)
+            key = (result.written.method, result.written.benchmark, result.metric, mode, result.value)
             if key not in seen:
                 seen.add(key)
-                collector.results.append(result)
-    collector.notices += [Notice(_UNRECORDED)] if collector.results else []
+                collector.results.append(_as_vouched_for(result, document))
+    collector.notices += _unrecorded_notices(collector.results, bool(dumps))
     _take_copies(document)
     return collector.extraction("OpenCompass summary")
+
+
+def _as_vouched_for(result: ResultRecord, document: Document) -> ResultRecord:
+    """A user who names the configuration says that the runs under that name are alike."""
+    if "configuration" not in (setting_key(key) for key, _ in document.hints.settings):
+        return result
+    return replace(result, settings=tuple(pair for pair in result.settings if pair[0] != "unrecorded"))
+
+
+def _unrecorded_notices(results: Sequence[ResultRecord], is_configured: bool) -> list[Notice]:
+    firsts: dict[str, str] = {}
+    for result in results:
+        if missing := dict(result.settings).get("unrecorded"):
+            firsts.setdefault(missing, result.locator)
+    if not is_configured:
+        return [Notice(_UNCONFIGURED)] if firsts else []
+    return [
+        Notice(f"the run's configuration leaves open: {missing}; such results are not ranked with another run's", place)
+        for missing, place in firsts.items()
+    ]
 
 
 def _take_copies(document: Document) -> None:
@@ -143,11 +168,11 @@ def _is_row(cells: list[str], table: _Table, is_adjacent: bool) -> bool:
     return is_adjacent and (not table.is_aligned or bool(_PROMPT_HASH.fullmatch(cells[1])))
 
 
-def _results(table: _Table, document: Document, collector: ResultCollector) -> Iterator[ResultRecord]:
+def _results(table: _Table, run: ConfiguredRun, collector: ResultCollector) -> Iterator[ResultRecord]:
     headings = table.header.cells
     sizes = next((at for at, each in enumerate(headings) if is_listed("number of items", each)), None)
     models = {
-        at: method_for(_CLASS_PATH.sub("", name(heading)), document)
+        at: _method(name(heading), run)
         for at, heading in enumerate(headings)
         if at >= _LABELS and at != sizes and heading
     }
@@ -161,11 +186,20 @@ def _results(table: _Table, document: Document, collector: ResultCollector) -> I
         for at, (method, _) in models.items():
             text = row.cells[at]
             if (value := collector.printed_score(_TALLY.sub("", text), row.line.locator)) is not None:
-                result = _result(row, members, method, headings[at], value, text)
+                configured = run.settings(name(headings[at]), name(row.cells[0]))
+                result = _result(row, members, method, headings[at], value, text, configured)
                 parts = [items[at].get(dataset, 0) for dataset in {each.cells[0] for each in members or [row]}]
                 size = sum(parts) if all(parts) else None
                 settings = (*result.settings, *settings_of({"items": size}).items())
                 yield replace(result, settings=settings, sample_size=size, table=table.header.line.locator)
+
+
+def _method(heading: str, run: ConfiguredRun) -> tuple[str, list[Notice]]:
+    """The command line names a column after the base model alone, whichever adapter it loads."""
+    model = run.model(heading)
+    made_up = name(model.get("path")).rpartition("/")[2] + "_hf"
+    adapter = name(model.get("peft_path")) if heading.startswith(made_up) else ""
+    return method_for(adapter or _CLASS_PATH.sub("", heading), run.document)
 
 
 def _metric(row: _Row) -> str:
@@ -241,7 +275,15 @@ def _averaged_metric(benchmark: str, subjects: Sequence[_Row]) -> str | None:
     return metrics.pop() if len(metrics) == 1 else None if metrics else implied_metric(benchmark)
 
 
-def _result(row: _Row, subjects: Sequence[_Row], method: str, heading: str, value: Decimal, text: str) -> ResultRecord:
+def _result(
+    row: _Row,
+    subjects: Sequence[_Row],
+    method: str,
+    heading: str,
+    value: Decimal,
+    text: str,
+    configured: Settings | None,
+) -> ResultRecord:
     dataset, _, written_metric, mode = map(name, row.cells[:_LABELS])
     repeat, unnumbered = _REPEAT.search(dataset), _REPEAT.sub("", dataset)
     shots, runs = _SHOTS.search(unnumbered), _RUNS.search(written_metric)
@@ -251,18 +293,15 @@ def _result(row: _Row, subjects: Sequence[_Row], method: str, heading: str, valu
         metric = _averaged_metric(task.benchmark, subjects) or metric
     metric = _PASS.sub("", metric)
     hashes = sorted({f"{each.cells[0]} {_version(each)}" for each in subjects})
-    version = _version(row) or (digest("\n".join(hashes).encode()) if hashes else None)
+    # The configuration knows a group's subjects, where the summary may list only some.
+    version = _version(row) or (digest("\n".join(hashes).encode()) if hashes and not configured else None)
     stated = {
         "shots": shots and shots[1],
         "run": repeat and repeat[1],
         "task": task.variant,
         "averaging": "weighted" if written_metric == _WEIGHTED else None,
     }
-    if version:
-        stated |= {"harness": HARNESS, "version": version, "mode": None if mode == "unknown" else mode}
-    else:
-        # With the harness and the mode alone as their protocol, runs with different prompts would be ranked together.
-        stated["notes"] = f"OpenCompass, mode {mode}, version not recorded"
+    stated |= {"harness": HARNESS, "version": version, "mode": None if mode == "unknown" else mode}
     return ResultRecord(
         MethodRecord(method),
         BenchmarkRecord(task.benchmark),
@@ -272,7 +311,7 @@ def _result(row: _Row, subjects: Sequence[_Row], method: str, heading: str, valu
         value,
         Written(name(heading), dataset, written_metric, text),
         row.line.locator,
-        settings=tuple(settings_of(stated).items()),
+        settings=tuple(joined(settings_of(stated), configured or _UNRECORDED).items()),
         report=ReportRecord("run"),
         runs=int(runs[1]) if runs and int(runs[1]) > 1 else None,
     )

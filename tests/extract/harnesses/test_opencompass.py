@@ -54,7 +54,12 @@ def test_every_form_gives_each_score_once(text):
         ("stoat", "gsm8k", 0.76, "percent"),
         ("heron", "piqa", 76.11, "percent"),
     ]
-    assert dict(found.results[2].settings) == {"harness": "OpenCompass", "version": "002837", "mode": "ppl"}
+    assert dict(found.results[2].settings) == {
+        "harness": "OpenCompass",
+        "version": "002837",
+        "mode": "ppl",
+        "unrecorded": "test_range, generation arguments, judge",
+    }
     assert not any(notice.refused for notice in found.notices)
 
 
@@ -77,14 +82,14 @@ def test_a_damaged_row_is_refused_and_the_rest_is_read():
 @pytest.mark.parametrize(
     ("first", "second", "verdict"),
     [
-        ("ceval,aa,accuracy,gen,50", "ceval,aa,accuracy,gen,60", "comparable"),
+        ("ceval,aa,accuracy,gen,50", "ceval,aa,accuracy,gen,60", "unknown"),
         ("ceval,aa,accuracy,gen,50", "ceval,bb,accuracy,gen,60", "not_comparable"),
         ("ceval,aa,accuracy,gen,50", "ceval,aa,accuracy,ppl,60", "not_comparable"),
-        ("ceval,aa,accuracy,gen,50.00 (4/8)", "ceval,aa,accuracy,gen,75.00 (6/8)", "comparable"),
+        ("ceval,aa,accuracy,gen,50.00 (4/8)", "ceval,aa,accuracy,gen,75.00 (6/8)", "unknown"),
         ("ceval,aa,accuracy,gen,50.00 (4/8)", "ceval,aa,accuracy,gen,75.00 (600/800)", "not_comparable"),
         (*(f"ceval-law,aa,accuracy,gen,50 (1/{n})\nceval,-,naive_average,gen,50" for n in "24"), "not_comparable"),
         ("ceval,-,naive_average,gen,50", "ceval,-,naive_average,gen,60", "unknown"),
-        (*(f"ceval-law,{each},accuracy,gen,5\nceval,-,naive_average,gen,50" for each in "aa"), "comparable"),
+        (*(f"ceval-law,{each},accuracy,gen,5\nceval,-,naive_average,gen,50" for each in "aa"), "unknown"),
         (*(f"ceval-law,{each},accuracy,gen,5\nceval,-,naive_average,gen,50" for each in "ab"), "not_comparable"),
     ],
 )
