@@ -2,7 +2,7 @@
 
 from kg.ask.results import Result
 from kg.audit.word_lists import listed
-from kg.names import method_name, setting
+from kg.names import setting, states_size
 from kg.names.sizes import parameter_count
 
 # So that 9B is of like size with 7B, and 13B is not.
@@ -26,7 +26,7 @@ def part_of(result: Result) -> frozenset[tuple[str, str]]:
 def sized_name(result: Result) -> str:
     """One table has the size in the name, and another in a column of its own."""
     size = result.settings.get("size") or result.settings.get("parameters")
-    return f"{result.method} {size}" if size and not method_name(result.method).size else result.method
+    return f"{result.method} {size}" if size and not states_size(result.method) else result.method
 
 
 def _are_alike(size: float, other: float) -> bool:

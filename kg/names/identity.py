@@ -24,6 +24,8 @@ class MethodName:
     """The name without its size, where it has one; the key is that of a method so named."""
     size: str | None = None
     """In one spelling, such as "7B" or "large". It depends on the key alone."""
+    only_size: str | None = None
+    """The registry's, for a model whose name needs none."""
     parameters: int | None = None
     is_reference: bool = False
     """Human and chance rows."""

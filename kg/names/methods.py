@@ -34,6 +34,9 @@ _COMMA_IN_SIZE = re.compile(r"[0-9],[0-9]+[bm]\b", re.IGNORECASE)
 _MINUS = re.compile(r" − | [-–] (?![0-9]|[A-Z][a-z]|(?i:tiny|small|base|medium|large|huge)\b)")
 _UNDERSCORE_IN_SIZE = re.compile(r"(?<=-)([01])_([0-9]b)(?![a-z])")
 
+# Tables round a model's 3.4B to 3B.
+_ROUNDING = 0.12
+
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _AUTHORS_WITHOUT_YEAR = re.compile(r"\S+ et al\.?(?: ?\[[0-9, ]+\])?")
 _CHANGE = re.compile(r"[(\[]?\s*(?:[-+−–↳→]|w/|with(?:out)?\b|no\s)", re.IGNORECASE)
@@ -69,14 +72,28 @@ def method_name(text: str) -> MethodName:
     parts = _components(spelling)
     key = _key(parts) or bare_key(spelling)
     size = _size(parts)
+    only_size = next(iter(_only_sizes().get(key, ())), None)
+    count = only_size or (None if _COMMA_IN_SIZE.search(spelling) else size)
     return MethodName(
         name=Name(key, spelling, _preferred().get(key)),
         family=_family(spelling, parts, size) if size else None,
         size=size and (size.replace("b", "B").replace("m", "M") if size[0].isdigit() else size),
-        parameters=sizes.parameter_count(size) if size and not _COMMA_IN_SIZE.search(spelling) else None,
+        only_size=only_size,
+        parameters=sizes.parameter_count(count) if count else None,
         is_reference=_is_reference(spelling),
         is_local=_is_local(spelling),
     )
+
+
+@lru_cache(CACHE_SIZE)
+def has_count(text: str) -> bool:
+    """Whether the name as written holds a count of parameters, as "Phi-2 2.7B" does, though that adds nothing."""
+    return _read(fold(_SPACED_SIZE.sub(r"\1\2", text)))[1] is not None
+
+
+def states_size(text: str) -> bool:
+    """By a count, or by a word such as "large"."""
+    return bool(method_name(text).size) or has_count(text)
 
 
 def _components(spelling: str) -> tuple[_Component, ...]:
@@ -102,7 +119,20 @@ def _component(folded: str) -> _Component:
     for _ in range(2):
         if found := longest_prefix(parts, _prefix_aliases()):
             parts = found[0] + found[1]
-    return _Component(join(parts), count) if count else _with_size_word(join(parts))
+    if parts[-1:] in (("instruct",), ("chat",)) and join(parts[:-1]) in _families("tuned when bare"):
+        parts = parts[:-1]
+    bare = _with_size_word(join(parts))
+    return _Component(join(parts), count) if count and not _is_only_size(bare.key, count) else bare
+
+
+def _is_only_size(key: str, count: str) -> bool:
+    written = sizes.parameter_count(count) or 0
+    return any(abs(written - each) <= _ROUNDING * each for each in map(sizes.read_count, _only_sizes().get(key, ())))
+
+
+@cache
+def _only_sizes() -> dict[str, list[str]]:
+    return index("model_sizes", ((_key(_components(row["name"])), items(row["counts"])) for row in rows("model_sizes")))
 
 
 def _with_size_word(stem: str) -> _Component:

@@ -69,7 +69,7 @@ def _method_node(record: MethodRecord, scope: str, naming: Naming, origin: Node 
         *facts(
             iri,
             matchStem=None if method.is_local else match_stem(record.name),
-            size=method.size,
+            size=method.size or method.only_size,
             parameters=method.parameters,
             group=record.group,
         ),

@@ -116,3 +116,8 @@ def test_other_models_and_merged_names_are_not_offered(a: str, b: str) -> None:
 
 def test_the_size_of_a_training_set_is_no_size_of_the_model():
     assert method_name("heron_giant_patch14.m30m_ft").parameters is None
+
+
+def test_a_model_of_one_size_has_that_size_however_it_is_written():
+    assert {method_name(text).parameters for text in ("Qwen-VL", "Qwen-VL 7B", "Qwen-VL-9.6B")} == {9_600_000_000}
+    assert method_name("Qwen-VL 72B").parameters == 72_000_000_000

@@ -7,7 +7,7 @@ from functools import lru_cache
 from kg.extract.lineage.sentences import is_coined, is_of_a_family, is_shared, may_be_a_method
 from kg.extract.lineage.words import is_listed
 from kg.extract.tables.methods import clean_name
-from kg.names import method_name
+from kg.names import states_size
 from kg.names.registry import words_of
 from kg.names.settings import setting_key
 from kg.names.spelling import CACHE_SIZE
@@ -53,7 +53,7 @@ def _step(child: str, heading: str, cell: str, locator: str) -> Iterator[Derivat
     if not kind or not is_shared(child):
         return
     for name in _BETWEEN_NAMES.split(clean_name(cell).name):
-        parent = name if method_name(name).size else _REMARK.sub("", name)
+        parent = name if states_size(name) else _REMARK.sub("", name)
         # Beside the method Wren, the backbone "Wren-W32" is its size.
         is_size = kind is DerivationKind.HAS_COMPONENT and usage_key(parent).startswith(
             usage_key(child.partition(" (")[0])

@@ -7,7 +7,7 @@ from kg.extract.lineage.cues import Cue, cues_at, parts
 from kg.extract.lineage.roles import said_around
 from kg.extract.lineage.sentences import NAME, Sureness, Word, is_initials, is_of_a_family
 from kg.extract.lineage.words import is_listed, listed
-from kg.names import method_name
+from kg.names import states_size
 from kg.records import DerivationKind
 
 _AFTER_A_MODEL = ("model", "base", "with", "using", "and")
@@ -104,7 +104,7 @@ def _is_complete(sentence: Sentence, cue: Cue, end: int, parent: int) -> bool:
         return is_means or (sentence.text(after) == "by" and sentence.text(after + 1).endswith("ing"))
     if cue.form == "predicate of a checkpoint":
         is_ended = sentence.text(parent + 1) in STOPS + _AFTER_A_MODEL and sentence.text(parent + 2) != NAME
-        return is_ended and bool(method_name(sentence.words[parent].name).size)
+        return is_ended and states_size(sentence.words[parent].name)
     return True
 
 

@@ -19,7 +19,7 @@ from kg.extract.tables.subjects import Subject, Tag, is_summary, usual_direction
 from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.values import has_value
 from kg.extract.tables.words import share
-from kg.names import method_name, metric_name
+from kg.names import has_count, metric_name
 from kg.names.metrics import is_metric
 from kg.read.glossary import Definition, Glossary
 from kg.read.table import Reading, Table
@@ -160,7 +160,7 @@ class TableNotes:
             name = plain if is_apart or (self._own and result.note and plain not in self._methods) else name
         size = next((pair for pair in settings if pair[0] in SIZES), None) if self._own else None
         if size and _SIZE.fullmatch(size[1]):
-            name = name if method_name(name).parameters or size[1] in name else f"{name} {size[1]}"
+            name = name if has_count(name) or size[1] in name else f"{name} {size[1]}"
             settings = tuple(pair for pair in settings if pair != size)
         benchmark, written = result.benchmark, result.written
         if self._own and benchmark.name == self._own.name:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from kg.extract.tables.prose import first_sentence
 from kg.extract.tables.words import is_a, mentions
-from kg.names import method_name
+from kg.names import has_count, method_name
 from kg.names.methods import is_released_both_ways
 from kg.names.spelling import CACHE_SIZE
 from kg.read.table import Table
@@ -54,7 +54,8 @@ def with_tunings(results: Sequence[Sequence[ResultRecord]], tables: Sequence[Tab
         is_twofold = len(kinds[method_name(name).name.key]) > 1 or (is_plain and is_released_both_ways(name))
         if not tuning or not is_twofold or mentions("tuning", name):
             return result
-        is_meant = (tuning == _BASE) == bool(method_name(name).parameters or is_released_both_ways(name))
+        is_sized = has_count(name) and bool(method_name(name).size)
+        is_meant = (tuning == _BASE) == (is_sized or is_released_both_ways(name))
         return result if is_meant else replace(result, method=replace(result.method, name=f"{name} {tuning}"))
 
     return [
