@@ -1,10 +1,11 @@
-"""Shots, chain of thought, resolution and split, where they stand inside a header, a name or a caption."""
+"""Shots, chain of thought, resolution, harness and split, where they stand inside a header, a name or a caption."""
 
 import re
 from functools import lru_cache
 
 from kg.extract.tables.words import tidy
 from kg.names.benchmarks import known_split
+from kg.names.registry import spellings_of
 from kg.names.spelling import CACHE_SIZE
 
 Settings = tuple[tuple[str, str], ...]
@@ -18,6 +19,10 @@ _PATTERNS = {
         re.I,
     ),
     "resolution": re.compile(r"(?<![\w.-])@? ?(?P<value>[0-9]{3,4} ?(?:[x×] ?[0-9]{3,4}(?: ?px)?|px|²))(?!\w)"),
+    "harness": re.compile(
+        rf"\((?:via |with |[^\w\s]{{1,2}} ?)?(?P<value>{'|'.join(spellings_of('value of harness', 'setting_words'))})\)",
+        re.I,
+    ),
 }
 _WORDS = re.compile(r"[^\s()\[\],;:/_]+")
 

@@ -215,7 +215,7 @@ def _readings(names: Names, metric: str) -> Iterator[tuple[str, Names]]:
     name = metric_name(metric).name.preferred or metric
     for pair in names.settings:
         if pair[0] in (_SUBSET, "table_label"):
-            label = _summary(pair[1]) or pair[1]
+            label = _summary(pair[1]) or pair[1].rpartition(": ")[2]
             for text in (f"{label} {name}", f"{name} {label}"):
                 yield text, names.without(pair)
     yield metric, _without_summary(names)

@@ -19,7 +19,7 @@ from kg.extract.tables.repeats import has_seeds, numbering, take_seed
 from kg.extract.tables.roles import checkpoint_in, close_call
 from kg.extract.tables.spreads import without_spread
 from kg.extract.tables.subjects import Tag
-from kg.extract.tables.systems import has_size, settle_names, size_in
+from kg.extract.tables.systems import has_size, nominal_size, settle_names, size_in
 from kg.extract.tables.telling import ASIDE, MODELS, heading_of, is_ticks, key_of, telling_levels
 from kg.extract.tables.values import SIZE, has_value, is_amount, is_blank
 from kg.extract.tables.words import is_a, listed, mentions, share
@@ -41,7 +41,7 @@ class Facets:
     variants: list[str] = field(default_factory=list)
     """What must be added to the method's name to tell it from the others."""
     values: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """Those of the variants that only give a column's value, each as a setting."""
+    """Those of the variants that only give a column's value or name a part, each as a setting."""
     written_name: list[str] = field(default_factory=list)
     tags: tuple[Tag, ...] = ()
     settings: list[tuple[str, str]] = field(default_factory=list)
@@ -255,7 +255,7 @@ class _LevelReader:
             self._name_by(facets, checkpoint[1])
         if role is Role.METHOD:
             self._add_name(facets, cell, text, written)
-        elif role is Role.VARIANT:
+        elif role is Role.VARIANT or (role is Role.NOTHING and self.tells and self._names_a_part()):
             self._add_variant(facets, text)
         elif role is Role.NOTHING:
             self._add_aside(facets, text)
@@ -270,6 +270,9 @@ class _LevelReader:
                     has_parts=self.has_parts,
                 ),
             )
+
+    def _names_a_part(self) -> bool:
+        return self.level.kind == "column" and self.has_methods and is_a("part heading", self.heading)
 
     def _add_number(self, facets: Facets, key: str, text: str) -> None:
         """It stays in the name as written, on which a result's id and its corrections rest."""
@@ -335,7 +338,7 @@ class _LevelReader:
         level, key, heading = self.level, self.key, self.heading
         is_size = key in ("size", "parameters") and SIZE.fullmatch(text)
         if key in _SIZED and self.has_methods and level.kind == "column" and not (is_size and self.tells):
-            facets.size = size_in(text) or facets.size
+            facets.size = nominal_size(size_in(text), facets.size)
         if is_size and self.has_methods:
             facets.written_name.append(text)
             if self.tells and facets.name and not has_size(facets.name, text):
@@ -345,7 +348,8 @@ class _LevelReader:
         elif self.tells and not (is_registered and self.has_methods and key not in MODELS):
             is_plain = is_amount(text) or len(text) < 3 or text.lower() in ("yes", "no", "none", "true", "false")
             self._name_by(facets, f"{heading} = {text}" if is_plain and heading else text)
-            if is_plain and heading and key not in MODELS and not is_a("method heading", heading):
+            is_value = is_plain and heading and key not in MODELS and not is_a("method heading", heading)
+            if is_value or self._names_a_part():
                 facets.values[facets.variants[-1]] = setting_of(heading, key if is_registered else None, text)
         elif is_a("second method heading", heading):
             facets.written_name.append(text)

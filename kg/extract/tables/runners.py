@@ -29,6 +29,7 @@ _CLAUSE_END = re.compile(
 _MARK = re.compile(rf"[{SYMBOLS}]{{1,3}}")
 _REMARK = re.compile(r" ?[(\[]([^()\[\]]{3,40})[)\]]")
 _REPORTED = re.compile(r"(?i)(?:self-|(?!not|un)\w+ )?reported(?: (?:by|in) .+)?")
+_IN_THE_PAPER = re.compile(r"(?i)(?:(?:from|in) )?(?:the )?(?:original |tech(?:nical)? )?(?:paper|report)")
 _POINT_IN_A_NAME = re.compile(r"(?<=\w)\.(?=\w)")
 _TABLE = re.compile(r"\b(?:Tables?|Tab\.) ?([A-Z]?[0-9]{1,3}|[IVX]{1,5}\b)(?:(?:,| and) (?:Table )?([0-9]{1,2})\b)?")
 _BUT_FOR = re.compile(r"\b(?:other than|except(?: for)?|apart from|besides|excluding)\b")
@@ -115,7 +116,9 @@ def take_runner_of_column(heading: str) -> tuple[str, RunBy | None]:
     if said := _runner_named(heading):
         return "", said
     for found in _REMARK.finditer(heading):
-        if said := _runner_named(found[1]):
+        # After a metric, "(paper)" may be a kind of text.
+        is_quoted = _IN_THE_PAPER.fullmatch(found[1]) and benchmark_name(heading[: found.start()]).is_registered
+        if said := RunBy.QUOTED if is_quoted else _runner_named(found[1]):
             return heading[: found.start()] + heading[found.end() :], said
     return heading, None
 

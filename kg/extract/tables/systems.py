@@ -1,25 +1,29 @@
 """Which of the columns beside a method's name are part of which system a row is."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from kg.names import method_name
+from kg.names import method_name, states_size
 
 if TYPE_CHECKING:
     from kg.extract.tables.facets import Facets
 
 _SOLD_BY_SIZE = range(5 * 10**8, 10**11)
 """Smaller networks go by a size word, and the largest models come in one size."""
+# Models are sold as 6.7B and 1.3B, but one of 7.2B is called 7B.
+_JUST_OVER = re.compile(r"([6-9]|[1-9][0-9])\.[0-4][0-9]? ?B")
 
 
 def settle_names(lines: Sequence["Facets"]) -> None:
     _add_sizes(lines)
+    _round_sizes(lines)
     _drop_needless_values(lines)
 
 
 def _drop_needless_values(lines: Sequence["Facets"]) -> None:
-    """A value such as "Frames = 8", a tick and "24M" join a name only to tell that method's own rows apart."""
+    """A value such as "Frames = 8", a tick, a backbone and "24M" join a name only to tell that method's own rows apart."""
     counts = Counter(name for name, _ in {((*each.name,), each.count) for each in lines})
     for each in lines:
         each.name += [each.count] if each.count and counts[*each.name] > 1 else []
@@ -34,8 +38,8 @@ def _drop_needless_values(lines: Sequence["Facets"]) -> None:
 
 def has_size(name: Sequence[str], size: str) -> bool:
     """Beside a count in billions, the "Base" of "Wren-Base" is its tuning."""
-    named = method_name(" ".join(name))
-    return bool(named.size) and not (named.size == "base" and size.endswith("B"))
+    text = " ".join(name)
+    return states_size(text) and not (method_name(text).size == "base" and size.endswith("B"))
 
 
 def size_in(text: str) -> str | None:
@@ -55,3 +59,22 @@ def _add_sizes(lines: Sequence["Facets"]) -> None:
             each.variants = [text for text in each.variants if not size_in(text)]
         if each.size and not any(map(size_in, each.variants)) and not has_size(each.name, each.size):
             each.name.append(each.size)
+
+
+def nominal_size(said: str | None, other: str | None) -> str | None:
+    """Of the sizes in two columns. A whole number is what a model is called, and a decimal one what was counted."""
+    return other if not said or (other and "." in said and "." not in other) else said
+
+
+def _round_sizes(lines: Sequence["Facets"]) -> None:
+    """So "Wren" beside "7.2B" is "Wren 7B", unless the table has another Wren of about that size."""
+    names = {(*each.name,) for each in lines}
+    rounded = {
+        name: (*name[:-1], f"{found[1]}B")
+        for name in names
+        if len(name) > 1 and (found := _JUST_OVER.fullmatch(name[-1]))
+    }
+    uses = Counter(rounded.get(name, name) for name in names)
+    for each in lines:
+        if (name := rounded.get((*each.name,))) and uses[name] == 1:
+            each.name = list(name)

@@ -96,3 +96,11 @@ def test_a_column_may_say_who_ran_it_and_is_then_no_metric(read, theirs, ours):
 def test_a_heading_that_may_name_data_or_a_stage_says_nothing_of_who_ran_it(read, heading):
     found = read(f"Model | {heading} | Acc (other)", "Lark-7B | 51.5 | 50.5", "Tit-7B | 41.5 | 40.5").results
     assert [each.run_by for each in found] == [None] * 4
+
+
+def test_a_harness_or_the_paper_in_a_column_s_brackets_is_no_metric(read):
+    found = read("Model | GSM8K (paper) | GSM8K (LightEval)", "Wren-7B | 51.5 | 50.5", "Lark-7B | 41.5 | 40.5").results
+    assert [(each.metric.name, each.run_by, each.settings) for each in found[:2]] == [
+        ("accuracy", "quoted", ()),
+        ("accuracy", None, (("harness", "lighteval"),)),
+    ]

@@ -168,3 +168,29 @@ def test_a_list_of_checkpoints_keeps_the_scores_among_its_settings(read):
 def test_a_method_that_is_named_after_a_benchmark_is_no_checkpoint(cells):
     rows = ("Method | Accuracy", "MATH-Heron (Mistral-7B) | 71.5", "MATH-Heron (DeepSeek-67B) | 82.5")
     assert cells(*rows, above="Table 1: Results on GSM8K.")[0] == "MATH-Heron (Mistral-7B); GSM8K; Accuracy; 71.5"
+
+
+def test_a_backbone_is_in_a_name_only_where_that_method_has_several(read):
+    found = read("Method | Features | GQA", "Lark | I3D | 51.5", "Wren | I3D | 52.5", "Wren | TSN | 53.5").results
+    assert [each.method.name for each in found] == ["Lark", "Wren (I3D)", "Wren (TSN)"]
+    assert found[0].settings == (("details", "Features: I3D"),)
+
+
+def test_a_column_of_embeddings_that_spans_its_methods_tells_them_apart(names):
+    rows = ("Static | Wren | 51.5", " | Lark | 52.5", " | Tit | 50.5", "RoBERTa | Wren | 53.5", " | Lark | 54.5")
+    found = names("Embedding | Model | Accuracy", *rows)
+    assert found == ["Wren (Static)", "Lark (Static)", "Tit", "Wren (RoBERTa)", "Lark (RoBERTa)"]
+
+
+def test_a_counted_size_gives_way_to_the_one_that_the_model_is_called_by(names):
+    rows = ("Wren | Vicuna-7B | 7.9B | 1.5", "Lark | Rook-20B | 26B | 2.5")
+    assert names("Method | LLM | Size | GQA", *rows) == ["Wren 7B", "Lark 26B"]
+    rows = ("Wren | 7.2B | 1.5", "Wren | 13.4B | 2.5", "Lark | 6.7B | 3.5", "Tit | 8.1B | 4.5", "Tit | 8.3B | 5.5")
+    assert names("Method | Params | GQA", *rows) == ["Wren 7B", "Wren 13B", "Lark 6.7B", "Tit 8.1B", "Tit 8.3B"]
+
+
+def test_a_model_of_one_size_does_not_get_it_twice(names):
+    assert names("Method | LLM | GQA", "Idefics2-8B | Mistral-7B | 1.5", "Wren | Rook-7B | 2.5") == [
+        "Idefics2-8B",
+        "Wren 7B",
+    ]
