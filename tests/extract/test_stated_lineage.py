@@ -253,14 +253,28 @@ def test_a_model_card_states_lineage_in_its_front_matter_and_its_prose(relation,
         ("RookNet + singing", EXTENDS, "RookNet"),
         ("RookNet (Wren)", EXTENDS, "RookNet"),
         ("Wren-Gemma-7B", EXTENDS, "Gemma-7B"),
+        ("SongBERT", EXTENDS, "BERT"),
+        ("Lark+RoBERTa-large", EXTENDS, "RoBERTa-large"),
+        ("Lark-Llama-3-76B", EXTENDS, "Llama-3"),
     ],
 )
 def test_a_name_that_holds_its_base(row, kind, parent):
     assert steps(paper("Birds sing.", f"{TABLE}| {row} | 45.6 |\n")) == {(row, kind, parent)}
 
 
-@pytest.mark.parametrize("row", ["RookNet + dropout", "RookNet-XXL", "Wren w/o Gemma-7B", "RookNet -GateNorm"])
-def test_an_ablation_or_a_size_is_no_descendant(row):
+@pytest.mark.parametrize(
+    "row",
+    [
+        "RookNet + dropout",
+        "RookNet-XXL",
+        "Wren w/o Gemma-7B",
+        "RookNet -GateNorm",
+        "Mini-Gemini",
+        "Lark-Llama-8B",
+        "Non-BERT",
+    ],
+)
+def test_an_ablation_a_size_or_a_namesake_is_no_descendant(row):
     assert steps(paper("Birds sing.", f"{TABLE}| {row} | 45.6 |\n")) == set()
 
 
@@ -325,3 +339,8 @@ def test_a_plain_word_is_a_name_where_a_method_is_named_after_it():
 
 def test_a_defence_does_not_extend_what_it_is_named_against():
     assert steps(paper("Birds sing.", f"{TABLE}| Anti-RookNet | 45.6 |\n")) == set()
+
+
+def test_a_name_adds_no_family_beside_the_size_that_the_text_states():
+    found = steps(paper("Lark-Mistral-7B is fine-tuned from Mistral-7B.", f"{TABLE}| Lark-Mistral-7B | 45.6 |\n"))
+    assert found == {("Lark-Mistral-7B", TUNED, "Mistral-7B")}

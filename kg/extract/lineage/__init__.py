@@ -116,4 +116,9 @@ def _settled(steps: Iterable[DerivationRecord]) -> tuple[DerivationRecord, ...]:
     best: dict[tuple[str, str], DerivationRecord] = {}
     for step in sorted(steps, key=lambda step: (step.basis is not None, kinds.index(step.kind))):
         best.setdefault((_key(step.child), _key(step.parent)), step)
-    return tuple(step for (child, parent), step in best.items() if (parent, child) not in best)
+    # "Wren-Rook-7B" need not be named after Rook, where it is tuned from Rook-7B.
+    parents = ((child, method_name(step.parent.name)) for (child, _), step in best.items())
+    families = {(child, parent.family.key) for child, parent in parents if parent.family and parent.parameters}
+    return tuple(
+        step for pair, step in best.items() if pair[::-1] not in best and not (step.basis and pair in families)
+    )

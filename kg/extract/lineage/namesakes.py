@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 
 from kg.extract.lineage.labels import LONGEST_NAME, is_name
@@ -84,6 +85,19 @@ def _bracketed(name: str) -> Candidates:
         yield found[2], DerivationKind.EXTENDS
 
 
+@cache
+def _inner_model() -> re.Pattern[str]:
+    any_version, with_version = ("|".join(sorted(listed(role))) for role in ("in names", "in names, with a version"))
+    model = rf"(?:{any_version})(?:[- ](?:base|large))?|(?:{with_version})-?[0-9](?:\.[0-9])?(?![0-9.])"
+    return re.compile(rf"(?:[^(+ ]{{2,}}?(?:-| ?\+ ?)|[A-Z][a-z]{{2,}}(?=[A-Z]))((?i:{model}))(?![^\W_])")
+
+
+def _inner_models(name: str) -> Candidates:
+    """The open model in "Wren-Llama-3-8B", "Wren+BERT" or "SongBERT". The count of parameters is the whole's."""
+    if (found := _inner_model().match(name)) and not is_listed(re.split(r"[-+ ]", name)[0], "against"):
+        yield found[1], DerivationKind.EXTENDS
+
+
 def _applications(name: str, own: str) -> Candidates:
     """Rook, of "Rook + Own", "Rook (Own)" or "Own-Rook"."""
     mine = re.escape(own)
@@ -146,6 +160,7 @@ def in_names(results: Sequence[ResultRecord], own: str | None, title: str) -> It
             found(
                 name, (each for each in chain(_additions(name, title), _kinds_of_network(name)) if each[0] != own), rows
             ),
+            (_step(name, stem, kind, places[name]) for stem, kind in _inner_models(name)),
         )
         yield from islice(steps, 1)
     if own and len(own) <= LONGEST_NAME:
