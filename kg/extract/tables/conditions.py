@@ -11,6 +11,7 @@ from kg.names.spelling import CACHE_SIZE
 Settings = tuple[tuple[str, str], ...]
 
 _COUNT = r"[0-9]{1,3}(?:[-–~][0-9]{1,2})?|zero|one|two|three|four|five|eight|ten|few"
+_HARNESS = "|".join(spellings_of("value of harness", "setting_words"))
 _PATTERNS = {
     "shots": re.compile(rf"(?:(?<![a-z0-9.])|(?<=[a-z])(?=[0-9]))(?P<value>{_COUNT})[-‐‑– _]?shots?(?![a-z])", re.I),
     "ways": re.compile(r"(?<![a-z0-9.])(?P<value>[0-9]{1,3})[- ]way(?![a-z])", re.I),
@@ -19,10 +20,7 @@ _PATTERNS = {
         re.I,
     ),
     "resolution": re.compile(r"(?<![\w.-])@? ?(?P<value>[0-9]{3,4} ?(?:[x×] ?[0-9]{3,4}(?: ?px)?|px|²))(?!\w)"),
-    "harness": re.compile(
-        rf"\((?:via |with |[^\w\s]{{1,2}} ?)?(?P<value>{'|'.join(spellings_of('value of harness', 'setting_words'))})\)",
-        re.I,
-    ),
+    "harness": re.compile(rf"\((?:via |with |[^\w\s]{{1,2}} ?)?(?P<value>{_HARNESS})\)", re.I),
 }
 _WORDS = re.compile(r"[^\s()\[\],;:/_]+")
 

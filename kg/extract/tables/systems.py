@@ -23,7 +23,7 @@ def settle_names(lines: Sequence["Facets"]) -> None:
 
 
 def _drop_needless_values(lines: Sequence["Facets"]) -> None:
-    """A value such as "Frames = 8", a tick, a backbone and "24M" join a name only to tell that method's own rows apart."""
+    """A tick, a backbone, "Frames = 8" and "24M" join a name only to tell that method's own rows apart."""
     counts = Counter(name for name, _ in {((*each.name,), each.count) for each in lines})
     for each in lines:
         each.name += [each.count] if each.count and counts[*each.name] > 1 else []
