@@ -60,6 +60,6 @@ def _explained(mark: str, passage: str) -> str | None:
         rf"(?<!al)\.(?: |$)|[;,] ?(?:and )?(?=[{SYMBOLS}])| (?=[{SYMBOLS}])", passage[found.end() :], maxsplit=1
     )[0]
     before = re.split(r"(?<!al)[.;:] ", passage[: found.start()])[-1]
-    is_inside = re.search(r"(?:with|by) (?:an? )?[\"“'(]?$", before) is not None
+    is_inside = re.search(r"(?:with|without|by) (?:an? )?[\"“'(]?$", before) is not None
     note = f"{before}{mark}{after}" if is_inside else after.lstrip(" :=)\"”'’-–")
     return note.strip()[:_LONGEST_NOTE] or None

@@ -94,14 +94,16 @@ class RecordWriter:
             return full_name(variants[:1], variants[1:], self._own)
         return replace(full_name(("Unnamed",), variants, self._own), doubts=(NO_METHOD,))
 
-    def _run_by(self, score: Score, clean: CleanName, by_mark: RunBy | None, benchmark: str) -> RunBy | None:
+    def _run_by(
+        self, score: Score, clean: CleanName, by_mark: RunBy | None, marks: frozenset[str], benchmark: str
+    ) -> RunBy | None:
         said = clean.run_by or by_mark or score.subject.run_by
         if clean.is_own and not self._is_collection:
             return said if said is RunBy.QUOTED else RunBy.AUTHORS
         is_cited = score.row.is_cited or score.column.is_cited
         may_be_rival = is_cited or (self._has_rivals and not method_name(clean.name).is_local)
         is_rival = is_cited if self._has_citations else may_be_rival
-        return said or self._said_of_method(clean.name, benchmark, may_be_rival, is_rival)
+        return said or self._said_of_method(clean.name, benchmark, marks, may_be_rival, is_rival)
 
     def _stderr_and_sd(self, score: Score) -> tuple[Decimal | None, Decimal | None]:
         return self._spreads.stderr_and_sd(score.value, score.spread, score.headings)
@@ -125,8 +127,9 @@ class RecordWriter:
         clean = self._name_of(score)
         marks = dict.fromkeys(filter(None, [value.number.mark, *cell.marks, clean.mark, *row.marks, *column.marks]))
         notes = [note for mark in marks if (note := self._around.footnotes.note(mark))]
-        by_mark = self._runners.of_marks(marks) or next(filter(None, map(said_of_a_mark, notes)), None)
-        run_by = self._run_by(score, clean, by_mark, measured.benchmark.name)
+        plain_marks = frozenset(mark.replace("∗", "*") for mark in marks)
+        by_mark = self._runners.of_marks(plain_marks) or next(filter(None, map(said_of_a_mark, notes)), None)
+        run_by = self._run_by(score, clean, by_mark, plain_marks, measured.benchmark.name)
         is_quoted = run_by is RunBy.QUOTED
         # A mark is no part of a name, unless only it tells two rows apart or the name is like "A*".
         is_in_name = not by_mark and (self._spellings[clean.name] > 1 or len(clean.name) < _SHORTEST_MARKED)

@@ -10,7 +10,7 @@ from kg.extract.tables.footnotes import SYMBOLS
 from kg.extract.tables.surroundings import Surroundings
 from kg.extract.tables.words import is_a
 from kg.names import benchmark_name
-from kg.names.registry import spellings_of
+from kg.names.registry import rows, spellings_of
 from kg.names.spelling import CACHE_SIZE
 from kg.read.table import Table
 from kg.records import Role, RunBy
@@ -27,6 +27,15 @@ _CLAUSE_END = re.compile(
     rf"|(?:(?<=from)|(?<=\bin)|(?<=\bby)|(?<=¶))[, ]*(?:and )?(?=[\[`'\"“‘]?(?!¶)[{SYMBOLS}])"
 )
 _MARK = re.compile(rf"[{SYMBOLS}]{{1,3}}")
+_UNMARKED = re.compile(
+    rf"(?i)\b(?:without|(?:unless|not|except (?:for )?(?:those|where)) (?:otherwise )?\w+ed (?:with|by)) "
+    rf"(?:an? )?[\"“'(]?[{SYMBOLS}]{{1,3}}[\"”')]?,?"
+)
+_OTHERS = re.compile(r"[;,] (?:and |while |whereas )?(?:all |the )*(?:others?|rest|remaining)\b")
+_TOPIC = re.compile(r"^((?:As f|F)or [^,;]{1,60}),(?= we )")
+_DATA_OF_MODELS = re.compile(
+    r"(?i)\bdata(?= (?:of|for) (?:all |the )*(?:other|compared|baseline) (?:models|methods)\b)"
+)
 _REMARK = re.compile(r" ?[(\[]([^()\[\]]{3,40})[)\]]")
 _REPORTED = re.compile(r"(?i)(?:self-|(?!not|un)\w+ )?reported(?: (?:by|in) .+)?")
 _IN_THE_PAPER = re.compile(r"(?i)(?:(?:from|in) )?(?:the )?(?:original |tech(?:nical)? )?(?:paper|report)")
@@ -45,12 +54,18 @@ _QUOTING = (
     rf"^\W*(?:\w+ ){{0,2}}{_NUMBERS} (?:{_TAKEN}|{_FROM})",
     rf"\b(?:[Ww]e|and|^) ?(?:\w+ly |also )?(?:%(take)s)\b[^.;]{{0,40}}?{_NUMBERS}[^.;]{{0,100}}?\b(?:{_TAKEN}|{_FROM})",
     rf"\b(?:%(take)s|shows?|are|denotes?|indicates?)\b[^.;]{{0,40}}?\b(?:%(published)s) (?:\w+ )?{_NUMBERS}",
+    rf"{_NUMBERS}[^.;]{{0,60}}? (?:are|is|were) (?:%(published)s)\W*$",
     rf"{_NUMBERS} (?:\w+ )?(?:based on|according to) (?:their |its |the )?(?:%(published)s) (?:%(sources)s)\b",
 )
 # After a mark, the note need not say that it speaks of numbers.
 _QUOTING_A_MARK = (
-    rf"(?:^|[^\w\s] ?|\b(?:are|is|were|as|comes?|denotes?|means|indicates?|%(numbers)s) )(?:directly )?"
-    rf"(?:{_TAKEN}|{_FROM})"
+    rf"(?:^|[^\w\s] ?|\b(?i:are|is|were|as|comes?|denotes?|means|indicates?|score|%(numbers)s) )(?:directly )?"
+    rf"(?:{_TAKEN}|{_FROM}|provided by the authors)"
+    rf"|^\W*(?:(?:%(published)s)(?: {_NUMBERS})?\W*$|Source:)"
+)
+_RERUNNING_A_MARK = (
+    r"\b(?:%(rerun)s)\b",
+    r"\b[Ww]e (?:tested|evaluated|measured|ran)\W*$",
 )
 _OF_THE_TABLE = (
     r"^\W*(?i:the |all |these )*(?:%(numbers)s)(?:/\w+)* (?:are|is|were|from|except|%(taken)s)\b|\btable shows\b"
@@ -59,14 +74,15 @@ _RERUNNING = (
     r"\b[Ww]e (?:\w+ ){0,2}?(?:%(rerun)s)\b|\b(?:are|is|were|was|been|%(numbers)s) (?:\w+ )?(?:%(rerun)s)\b",
     r"\b[Oo]ur (?:own )?(?:re-?)?(?:implementation|production|run)s?\b(?! (?:is|are|of our|uses?|code|details))",
     r"\b[Oo]ur (?:own|internal) evaluations?\b",
-    r"\b(?:run|trained|evaluated|implemented|measured|tested|obtained|computed) by (?:us|ourselves)\b",
+    r"\b(?i:run|trained|evaluated|implemented|measured|tested|obtained|computed) by (?:us|ourselves)\b",
+    r"\b(?i:we (?:evaluate|test)|evaluated|tested|obtained)\b[^.;]{0,50}? (?:with|using|via) (?:%(means of a run)s)\b",
     r"\b[Ww]e (?:[\w-]+ ){1,8}?(?:ourselves|(?:with|using) our (?:own|internal))\b",
 )
 
 
 @lru_cache
 def _pattern(*templates: str) -> re.Pattern[str]:
-    lists = ("numbers", "taken", "take", "published", "sources", "rerun", "rivals", "things", "hedges", "denials")
+    lists = {row["role"] for row in rows("provenance_words")}
     words = {name: f"(?i:{'|'.join(spellings_of(name, 'provenance_words'))})" for name in lists}
     return re.compile("|".join(template % words for template in templates))
 
@@ -84,16 +100,21 @@ class Statement:
     tables: frozenset[str] = frozenset()
     benchmarks: frozenset[str] = frozenset()
     """Where it names any, it holds only for those."""
+    but_marks: frozenset[str] = frozenset()
+    """The rest of its sentence speaks of the numbers with these."""
 
 
 def _quotes(text: str, *more: str) -> bool:
-    text = _POINT_IN_A_NAME.sub("", text)
+    text = _DATA_OF_MODELS.sub("results", _POINT_IN_A_NAME.sub("", text))
     return bool(_pattern(*_QUOTING, *more).search(text)) and not _pattern(r"\b(?:%(things)s)\b(?! points)").search(text)
 
 
 def said_of_a_mark(note: str) -> RunBy | None:
     """By a footnote, or by a remark such as "(reproduced)"."""
-    is_rerun = _pattern(*_RERUNNING, r"\b(?:%(rerun)s)\b").search(note)
+    if _UNMARKED.search(note):
+        return None
+    note = _OTHERS.split(note)[0]
+    is_rerun = _pattern(*_RERUNNING, *_RERUNNING_A_MARK).search(note)
     if _pattern(r"\b(?:%(denials)s) (?:\w+ ){0,2}(?:%(rerun)s)\b").search(note):
         is_rerun = None
     is_quoted = _quotes(with_plain_citations(note), _QUOTING_A_MARK)
@@ -132,19 +153,26 @@ def _runner_named(words: str) -> RunBy | None:
 
 def _statements(sentence: str) -> Iterator[Statement]:
     tables = frozenset(number for pair in _TABLE.findall(sentence) for number in pair if number)
-    for clause in _CLAUSE_END.split(sentence):
-        marks = frozenset(_MARK.findall(clause.replace("∗", "*").replace("¶", "")))
+    for written in _CLAUSE_END.split(_TOPIC.sub(r"\1", sentence)):
+        clause = _UNMARKED.sub("", written)
+        marks = _marks_in(clause)
         is_quoted, is_rerun = _quotes(clause), bool(_pattern(*_RERUNNING).search(clause))
         if marks and (run_by := said_of_a_mark(clause)):
             yield Statement(run_by, clause, marks, False)
         elif is_quoted or is_rerun:
             is_clear = is_quoted != is_rerun and not _pattern(r"\b(?:%(hedges)s)\b").search(clause)
+            # "The OpenCompass leaderboard" is where they are from.
+            named = names_in(_pattern(r"\bthe (?:[\w.-]+ ){1,3}(?:%(sources)s)\b").sub("", clause))
             benchmarks = frozenset(
-                benchmark_name(each.text).unversioned_key for each in names_in(clause) if each.role is Role.BENCHMARK
+                benchmark_name(each.text).unversioned_key for each in named if each.role is Role.BENCHMARK
             )
-            is_general = bool(_pattern(r"\b(?:%(rivals)s)\b").search(_WHENCE.sub("", clause)))
+            is_general = clause != written or bool(_pattern(r"\b(?:%(rivals)s)\b").search(_WHENCE.sub("", clause)))
             run_by = (RunBy.QUOTED if is_quoted else RunBy.INDEPENDENT) if is_clear else None
-            yield Statement(run_by, clause, marks, is_general, tables, benchmarks)
+            yield Statement(run_by, clause, marks, is_general, tables, benchmarks, _marks_in(sentence) - marks)
+
+
+def _marks_in(text: str) -> frozenset[str]:
+    return frozenset(_MARK.findall(text.replace("∗", "*").replace("¶", "")))
 
 
 @cache
@@ -157,8 +185,10 @@ def _may_say_it(sentence: str) -> bool:
     words = set(sentence.lower().translate(_AS_SPACES).split())
     if words & _words("rerun") or words & {"ourselves", "us", "own", "internal", "reproduction", "implementations"}:
         return True
+    if words & {"evaluate", "evaluated", "test", "tested", "obtained"} and words & _words("means of a run"):
+        return True
     is_from = "from" in words or words & _words("published")
-    return bool(is_from and (words & _words("numbers") or _MARK.search(sentence.replace("¶", ""))))
+    return bool(is_from and (words & _words("numbers") or "data" in words or _MARK.search(sentence.replace("¶", ""))))
 
 
 def statements_in(passages: Iterable[str]) -> list[Statement]:
@@ -189,16 +219,18 @@ class Runners:
         number = table.number or next(iter(_TABLE.findall(table.caption or "")), ("",))[0]
         self._far = [each for each in in_text if not each.marks and (not each.tables or number in each.tables)]
 
-    def of_marks(self, marks: Iterable[str]) -> RunBy | None:
-        own = {mark.replace("∗", "*") for mark in marks}
-        return _agreed([each for each in self._near if each.marks & own])
+    def of_marks(self, marks: frozenset[str]) -> RunBy | None:
+        return _agreed([each for each in self._near if each.marks & marks])
 
-    def of_method(self, method: str, benchmark: str, may_be_rival: bool, is_rival: bool) -> RunBy | None:
+    def of_method(
+        self, method: str, benchmark: str, marks: frozenset[str], may_be_rival: bool, is_rival: bool
+    ) -> RunBy | None:
         """Far from the table, "the baselines" are only those that are known to be rivals."""
         for statements, is_meant in ((self._near, may_be_rival), (self._far, is_rival)):
             named, general = [], []
             for each in statements:
-                if each.marks or (each.benchmarks and benchmark_name(benchmark).unversioned_key not in each.benchmarks):
+                is_elsewhere = each.benchmarks and benchmark_name(benchmark).unversioned_key not in each.benchmarks
+                if each.marks or each.but_marks & marks or is_elsewhere:
                     continue
                 subject, *excepted = _BUT_FOR.split(_WHENCE.sub("", each.clause), maxsplit=1)
                 if _names(subject, method):
