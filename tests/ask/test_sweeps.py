@@ -1,6 +1,9 @@
 """A sweep is one effect, and like values are paired."""
 
 import pytest
+import rdflib
+
+from kg.ask.named_queries import bind
 
 
 def sweep(method, key, values):
@@ -74,3 +77,15 @@ def test_the_query_for_gains_pairs_equal_steps_and_no_crashed_runs(graph, add):
     add("log.csv", *sweep("Auk", "step", {2: 20, 3: 30}), *tuned, *crashed)
     assert sorted(row["gain"] for row in graph.query("gains")) == [2, 3]
     assert [each.gain for each in graph.lineage("Rook")[0].gains] == [2, 3]
+
+
+def test_the_query_for_gains_answers_alike_in_rdflib(graph, add, tmp_path):
+    def runs(method, steps, lead, **more):
+        rows = sweep(method, "step", {step: 10 * step + lead * step for step in steps})
+        return [{**row, **more, "seed": seed, "value": row["value"] + seed} for row in rows for seed in (0, 1)]
+
+    add("log.csv", *runs("Auk", (1, 2), 0, optimizer="sgd"), *runs("Rook", (1, 2, 3), 1, base_model="Auk"))
+    graph.export(tmp_path / "dump.ttl")
+    theirs = rdflib.Graph().parse(tmp_path / "dump.ttl").query(bind("gains", {}))
+    ours = sorted((row["before"], row["after"]) for row in graph.query("gains"))
+    assert ours == sorted((float(row.before), float(row.after)) for row in theirs) == [(10.5, 11.5), (20.5, 22.5)]
