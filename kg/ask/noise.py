@@ -10,6 +10,7 @@ from kg.names import unit_named
 Z_95 = 1.96
 _SLICES = 200
 _BLOCK = 32
+_NO_SPREAD = 1e-3
 _PLACES_TESTED_BY_RUNS = 10
 """Against all places, a long sweep would cost the square of its length."""
 # Metrics that are the share of items with one of two outcomes. A mean over classes or tasks is none.
@@ -36,10 +37,14 @@ def t_95(freedom: float) -> float:
     return math.sqrt(freedom) * math.tan(angle)
 
 
-def margin_of_gaps(gaps: Sequence[float]) -> float:
-    """For the mean difference of paired runs."""
+def margin_of_gaps(gaps: Sequence[float], rounding: float) -> float:
+    """For the mean difference of paired runs. `rounding` is the most by which printing may have moved one gap."""
     mean = math.fsum(gaps) / len(gaps)
-    return margin_of_mean(math.dist(gaps, [mean] * len(gaps)) / math.sqrt(len(gaps) - 1), len(gaps))
+    sd = math.dist(gaps, [mean] * len(gaps)) / math.sqrt(len(gaps) - 1)
+    if sd > rounding * _NO_SPREAD:
+        return margin_of_mean(sd, len(gaps))
+    # Equal gaps hide their spread in the digits that were cut, and may all have been cut the same way.
+    return max(rounding, margin_of_mean(rounding / math.sqrt(6), len(gaps)))
 
 
 def margin_of_mean(sd: float, runs: int) -> float:

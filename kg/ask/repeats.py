@@ -3,14 +3,14 @@
 import statistics
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import NamedTuple
 
 from kg.ask.engine import Engine
 from kg.ask.formatting import first_few
 from kg.ask.listing import grouped
 from kg.ask.noise import deviation, margin_of_gaps, margin_of_mean, rounded, welch_margin
-from kg.ask.results import Result, converted, gain, in_unit_of, scale_of
+from kg.ask.results import Result, converted, gain, in_unit_of, number_of, scale_of
 from kg.ask.verdicts import comparable_groups
 from kg.names import setting
 from kg.names.registry import words_of
@@ -20,6 +20,7 @@ from kg.records import SettingKind
 _SEED = "seed"
 FOLD = "fold"
 _MOST_BETWEEN_RUNS = 10
+_MOST_DIGITS = 10
 
 
 def is_incidental(key: str, value: str) -> bool:
@@ -168,6 +169,13 @@ def _by_draws(result: Result, roles: Sequence[str]) -> dict[Hashable, Result]:
     return found if len(found) == len(result.repeats) and () not in found else {}
 
 
+def _rounding(result: Result, scale: Result) -> float:
+    """Half the last digit of its runs. A file may drop a last zero, or show a float's error as digits."""
+    numbers = (Context(_MOST_DIGITS).plus(number_of(each)) for each in result.repeats)
+    last = min(0, *(int(each.as_tuple().exponent) for each in numbers))
+    return float(converted(Decimal(1).scaleb(last), result, scale)) / 2
+
+
 def noise_between(a: Result, b: Result) -> GapNoise | None:
     """In the unit of `b`, by Student's t where both have the same folds or seeds, and else by Welch's."""
     own, other = (deviation(each.sd, each.stderr, each.runs) if (each.runs or 0) > 1 else None for each in (a, b))
@@ -177,7 +185,7 @@ def noise_between(a: Result, b: Result) -> GapNoise | None:
         first, second = _by_draws(a, roles), _by_draws(b, roles)
         if first and first.keys() == second.keys():
             gaps = [float(in_unit_of(first[draws], b) - in_unit_of(second[draws], b)) for draws in first]
-            return GapNoise(rounded(margin_of_gaps(gaps)), roles)
+            return GapNoise(rounded(margin_of_gaps(gaps, _rounding(a, b) + _rounding(b, b))), roles)
     own = float(converted(Decimal(repr(own)), a, b))
     return GapNoise(rounded(welch_margin(own, a.runs or 0, other, b.runs or 0)))
 

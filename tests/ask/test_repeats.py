@@ -224,3 +224,13 @@ def test_a_curve_s_band_ends_before_a_single_run(graph, add, cli, monkeypatch, t
     add("runs.csv", *runs("Auk", LUCKY, step=1), *runs("Auk", STEADY, step=2), *runs("Auk", [75], [0], step=3))
     cli("plot", "effect", "step", tmp_path / "curve.svg")
     assert bands == [[True, True, False]]
+
+
+@pytest.mark.parametrize(
+    ("values", "interval"),
+    [(("70.1", "71.1", "72.1"), (-0.001414, 0.201414)), (("70.50", "71.50", "72.50"), (0.444222, 0.555778))],
+)
+def test_equal_gaps_are_only_as_sure_as_their_digits(graph, add, values, interval):
+    sides = {"Auk": values, "Rook": ("70.0", "71.0", "72.0")}
+    add("runs.csv", *({"method": m, "seed": at, "value": v} for m, own in sides.items() for at, v in enumerate(own)))
+    assert graph.compare("Auk", "Rook")[0].interval == pytest.approx(interval, abs=1e-5)
