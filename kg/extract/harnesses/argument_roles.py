@@ -24,11 +24,6 @@ def has_role(key: str, role: str, scopes: Scopes) -> bool:
     return role_value(key, role, scopes) is not None
 
 
-def is_label(label: str, kind: str, harness: str) -> bool:
-    """Whether a key or heading among a harness's scores is that of a count, a spread or the like."""
-    return has_role(label, f"label of {kind}", (harness,))
-
-
 @lru_cache(CACHE_SIZE)
 def role_value(key: str, role: str, scopes: Scopes) -> str | None:
     return next((value for pattern, value in _patterns(role, scopes) if pattern.match(key)), None)

@@ -8,12 +8,19 @@ from decimal import Decimal
 
 from kg.extract.cells import is_missing
 from kg.extract.fields import Settings, count, digest, name, settings_of
-from kg.extract.harnesses.argument_roles import is_label
 from kg.extract.harnesses.arguments import joined
 from kg.extract.harnesses.collector import ResultCollector
 from kg.extract.harnesses.opencompass_config import dumps_for
 from kg.extract.harnesses.opencompass_run import HARNESS, ConfiguredRun
-from kg.extract.harnesses.vocabulary import is_listed, is_proportion, method_for, own_unit, score_direction, task_named
+from kg.extract.harnesses.vocabulary import (
+    is_label,
+    is_listed,
+    is_proportion,
+    method_for,
+    own_unit,
+    score_direction,
+    task_named,
+)
 from kg.names import setting_key
 from kg.names.benchmarks import implied_metric
 from kg.read.delimited import delimited_rows

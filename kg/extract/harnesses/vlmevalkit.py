@@ -9,10 +9,10 @@ from itertools import islice
 from kg.errors import DocumentError
 from kg.extract.cells import is_missing, read_number
 from kg.extract.fields import Settings, count, name, number, settings_of, spelled
-from kg.extract.harnesses.argument_roles import is_label
 from kg.extract.harnesses.collector import ResultCollector
 from kg.extract.harnesses.vlmevalkit_status import HARNESS, run_status
 from kg.extract.harnesses.vocabulary import (
+    is_label,
     is_listed,
     is_proportion,
     listed,

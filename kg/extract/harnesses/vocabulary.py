@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cache
 
 from kg.extract.fields import digest
@@ -24,6 +25,11 @@ def listed(role: str) -> tuple[str, ...]:
 
 def is_listed(role: str, text: str) -> bool:
     return compact(text) in words_of(role, "harness_words")
+
+
+def is_label(label: str, kind: str, harness: str) -> bool:
+    """Whether a key or heading among a harness's scores is that of a count, a spread or the like."""
+    return any(fnmatchcase(label, pattern) for pattern in listed(f"{harness} label of {kind}"))
 
 
 def words_in(text: str) -> list[str]:
