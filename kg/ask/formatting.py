@@ -1,11 +1,11 @@
 """Numbers, counts and lists as text, for the terminal, the pages, LaTeX, plots and messages alike."""
 
 import re
-from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
 from kg.names.spelling import CACHE_SIZE
+from kg.wording import first_few as first_few
 
 ARROWS = {"higher": "↑", "lower": "↓"}
 _DIGITS_IN_TEXT = 10
@@ -76,8 +76,3 @@ def short_id(iri: str) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def first_few(names: Sequence[str], most: int = 5, separator: str = ", ") -> str:
-    """Such as "a, b and 3 more"."""
-    return separator.join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

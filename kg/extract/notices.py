@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from kg.records import Notice
+from kg.wording import first_few
 
 _LONGEST_QUOTE = 60
 _PLACES_SHOWN = 10
@@ -37,8 +38,7 @@ def unfinished_runs(states: Mapping[int, str]) -> list[Notice]:
 
 
 def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _PLACES_SHOWN} more" if len(names) > _PLACES_SHOWN else ""
-    return ", ".join(map(quoted, names[:_PLACES_SHOWN])) + more
+    return first_few(list(map(quoted, names)), _PLACES_SHOWN)
 
 
 def on_lines(lines: Sequence[int]) -> str:
