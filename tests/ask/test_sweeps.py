@@ -84,8 +84,11 @@ def test_the_query_for_gains_answers_alike_in_rdflib(graph, add, tmp_path):
         rows = sweep(method, "step", {step: 10 * step + lead * step for step in steps})
         return [{**row, **more, "seed": seed, "value": row["value"] + seed} for row in rows for seed in (0, 1)]
 
-    add("log.csv", *runs("Auk", (1, 2), 0, optimizer="sgd"), *runs("Rook", (1, 2, 3), 1, base_model="Auk"))
+    tuned = *runs("Rook", (1, 3), 1, base_model="Auk"), *runs("Wren", (3,), 2, base_model="Rook")
+    add("log.csv", *runs("Auk", (1, 2), 0, optimizer="sgd"), *tuned)
     graph.export(tmp_path / "dump.ttl")
     theirs = rdflib.Graph().parse(tmp_path / "dump.ttl").query(bind("gains", {}))
     ours = sorted((row["before"], row["after"]) for row in graph.query("gains"))
-    assert ours == sorted((float(row.before), float(row.after)) for row in theirs) == [(10.5, 11.5), (20.5, 22.5)]
+    # Steps 2 and 3 have no equal on the other side, and Rook over Auk is in the lineage of Wren too.
+    expected = [(10.5, 11.5), (10.5, 11.5), (20.5, 33.5), (20.5, 33.5), (33.5, 36.5)]
+    assert ours == sorted((float(row.before), float(row.after)) for row in theirs) == expected
