@@ -36,6 +36,7 @@ _SAMPLED = re.compile(
 )
 # These are fractions, but for T5's ROUGE, which its highest score gives away.
 _BY_SENTENCE = re.compile(r"rouge(?:\d|L|Lsum)|bleu_\d")
+_BY_SACREBLEU = ("bleu", "chrf", "chrf++", "ter")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
 # A judge prints itself with the service and the address at which it was called.
@@ -200,6 +201,8 @@ def _unit(metric: str, value: Decimal, scores: Fields) -> str | None:
     if _BY_SENTENCE.fullmatch(metric):
         family = (number(each) or 0 for key, each in scores.items() if key.startswith(metric[:5]))
         return "percent" if max(family, default=value) > 1 else "fraction"
+    if metric in _BY_SACREBLEU:
+        return "percent"
     if is_listed("often percent", metric):
         return "percent" if value > 2 else None
     return "fraction" if is_proportion(metric) and value <= 1 else own_unit(metric)

@@ -126,4 +126,4 @@ def test_a_metric_has_its_own_scorer(read):
 def test_overlap_by_sentence_is_a_fraction(read):
     results = {"xsum|0": {"rouge1": 0.3, "bleu_4": 0.2, "bleu": 0.9}, "otter|0": {"rouge1": 12, "rouge2": 0.8}}
     found = read({**run(), "results": results})
-    assert [each.metric.unit for each in found.results] == ["fraction", "fraction", None, "percent", "percent"]
+    assert [each.metric.unit for each in found.results] == ["fraction", "fraction", "percent", "percent", "percent"]
