@@ -125,7 +125,7 @@ def dumps_for(document: Document) -> tuple[list[Dump], list[Notice]]:
     dumps, notices = [], []
     for path in (f"{_FOLDER}/{file}" for file in sorted(files, reverse=True)):
         try:
-            values = assigned_values(document.decode(document.consult(path) or b"", path) or "")
+            values = assigned_values((document.consult(path) or b"").decode(errors="replace"))
         except DocumentError as error:
             values = {"fault": str(error)}
         if not (values.get("models") and values.get("datasets")):
