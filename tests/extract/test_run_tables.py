@@ -307,3 +307,11 @@ def test_an_export_s_interval_gives_the_error_too() -> None:
 @pytest.mark.parametrize("date", ["14. Mrz 24", "14-Mär-24", "14-mars-24", "14 marzo 2024"])
 def test_a_spreadsheet_may_name_the_month_in_its_own_language(date: str) -> None:
     assert read(f"{PLAIN},date", f"Auk,Reed,F1,71,{date}").results[0].date == "2024-03-14"
+
+
+def test_generated_names_tell_an_export_that_shows_no_state_and_no_method() -> None:
+    found = read("Name,seed,training.max_epoch,val_accuracy", "dry-sun-1,4,52,0.83", "wild-sea-2,5,52,0.85")
+    assert [(each.method.name, each.metric.name, dict(each.settings)["run"]) for each in found.results] == [
+        ("Our model", "accuracy", "dry-sun-1"),
+        ("Our model", "accuracy", "wild-sea-2"),
+    ]

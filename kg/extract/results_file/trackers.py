@@ -114,7 +114,7 @@ def _names_runs(header: Header, samples: list[list[str]]) -> bool:
     if any(are_states(columns.get(heading, [])) for heading in _STATES):
         return not _NAMES.isdisjoint(columns) or any(is_a("method", heading) for heading in columns)
     if not any(is_a("method", heading.removeprefix("config.")) for heading in columns):
-        return False
+        return header.headings[0] == "Name" and len(columns["name"]) > 1 and are_generated(columns["name"])
     is_logged = any(
         heading == "seed" or heading.startswith(("config.", "eval/", "val/", "test/")) for heading in columns
     )
