@@ -80,6 +80,8 @@ class ServerGraph:
         self._about = lru_cache(_SUBJECTS_REMEMBERED)(self._fetch_about)
 
     def named_query(self, name: str, text: str, arguments: Mapping[str, Sequence[Term]]) -> Answer:
+        if name == "gains":  # Virtuoso cannot compile it.
+            return self.whole().query(text)
         if name in REACH:
             starts = [term for terms in arguments.values() for term in terms if isinstance(term, NamedNode)]
             return (nearby(name, starts, self._about_each, self._nodes) if starts else self.whole()).query(text)
