@@ -6,7 +6,7 @@ from kg.ask.results import Result, number_of
 from kg.names import unit_named
 
 # Digits past this share of a value are the noise of floating point, not a measurement.
-_NOISE = 1e-5
+_NOISE, _TINY = 1e-5, 1e-30
 _PERCENT = 100
 # A score such as CIDEr passes 1.
 _LARGEST_FRACTION = 2
@@ -20,9 +20,13 @@ def decimals(result: Result) -> int:
     return decimals_in(number_of(result))
 
 
+def rounding_at(value: float, places: int) -> float:
+    """How far the true value may lie from the printed one. It is never 0, so that it may divide."""
+    return max(0.5 * 10.0**-places, abs(value) * _NOISE, _TINY) * (1 + _NOISE)
+
+
 def rounding(result: Result) -> float:
-    """How far the true value may lie from the printed one."""
-    return max(0.5 * 10.0 ** -decimals(result), abs(result.value) * _NOISE) * (1 + _NOISE)
+    return rounding_at(result.value, decimals(result))
 
 
 def _may_be_scaled(fraction: Result, percentage: Result) -> bool:

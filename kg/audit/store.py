@@ -8,14 +8,13 @@ from kg.ask.engine import Engine, Solution
 from kg.ask.listing import Listing, grouped
 from kg.ask.results import Result, place_order, results_without_origins
 from kg.ask.verdicts import Code, verdicts_on
-from kg.audit.arithmetic.sheets import stored_sheet
 from kg.audit.arithmetic.totals import wrong_totals
 from kg.audit.contradictions import contradictions, impossible_orders
 from kg.audit.coverage import Coverage
 from kg.audit.disagreements import sources_disagree
 from kg.audit.flags import Flag, cited, flag, gravest_first, line_of, measure, some
 from kg.audit.numbers import decimals
-from kg.audit.printed import as_printed
+from kg.audit.printed.stored import as_printed
 from kg.names import metric_name
 from kg.rdf.ontology import word_for
 
@@ -111,7 +110,7 @@ def audit(engine: Engine) -> Listing[Flag]:
     coverage, sources = Coverage(), grouped(results, lambda each: each.source_id)
     documents = {each[0].source_id for each in sources if _is_a_document(each)}
     found = [
-        *(each for table in _tables(results) for each in wrong_totals(stored_sheet(table), coverage)),
+        *(each for table in _tables(results) for each in wrong_totals(as_printed(table, is_alone=True), coverage)),
         *(each for source in sources for each in _contradictions(source, coverage)),
         *sources_disagree(results, documents, coverage),
         *_mixed_scales(results, coverage),

@@ -3,9 +3,9 @@ import time
 import pytest
 
 from kg.audit.arithmetic.gains import wrong_gains
-from kg.audit.arithmetic.printed import printed_sheets
 from kg.audit.arithmetic.totals import wrong_totals
 from kg.audit.coverage import Coverage
+from kg.audit.printed.reading import printed_tables
 from kg.read.table import Cell, Row, Table
 
 MEANS = ["Model|Law|Maths|Art|Avg", "Alder|61.2|40.5|77.9|59.9", "Birch|55.0|31.7|70.4|52.4", "Elm|39.8|27.4|58.8|42.0"]
@@ -19,7 +19,7 @@ def flags(*lines, caption="Results."):
         Row(tuple(Cell(text, f"line {at}") for text in line.split("|")), f"line {at}")
         for at, line in enumerate(lines, 1)
     )
-    sheets = list(printed_sheets(Table(tuple(rows), "line 1", caption), "d"))
+    sheets = list(printed_tables(Table(tuple(rows), "line 1", caption), "d"))
     return [each for sheet in sheets for find in (wrong_totals, wrong_gains) for each in find(sheet, Coverage())]
 
 

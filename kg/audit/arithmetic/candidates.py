@@ -6,10 +6,10 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, zip_longest
 
 from kg.audit.arithmetic.formulas import Formula, Need, Operation
-from kg.audit.arithmetic.sheets import Sheet
+from kg.audit.printed import Sheet
 from kg.audit.word_lists import is_only, listed, says
 from kg.extract.tables.words import unbracketed, words_in
 
@@ -55,17 +55,17 @@ def _fitting(values: Sequence[float], goal: float, slack: float, *, any_subset: 
 class Candidates:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.series = sheet, sheet.series
-        uses = Counter(label for each in self.series for label in set(each.labels))
+        uses = Counter(label for each in self.series for label in set(each.headings))
         # A heading over most columns, such as "Average accuracy", makes none of them a summary.
         self.telling = [
-            [label for label in each.labels if label and uses[label] * 2 <= max(2, len(self.series))]
+            [label for label in each.headings if label and uses[label] * 2 <= max(2, len(self.series))]
             for each in self.series
         ]
         self._words = Counter(word for label in uses for word in set(words_in(label)))
         self._pooled = Counter(
             words[:-1]
             for each in self.series
-            for words in map(words_in, each.labels)
+            for words in map(words_in, each.headings)
             if is_only("pooling", "".join(words[-1:]))
         )
         self.summaries = {at for at, labels in enumerate(self.telling) if any(map(self._names_a_summary, labels))}
@@ -90,7 +90,7 @@ class Candidates:
         return any(is_only(role, unbracketed(label)) for label in self.telling[at])
 
     def _own_words(self, at: int) -> set[str]:
-        words = words_in(unbracketed(" ".join(self.series[at].labels)))
+        words = words_in(unbracketed(" ".join(self.series[at].headings)))
         return {word for word in words if word.isalpha()} - listed("of a summary") - listed("summary")
 
     def is_only_a_summary(self, at: int) -> bool:
@@ -99,9 +99,9 @@ class Candidates:
 
     def _may_be_a_part(self, at: int, target: int) -> bool:
         """A classification report prints the accuracy over all classes in a short row between them and their mean."""
-        figures = self.series[at].figures
-        is_short = self.sheet.is_turned and len(figures) < len(self.series[target].figures)
-        return bool(figures) and not (is_short and self.is_called("of all classes", at))
+        entries = self.series[at].entries
+        is_short = self.sheet.is_turned and len(entries) < len(self.series[target].entries)
+        return bool(entries) and not (is_short and self.is_called("of all classes", at))
 
     def _families(self, target: int) -> list[list[int]]:
         """All series, and those that share a label or its words with the target, each with the target among them."""
@@ -110,15 +110,11 @@ class Candidates:
         every = [
             at for at in every if at == target or not (self.is_called("statistic", at) or self.says("quantile", at))
         ]
-        found = [
-            [at for at in every if self.series[at].labels[level] == label]
-            for level, label in enumerate(own.labels)
-            if label
-        ]
+        found = [[at for at in every if label in self.series[at].headings] for label in own.headings if label]
         words = set(words_in(" ".join(self.telling[target]))) - listed("summary")
-        found += [[at for at in every if words <= set(words_in(" ".join(self.series[at].labels)))], every]
+        found += [[at for at in every if words <= set(words_in(" ".join(self.series[at].headings)))], every]
         found += [filled]
-        found += [[at for at in every if self.series[at].figures.keys() >= own.figures.keys()]]
+        found += [[at for at in every if self.series[at].entries.keys() >= own.entries.keys()]]
         if not self.sheet.is_turned:
             found += [[at for at in every if self.series[at].has_decimals == own.has_decimals]]
             sizes = {at: self.series[at].size for at in every}
@@ -132,7 +128,7 @@ class Candidates:
         stretch = bisect(stops, target)
         before = tuple(at for at in plain if bisect(stops, at) == stretch - 1)
         yield from (before, tuple(at for at in plain if bisect(stops, at) == stretch), tuple(plain))
-        yield tuple(at for at in before if self.series[at].section == self.series[before[-1]].section)
+        yield tuple(at for at in before if self.series[at].block == self.series[before[-1]].block)
         if target in (stops[0], stops[-1]) and not before:
             yield tuple(at for at in stops if at != target)
 
@@ -142,12 +138,12 @@ class Candidates:
 
     def _searched(self, target: int, pool: Sequence[int], operation: Operation, *, any_subset: bool) -> list[Parts]:
         """The sets that give the target in two of its fullest rows."""
-        totals, seen = self.series[target].figures, Counter[Parts]()
-        for at in sorted(totals, key=lambda at: -len(self.sheet.across[at].figures))[:_PROBES]:
-            figures, total = self.sheet.across[at].figures, totals[at]
-            present = [each for each in pool if each != target and each in figures]
+        totals, seen = self.series[target].entries, Counter[Parts]()
+        for at in sorted(totals, key=lambda at: -len(self.sheet.across[at].entries))[:_PROBES]:
+            entries, total = self.sheet.across[at].entries, totals[at]
+            present = [each for each in pool if each != target and each in entries]
             goal = total.value if operation is Operation.SUM else 0
-            values = [figures[each].value - total.value + goal for each in present]
+            values = [entries[each].value - total.value + goal for each in present]
             slack = 2 * total.rounding if total.decimals or not goal else 0
             found = _fitting(values, goal, slack, any_subset=any_subset)
             seen.update(tuple(present[each] for each in parts) for parts in found if len(parts) > 1)
@@ -171,12 +167,12 @@ class Candidates:
     def _weights(self) -> list[dict[int, float]]:
         """Counts that the table shows: in a series that crosses the parts, or in their labels."""
         crossing = [
-            {at: figure.value for at, figure in each.figures.items() if figure.value > 0 and not figure.decimals}
+            {at: entry.value for at, entry in each.entries.items() if entry.value > 0 and not entry.decimals}
             for each in self.sheet.across[:_MOST_SEARCHED]
         ]
         labelled = [
             {at: float(found[1].replace(",", "")) for at, label in enumerate(level) if (found := _COUNT.search(label))}
-            for level in zip(*(each.labels for each in self.series), strict=True)
+            for level in zip_longest(*(each.headings for each in self.series), fillvalue="")
         ]
         return [each for each in (*labelled, *crossing) if len(each) > 1 and all(each.values())][: 2 * _PROBES]
 
@@ -184,15 +180,15 @@ class Candidates:
         """Of the series with that label, the one that has most words of the target's other labels."""
 
         def distance(at: int) -> tuple[int, int, float]:
-            other = set(words_in(" ".join(self.series[at].labels)))
+            other = set(words_in(" ".join(self.series[at].headings)))
             return -len(own & other), len(self._own_words(at)), abs(at - target + 1.4)
 
-        own = set(words_in(" ".join(self.series[target].labels)))
+        own = set(words_in(" ".join(self.series[target].headings)))
         near = range(max(0, target - _MOST_SEARCHED), min(len(self.series), target + _MOST_SEARCHED))
         return min((at for at in near if at != target and self.says(role, at)), key=distance, default=None)
 
     def _harmonic(self, target: int) -> Iterator[tuple[Formula, Need]]:
-        beta = _BETA.search(" ".join(self.series[target].labels))
+        beta = _BETA.search(" ".join(self.series[target].headings))
         first, second = self._nearest("first of a pair", target), self._nearest("second of a pair", target)
         if first is not None and second is not None and first != second:
             weights = (1, float(beta[1]) ** 2) if beta else ()
@@ -243,12 +239,12 @@ class Candidates:
                 for parts, tried in self._searches(target, operation, is_named=is_summary):
                     is_beside = parts[-1] - parts[0] < len(parts) and target in (parts[0] - 1, parts[-1] + 1)
                     yield Formula(operation, parts), (_BESIDE if is_beside else _SEARCHED).after(tried)
-        elif len(self.series[target].figures) >= _UNNAMED.fits and len(self.series) <= _MOST_SEARCHED:
+        elif len(self.series[target].entries) >= _UNNAMED.fits and len(self.series) <= _MOST_SEARCHED:
             for parts, tried in () if self.sheet.is_turned else self._searches(target, Operation.MEAN, is_named=False):
                 yield from self._on(target, parts, _UNNAMED.after(tried))
 
     def of(self, target: int) -> dict[Formula, Need]:
         needs: dict[Formula, Need] = {}
-        for formula, need in self._all(target) if self.series[target].figures else ():
+        for formula, need in self._all(target) if self.series[target].entries else ():
             needs[formula] = min(need, needs.get(formula, need))
         return needs

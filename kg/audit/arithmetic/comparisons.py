@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
-from kg.audit.arithmetic.sheets import Figure, Sheet
+from kg.audit.printed import Entry, PrintedTable, Sheet
 from kg.audit.word_lists import is_only, says
 
 # From a gain to the value that it is about, in rows and in columns.
@@ -63,7 +63,7 @@ class Rule(NamedTuple):
 
 
 class Gain(NamedTuple):
-    figure: Figure
+    entry: Entry
     row: int
     column: int
     is_beside: bool
@@ -72,9 +72,9 @@ class Gain(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    gain: Figure
-    own: Figure
-    reference: Figure
+    gain: Entry
+    own: Entry
+    reference: Entry
     name: str
     """The reference's."""
     right: float
@@ -102,7 +102,7 @@ class Comparison:
         return math.log(max(1, abs(self.gain.value) / (2 * self.gain.rounding if self.is_exact else self.tolerance)))
 
 
-def _compare(gain: Figure, own: Figure, reference: Figure, way: Way, name: str, choices: int) -> Comparison | None:
+def _compare(gain: Entry, own: Entry, reference: Entry, way: Way, name: str, choices: int) -> Comparison | None:
     if way.unit and own.value * reference.value < 0:
         return None
     try:
@@ -117,39 +117,40 @@ def _compare(gain: Figure, own: Figure, reference: Figure, way: Way, name: str, 
 
 def _references(sheet: Sheet, own: int, crossing: int) -> dict[int, list[Reference]]:
     """The series that a value may be compared with, each with the ways in which a rule could name it."""
-    series, figures = sheet.series, sheet.across[crossing].figures
-    near = [at for at in range(own - _REACH, own + _REACH) if at in figures and at != own]
+    series, entries = sheet.series, sheet.across[crossing].entries
+    near = [at for at in range(own - _REACH, own + _REACH) if at in entries and at != own]
     others = [at for at in near if not series[at].holds_gains]
-    bare = [at for at in others if not ((gain := figures[at].gain) and gain.value)]
+    bare = [at for at in others if not ((gain := entries[at].gain) and gain.value)]
     last_gain = max((at for at in near if at < own - 1 and at not in bare), default=-1)
     scopes: dict[Hashable, list[int]] = {
         "all": others,
         "without a gain": bare,
         "since the last gain": [at for at in bare if last_gain < at < own],
-        "section": [at for at in bare if series[at].section == series[own].section],
-        "section before": [at for at in bare if series[at].section == series[own].section - 1],
-        "sections before": [at for at in bare if series[at].section < series[own].section],
-        "underlined": [at for at in others if figures[at].is_underlined],
+        "section": [at for at in bare if series[at].block == series[own].block],
+        "section before": [at for at in bare if series[at].block == series[own].block - 1],
+        "sections before": [at for at in bare if series[at].block < series[own].block],
+        "underlined": [at for at in others if entries[at].is_underlined],
     }
     scopes |= {("before", back): [at for at in others if at < own - back] for back in range(3)}
-    for level, label in enumerate(series[own].labels):
-        scopes["label", level] = [at for at in bare if label and series[at].labels[level] == label]
+    for level, label in enumerate(series[own].headings):
+        scopes["label", level] = [at for at in bare if label and label in series[at].headings]
     names: dict[int, list[Reference]] = {at: [(Pick.FIXED, at), (Pick.STEP, at - own)] for at in others}
     for scope, members in scopes.items():
         if before := [at for at in members if at < own]:
             names[before[0]].append((Pick.FIRST, scope))
             names[before[-1]].append((Pick.LAST, scope))
-        if ranked := sorted(members, key=lambda at: figures[at].value):
+        if ranked := sorted(members, key=lambda at: entries[at].value):
             names[ranked[-1]].append((Pick.HIGHEST, scope))
             names[ranked[0]].append((Pick.LOWEST, scope))
             # In a row of gains the direction changes from column to column. The own value is usually near the best.
-            is_high = figures[own].value * 2 >= figures[ranked[0]].value + figures[ranked[-1]].value
+            is_high = entries[own].value * 2 >= entries[ranked[0]].value + entries[ranked[-1]].value
             names[ranked[-1 if is_high else 0]].append((Pick.BEST, scope))
     return names
 
 
 class Comparisons:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, table: PrintedTable) -> None:
+        sheet = Sheet.of(table)
         self.rows, self.columns = sheet.across, sheet.series
         self._sides = {False: sheet, True: sheet.turned()}
         self._references = cache(lambda compares_rows, own, at: _references(self._sides[compares_rows], own, at))
@@ -157,10 +158,10 @@ class Comparisons:
     def gains(self) -> Iterator[Gain]:
         """A median of differences is no difference of medians."""
         for at, column in enumerate(self.columns):
-            for row, figure in column.figures.items():
+            for row, entry in column.entries.items():
                 is_gain = column.holds_gains or self.rows[row].holds_gains
-                gain = figure if is_gain else figure.gain
-                names = column.name, self.rows[row].name
+                gain = entry if is_gain else entry.gain
+                names = column.called, self.rows[row].called
                 if gain and not any(is_only("statistic", each) or says("median", each) for each in names):
                     yield Gain(gain, row, at, not is_gain)
 
@@ -168,23 +169,23 @@ class Comparisons:
         self, gain: Gain, compares_rows: bool, step: tuple[int, int], ways: tuple[Way, ...]
     ) -> Iterator[tuple[Way, list[Reference], Comparison]]:
         row, column = gain.row + step[0], gain.column + step[1]
-        if not (0 <= column < len(self.columns) and (figure := self.columns[column].figures.get(row))):
+        if not (0 <= column < len(self.columns) and (entry := self.columns[column].entries.get(row))):
             return
         # The value beside a row of gains is above it, and is not compared with the values in other columns.
         if self.columns[column].holds_gains or self.rows[row].holds_gains or (step[0] < -1 and not compares_rows):
             return
         sheet, (own, crossing) = self._sides[compares_rows], (row, column) if compares_rows else (column, row)
-        figures = sheet.across[crossing].figures
+        entries = sheet.across[crossing].entries
         references = self._references(compares_rows, own, crossing)
-        choices = max(1, sum(not figures[at].gain for at in references))
+        choices = max(1, sum(not entries[at].gain for at in references))
         for at, names in references.items():
             for way in ways:
-                if found := _compare(gain.figure, figure, figures[at], way, sheet.series[at].name, choices):
+                if found := _compare(gain.entry, entry, entries[at], way, sheet.series[at].called, choices):
                     yield way, names, found
 
     def fitting(self, gain: Gain) -> dict[Rule, Comparison]:
-        labels = f"{self.rows[gain.row].name} {self.columns[gain.column].name}"
-        ways = (*_WAYS, RATIO) if gain.figure.text[-1:] in "xX×" or says("ratio", labels) else _WAYS
+        labels = f"{self.rows[gain.row].called} {self.columns[gain.column].called}"
+        ways = (*_WAYS, RATIO) if gain.entry.written[-1:] in "xX×" or says("ratio", labels) else _WAYS
         return {
             Rule(compares_rows, step, way, name): found
             for compares_rows in (True, False)
@@ -202,7 +203,7 @@ class Comparisons:
                 ((True, (0, 0)),) if gain.is_beside else ((True, (-1, 0)), (False, (0, -1)), (True, (0, -1)))
             )
             for way, names, found in self._all(gain, compares_rows, step, _WAYS[:2])
-            if any(pick in LIKELY for pick, _ in names) and (not way.unit or "%" in gain.figure.text)
+            if any(pick in LIKELY for pick, _ in names) and (not way.unit or "%" in gain.entry.written)
         ]
 
     def by(self, rule: Rule, gain: Gain) -> Comparison | None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from statistics import median_low
 
-from kg.audit.arithmetic.sheets import Figure, Sheet
+from kg.audit.printed import Entry, Sheet
 from kg.audit.word_lists import says
 
 # Some authors cut digits off, or round twice. Misses within this many tolerances are neither fits nor faults.
@@ -76,8 +76,8 @@ class Trial:
     """A formula where one series crosses its target."""
 
     at: int
-    total: Figure
-    parts: Sequence[Figure]
+    total: Entry
+    parts: Sequence[Entry]
     right: float
     tolerance: float
     evidence: float
@@ -109,11 +109,11 @@ class Trial:
     def is_slight(self) -> bool:
         is_a_hair = self.is_small and (self.miss < _SMALL_MISS or (self.share_missed < _HAIR and not self._is_swapped))
         # "81.0" may be a quoted 81 that was padded to fit its column.
-        is_padded = self.total.text.endswith("0") and round(self.right, self.total.decimals - 1) == self.total.value
+        is_padded = self.total.written.endswith("0") and round(self.right, self.total.decimals - 1) == self.total.value
         return self.miss <= NEAR or is_a_hair or (is_padded and self.total.decimals > 0)
 
 
-def attempt(formula: Formula, at: int, total: Figure, parts: Sequence[Figure]) -> Trial | None:
+def attempt(formula: Formula, at: int, total: Entry, parts: Sequence[Entry]) -> Trial | None:
     """None where the formula cannot be meant: a row of totals may sum its counts and average its scores."""
     values = [each.value for each in parts]
     if (right := formula.of(values)) is None:
@@ -126,7 +126,7 @@ def attempt(formula: Formula, at: int, total: Figure, parts: Sequence[Figure]) -
     # Among numbers with decimals, a bare 100 has only lost its zeros.
     coarsest = median_low(each.rounding for each in (total, *parts)) * 10
     own, *others = (min(each.rounding, coarsest) for each in (total, *parts))
-    if all(each.decimals and each.text.endswith("0") for each in (total, *parts)) and len(parts) == _PAIR:
+    if all(each.decimals and each.written.endswith("0") for each in (total, *parts)) and len(parts) == _PAIR:
         own, *others = (_PADDED * each for each in (own, *others))
     shifted = formula.of([value + rounding for value, rounding in zip(values, others, strict=True)]) or right
     tolerance = own + abs(shifted - right)
@@ -149,9 +149,9 @@ class Outcome:
     """The crossing series on which it is tried, if not all."""
 
     @cached_property
-    def _present(self) -> list[tuple[int, Figure, list[Figure]]]:
-        totals = self.sheet.series[self.target].figures
-        rows = ((at, totals[at], self.sheet.across[at].figures) for at in self.rows or totals)
+    def _present(self) -> list[tuple[int, Entry, list[Entry]]]:
+        totals = self.sheet.series[self.target].entries
+        rows = ((at, totals[at], self.sheet.across[at].entries) for at in self.rows or totals)
         return [(at, total, [row[part] for part in self.formula.parts if part in row]) for at, total, row in rows]
 
     @cached_property
@@ -164,9 +164,9 @@ class Outcome:
     def _may_differ(self, trial: Trial) -> bool:
         """A deviation is no mean of deviations, and an average of F1 no harmonic mean of averages."""
         crossing = self.sheet.across[trial.at]
-        is_averaged = self.formula.operation is Operation.HARMONIC and says("summary", crossing.name)
-        is_derived = crossing.holds_gains or any(says("not additive", label) for label in crossing.labels)
-        return is_averaged or is_derived or trial.total.is_marked
+        is_averaged = self.formula.operation is Operation.HARMONIC and says("summary", crossing.called)
+        is_derived = crossing.holds_gains or any(says("not additive", label) for label in crossing.headings)
+        return is_averaged or is_derived or trial.total.is_aside
 
     @cached_property
     def trials(self) -> list[Trial]:

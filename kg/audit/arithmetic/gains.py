@@ -9,9 +9,9 @@ from itertools import islice
 from kg.ask.formatting import counted
 from kg.audit.arithmetic.comparisons import DIFFERENCE, LIKELY, RATIO, Comparison, Comparisons, Gain, Pick, Rule
 from kg.audit.arithmetic.faults import Fault, flags, like
-from kg.audit.arithmetic.sheets import Sheet
 from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag
+from kg.audit.printed import PrintedTable
 from kg.audit.word_lists import says
 
 _MOST_GAINS = 200
@@ -40,8 +40,8 @@ def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
     """The rule that gives most of the group's gains, if it gives too many for chance."""
     fits, evidence = Counter[Rule](), dict[Rule, float]()
     # A ratio of 1 names the reference.
-    named = {(Pick.FIXED, each.row) for each in group if each.figure.value == 1}
-    has_percent = any("%" in each.figure.text for each in group)
+    named = {(Pick.FIXED, each.row) for each in group if each.entry.value == 1}
+    has_percent = any("%" in each.entry.written for each in group)
     for gain in group:
         for rule, each in fitting[gain].items():
             fits[rule] += each.miss <= 1
@@ -53,7 +53,7 @@ def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
     if best is None:
         return None
     # The reference's own ratio is 1.
-    misses = [each for each in group if best not in fitting[each] and (best.way, each.figure.value) != (RATIO, 1)]
+    misses = [each for each in group if best not in fitting[each] and (best.way, each.entry.value) != (RATIO, 1)]
     close = [each for each in group if best in fitting[each]]
     return (
         _Learnt(best, evidence[best], fits[best], close, misses) if fits[best] >= max(1, 3 * len(misses) - 2) else None
@@ -61,8 +61,8 @@ def _learn(group: Sequence[Gain], fitting: Fitting) -> _Learnt | None:
 
 
 def _cell(table: Comparisons, gain: Gain, found: Comparison) -> str:
-    printed = f"{found.own.text} ({gain.figure.text})" if gain.is_beside else gain.figure.text
-    return f"{table.rows[gain.row].name} has {printed} under {table.columns[gain.column].name}"
+    printed = f"{found.own.written} ({gain.entry.written})" if gain.is_beside else gain.entry.written
+    return f"{table.rows[gain.row].called} has {printed} under {table.columns[gain.column].called}"
 
 
 def _measure(gain: Gain, rule: Rule) -> int:
@@ -77,16 +77,16 @@ def _is_wild(found: Comparison) -> bool:
 def _fault(
     table: Comparisons, gain: Gain, rule: Rule, found: Comparison, support: str, *, is_proven: bool = False
 ) -> Fault:
-    cell, right = _cell(table, gain, found), like(abs(found.right), gain.figure, finer=False) + rule.way.unit
-    pair = f"{found.own.text} and {found.reference.text} ({found.name})"
+    cell, right = _cell(table, gain, found), like(abs(found.right), gain.entry, finer=False) + rule.way.unit
+    pair = f"{found.own.written} and {found.reference.written} ({found.name})"
     message, slip = f"{cell}, but the {rule.way.name} between {pair} is {right}.", found.miss * found.tolerance
-    return Fault(gain.figure, [found.own, found.reference], message, support, f"{cell} for {right}", is_proven, slip)
+    return Fault(gain.entry, [found.own, found.reference], message, support, f"{cell} for {right}", is_proven, slip)
 
 
 def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fitting) -> Iterator[Fault]:
     """A gain over another likely reference is no fault, and nor is a mean of relative gains."""
     rule, found = learnt.rule, table.by(learnt.rule, gain)
-    is_summary = says("summary", f"{table.rows[gain.row].name} {table.columns[gain.column].name}")
+    is_summary = says("summary", f"{table.rows[gain.row].called} {table.columns[gain.column].called}")
     if not found or (is_summary and rule.way.unit and not gain.is_beside):
         return
     alike = {other: each for other, each in fitting[gain].items() if other[:2] == rule[:2]}
@@ -107,14 +107,14 @@ def _wrong_size(table: Comparisons, gain: Gain, learnt: _Learnt, fitting: Fittin
     if (_is_wild(found) and (alike or not is_rule)) or (learnt.fits < _FEW and rule.way.rarity > 1):
         return
     support = f"That formula gives {counted(learnt.fits, 'other gain')}."
-    may_differ = references or ways or gain.figure.is_marked or (rule.way.unit and _is_wild(found))
+    may_differ = references or ways or gain.entry.is_aside or (rule.way.unit and _is_wild(found))
     yield _fault(table, gain, rule, found, support, is_proven=is_rule and not may_differ)
 
 
 def _taken_at_its_word(table: Comparisons, gain: Gain) -> Iterator[Fault]:
     """A lone gain, which no other can bear out, and which no two numbers near it give."""
-    if (gain.figure.is_signed or gain.figure.decimals or "%" in gain.figure.text) and (likely := table.likely(gain)):
-        rule, found = min(likely, key=lambda pair: abs(abs(pair[1].right) - abs(gain.figure.value)))
+    if (gain.entry.is_signed or gain.entry.decimals or "%" in gain.entry.written) and (likely := table.likely(gain)):
+        rule, found = min(likely, key=lambda pair: abs(abs(pair[1].right) - abs(gain.entry.value)))
         if not _is_wild(found) and min(found.own.value, found.reference.value) > 0:
             yield _fault(table, gain, rule, found, "If it is over another number, say so in the caption.")
 
@@ -123,8 +123,7 @@ def _wrong_sign(table: Comparisons, learnt: _Learnt, fitting: Fitting) -> Iterat
     """The one gain that is signed against the rest, though it measures the same as one of them."""
     signed = {gain: each for gain in learnt.close if (each := fitting[gain][learnt.rule]).evidence > 1}
     sides = (
-        [gain for gain, each in signed.items() if (each.right * gain.figure.value > 0) is side]
-        for side in (True, False)
+        [gain for gain, each in signed.items() if (each.right * gain.entry.value > 0) is side] for side in (True, False)
     )
     odd, rest = sorted(sides, key=len)
     is_alone = (
@@ -132,23 +131,23 @@ def _wrong_sign(table: Comparisons, learnt: _Learnt, fitting: Fitting) -> Iterat
         and len(rest) >= _FEW
         and _measure(odd[0], learnt.rule) in (_measure(each, learnt.rule) for each in rest)
     )
-    has_signs = all(each.is_beside or set(each.figure.text).isdisjoint("↑↓▲▼") for each in signed)
-    if is_alone and has_signs and odd[0].figure.is_signed and learnt.rule.way is DIFFERENCE:
+    has_signs = all(each.is_beside or set(each.entry.written).isdisjoint("↑↓▲▼") for each in signed)
+    if is_alone and has_signs and odd[0].entry.is_signed and learnt.rule.way is DIFFERENCE:
         cell = _cell(table, odd[0], found := signed[odd[0]])
         side = "above" if found.own.value > found.reference.value else "below"
         yield Fault(
-            odd[0].figure,
+            odd[0].entry,
             [found.own, found.reference],
-            f"{cell}, but {found.own.text} is {side} {found.reference.text} ({found.name}).",
+            f"{cell}, but {found.own.written} is {side} {found.reference.written} ({found.name}).",
             "The other gains are signed the other way.",
             f"{cell} with the wrong sign",
         )
 
 
-def wrong_gains(sheet: Sheet, coverage: Coverage) -> Iterator[Flag]:
+def wrong_gains(printed: PrintedTable, coverage: Coverage) -> Iterator[Flag]:
     """A rule may hold for the whole table, or for one row or column. A gain of 0 marks the reference."""
-    table = Comparisons(sheet)
-    fitting = {gain: table.fitting(gain) for gain in islice(table.gains(), _MOST_GAINS) if gain.figure.value}
+    table = Comparisons(printed)
+    fitting = {gain: table.fitting(gain) for gain in islice(table.gains(), _MOST_GAINS) if gain.entry.value}
     groups: dict[Hashable, list[Gain]] = defaultdict(list)
     for gain in fitting:
         for key in ("all", ("row", gain.row), ("column", gain.column)):
@@ -156,7 +155,7 @@ def wrong_gains(sheet: Sheet, coverage: Coverage) -> Iterator[Flag]:
     rules = sorted(filter(None, (_learn(each, fitting) for each in groups.values())), key=lambda each: -each.evidence)
     seen = {gain for learnt in rules if learnt.fits > 1 for gain in learnt.close}
     ratios = [gain for learnt in rules if learnt.rule.way is RATIO for gain in learnt.close]
-    ratios += [gain for gain in fitting if ratios and gain.figure.value == 1]
+    ratios += [gain for gain in fitting if ratios and gain.entry.value == 1]
     if len(seen.union(ratios)) * 2 < len(fitting) > _PAIR:
         # Among many gains that follow from nothing in the table, a few fit by chance.
         rules = [each for each in rules if each.evidence >= _SURE]

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from kg.audit.arithmetic.candidates import NAMED, Candidates
 from kg.audit.arithmetic.formulas import WILD, Operation, Outcome, Trial
-from kg.audit.arithmetic.sheets import Figure, Sheet
 from kg.audit.coverage import Coverage
+from kg.audit.printed import Entry, Sheet
 from kg.audit.word_lists import says
 from kg.extract.tables.words import sample
 
@@ -23,7 +23,7 @@ def _tried(candidates: Candidates, target: int) -> list[Outcome]:
     """In a long table, a formula must first come close on some rows of a sample."""
     sheet = candidates.sheet
     found = [Outcome(sheet, target, formula, need) for formula, need in candidates.of(target).items()]
-    rows = list(sheet.series[target].figures)
+    rows = list(sheet.series[target].entries)
     if len(rows) <= 2 * _SAMPLE:
         return found
     some = sample(rows, _SAMPLE)
@@ -60,10 +60,10 @@ def _taken_at_its_word(candidates: Candidates, named: Sequence[Outcome], target:
         if outcome.formula.operation is Operation.SUM:
             return trial.is_count or candidates.says("sum", target)
         # The mean over thresholds from 0.5 to 0.95 is printed beside a few of them.
-        are_steps = all(re.search(r"\.[0-9]+$", sheet.series[at].name) for at in parts)
+        are_steps = all(re.search(r"\.[0-9]+$", sheet.series[at].called) for at in parts)
         is_plain = outcome.formula.operation is Operation.MEAN and not says("weighted", sheet.caption)
         are_poolings = any(candidates.is_called("pooling", at) for at in parts)
-        return is_plain and len(sheet.series[target].figures) == 1 and not (are_steps or are_poolings)
+        return is_plain and len(sheet.series[target].entries) == 1 and not (are_steps or are_poolings)
 
     if not (sheet.is_printed and candidates.is_only_a_summary(target)):
         return None
@@ -109,7 +109,7 @@ def _best(tried: Sequence[Outcome]) -> list[Outcome]:
     return [_widest(each, holding) for each in best.values()]
 
 
-def _explained(tried: Sequence[Outcome], best: Sequence[Outcome]) -> Iterator[Figure]:
+def _explained(tried: Sequence[Outcome], best: Sequence[Outcome]) -> Iterator[Entry]:
     """The numbers that follow the best formula, another that holds twice, or another likely operation."""
     used = {each.formula.operation for each in best}
     yield from (trial.total for each in best for trial in each.fits)
@@ -124,7 +124,7 @@ def _explained(tried: Sequence[Outcome], best: Sequence[Outcome]) -> Iterator[Fi
         )
 
 
-def learn(sheet: Sheet, explained: set[Figure], coverage: Coverage) -> Iterator[tuple[Outcome, Sequence[Trial]]]:
+def learn(sheet: Sheet, explained: set[Entry], coverage: Coverage) -> Iterator[tuple[Outcome, Sequence[Trial]]]:
     """Each formula that the sheet's series follow, with its faults. Adds to `explained` what they give."""
     candidates = Candidates(sheet)
     for target, series in enumerate(sheet.series):
@@ -143,5 +143,5 @@ def learn(sheet: Sheet, explained: set[Figure], coverage: Coverage) -> Iterator[
         elif above := next(filter(_impossible, named), None):
             yield above, _impossible(above)
         elif candidates.is_called("plain mean", target) and any(each.trials for each in named):
-            place = next(iter(series.figures.values())).place
+            place = next(iter(series.entries.values())).place
             coverage.skipped("average", "no plain mean of the table's numbers gives it", place)

@@ -11,9 +11,9 @@ from kg.audit.arithmetic.candidates import NAMED
 from kg.audit.arithmetic.faults import Fault, flags, like
 from kg.audit.arithmetic.formulas import WILD, Operation, Outcome, Trial
 from kg.audit.arithmetic.learning import ROUGH, learn
-from kg.audit.arithmetic.sheets import Figure, Sheet
 from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, some
+from kg.audit.printed import Entry, PrintedTable, Sheet
 from kg.audit.word_lists import is_only, says
 
 _PARTS_NAMED = 4
@@ -33,9 +33,9 @@ _ASTRAY = 0.15
 def _names(outcome: Outcome, parts: Sequence[int]) -> str:
     """Without the headings that they share with their summary."""
     series = [outcome.sheet.series[at] for at in parts]
-    shared = set(outcome.sheet.series[outcome.target].labels).intersection(*(each.labels for each in series))
-    names = [reduce(lambda name, label: name.replace(label, "", 1), shared, each.name) for each in series]
-    names = [" ".join(name.split()) or each.name for name, each in zip(names, series, strict=True)]
+    shared = set(outcome.sheet.series[outcome.target].headings).intersection(*(each.headings for each in series))
+    names = [reduce(lambda name, label: name.replace(label, "", 1), shared, each.called) for each in series]
+    names = [" ".join(name.split()) or each.called for name, each in zip(names, series, strict=True)]
     if len(names) <= _PARTS_NAMED:
         return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
     kind = ("rows" if outcome.sheet.is_turned else "columns") if outcome.sheet.is_printed else "parts"
@@ -46,7 +46,8 @@ def _names(outcome: Outcome, parts: Sequence[int]) -> str:
 
 
 def _cell(outcome: Outcome, trial: Trial) -> str:
-    return f"{outcome.sheet.across[trial.at].name} has {outcome.sheet.series[outcome.target].name} {trial.total.text}"
+    sheet = outcome.sheet
+    return f"{sheet.across[trial.at].called} has {sheet.series[outcome.target].called} {trial.total.written}"
 
 
 def _is_proven(outcome: Outcome, trial: Trial) -> bool:
@@ -63,7 +64,7 @@ def _is_proven(outcome: Outcome, trial: Trial) -> bool:
 def _wrong(outcome: Outcome, trial: Trial) -> Fault:
     operation = outcome.formula.operation
     right = like(trial.right, trial.total, finer=operation is not Operation.SUM)
-    values = f" ({', '.join(each.text for each in trial.parts)})" * (len(trial.parts) <= _PARTS_NAMED)
+    values = f" ({', '.join(each.written for each in trial.parts)})" * (len(trial.parts) <= _PARTS_NAMED)
     gaps = operation is Operation.MEAN and len(outcome.formula.parts) > len(trial.parts)
     is_zero = gaps and trial.right != outcome.formula.of([each.value for each in trial.parts])
     values += f", with a missing value {'as 0' if is_zero else 'left out'}," * bool(gaps)
@@ -86,17 +87,17 @@ def _is_explained(outcome: Outcome, trial: Trial) -> bool:
     """Splits may share their classes or speakers, and a mean of F1 lies below the harmonic mean."""
     operation, crossing = outcome.formula.operation, outcome.sheet.across[trial.at]
     # A row of each column's best has the best mean, and not the mean of the best.
-    is_picked = says("picked", crossing.name) and any(each.total.value == trial.total.value for each in outcome.fits)
+    is_picked = says("picked", crossing.called) and any(each.total.value == trial.total.value for each in outcome.fits)
     is_foreign = operation is Operation.SUM and trial.share_missed > _FOREIGN
     is_unsure = outcome.need != NAMED and len(outcome.fits) < _PAST_GUESSING
     is_foreign |= operation is not Operation.SUM and is_unsure and trial.share_missed > _ASTRAY
     if is_picked or is_foreign or (outcome.need != NAMED and trial.miss <= _FAR and not trial.is_count):
         return True
-    overlaps = operation is Operation.SUM and (trial.share_missed > WILD or says("shared by parts", crossing.name))
-    is_summary = says("summary", outcome.sheet.series[outcome.target].name)
+    overlaps = operation is Operation.SUM and (trial.share_missed > WILD or says("shared by parts", crossing.called))
+    is_summary = says("summary", outcome.sheet.series[outcome.target].called)
     is_macro = says("macro", outcome.sheet.caption) and (trial.share_missed < ROUGH or not outcome.holds)
     is_averaged = operation is Operation.HARMONIC and (
-        is_summary or is_macro or trial.total.has_spread or trial.is_small
+        is_summary or is_macro or trial.total.spread is not None or trial.is_small
     )
     return trial.total.value < trial.right and (overlaps or is_averaged)
 
@@ -107,37 +108,37 @@ def _rival(outcome: Outcome, trial: Trial, whole: Sequence[Trial]) -> Trial | No
     own = across[trial.at]
 
     def groups(at: int) -> set[tuple[int, object]]:
-        return {(-1, across[at].section), *((level, label) for level, label in enumerate(across[at].labels) if label)}
+        return {(-1, across[at].block), *((level, label) for level, label in enumerate(across[at].headings) if label)}
 
     neighbours = [each for each in outcome.with_gaps if abs(each.at - trial.at) == 1]
     shared = {group for each in neighbours if len(each.parts) == len(trial.parts) for group in groups(each.at)}
     apart = (shared & groups(trial.at)).difference(*(groups(each.at) for each in whole))
-    is_another_table = any(level >= 0 for level, _ in apart) or (apart and own.labels[0])
+    is_another_table = any(level >= 0 for level, _ in apart) or (apart and own.headings[0])
     return None if is_another_table else min(whole, key=lambda each: abs(each.at - trial.at))
 
 
 def _partial(outcome: Outcome) -> Iterator[Fault]:
     sheet, parts = outcome.sheet, outcome.formula.parts
     whole = [each for each in outcome.fits if len(each.parts) == len(parts)][:_MOST_RIVALS]
-    whole = [each for each in whole if not is_only("summary", sheet.across[each.at].name)]
+    whole = [each for each in whole if not is_only("summary", sheet.across[each.at].called)]
     sentences = (each for each in sheet.caption.split(". ") if says("averaging", each))
     if not whole or any(says("partial average", each) for each in sentences):
         return
     lacking = {
-        each.at: tuple(at for at in parts if at not in sheet.across[each.at].figures)
+        each.at: tuple(at for at in parts if at not in sheet.across[each.at].entries)
         for each in outcome.with_gaps[:_MOST_RIVALS]
     }
     alike, top = Counter(lacking.values()), max(each.total.value for each in whole)
     for trial in outcome.with_gaps[:_MOST_RIVALS]:
         counts = re.findall(rf"\b{len(trial.parts)}[ -](\w+(?: \w+)?)", sheet.caption)
-        is_told = trial.total.is_marked or sheet.across[trial.at].holds_gains or says("parts", " ".join(counts))
+        is_told = trial.total.is_aside or sheet.across[trial.at].holds_gains or says("parts", " ".join(counts))
         gaps = lacking[trial.at]
         # A printed group that lacks the same parts is plain to see, and misleads only if it comes out on top.
-        is_apart = all(sheet.across[each.at].section != sheet.across[trial.at].section for each in whole)
+        is_apart = all(sheet.across[each.at].block != sheet.across[trial.at].block for each in whole)
         is_told |= sheet.is_printed and alike[gaps] > (1 if is_apart else 2) and trial.total.value < top
         is_told |= any(trial.at in sheet.series[at].unread or at in sheet.across[trial.at].unread for at in gaps)
         # A table of transfers has no score from a domain to itself.
-        is_told |= any(set(sheet.series[at].labels) & set(sheet.across[trial.at].labels) - {""} for at in gaps)
+        is_told |= any(set(sheet.series[at].headings) & set(sheet.across[trial.at].headings) - {""} for at in gaps)
         is_mean = trial.miss <= 1 and trial.total.value and (trial.parts[1:] or len(parts) <= _PARTS_NAMED)
         if is_mean and not is_told and (rival := _rival(outcome, trial, whole)):
             missing = _names(outcome, gaps)
@@ -146,13 +147,13 @@ def _partial(outcome: Outcome) -> Iterator[Fault]:
                 trial.total,
                 trial.parts,
                 f"{_cell(outcome, trial)}, the mean of only {share} parts: it lacks {missing}.",
-                f"It cannot be compared with the mean of all, as {sheet.across[rival.at].name} has it.",
+                f"It cannot be compared with the mean of all, as {sheet.across[rival.at].called} has it.",
                 f"{_cell(outcome, trial)} from {share}",
             )
 
 
-def wrong_totals(sheet: Sheet, coverage: Coverage) -> Iterator[Flag]:
-    explained = set[Figure]()
+def wrong_totals(table: PrintedTable, coverage: Coverage) -> Iterator[Flag]:
+    sheet, explained = Sheet.of(table), set[Entry]()
     found = [each for side in (sheet, sheet.turned()) for each in learn(side, explained, coverage)]
     for outcome, _ in found:
         coverage.checked("sum" if outcome.formula.operation is Operation.SUM else "average", len(outcome.trials))

@@ -17,7 +17,9 @@ from kg.audit.coverage import Coverage
 from kg.audit.draft.places import Places, lines_of
 from kg.audit.flags import Flag
 from kg.audit.grid import ResultGrid, lay_out
-from kg.audit.printed import PrintedTable, as_printed, printed_tables
+from kg.audit.printed import PrintedTable
+from kg.audit.printed.reading import printed_tables
+from kg.audit.printed.stored import as_printed
 from kg.audit.word_lists import says
 from kg.errors import DocumentError, UnrecognisedDocumentError
 from kg.extract.paper.cast import Cast
@@ -135,15 +137,6 @@ class Draft:
     @property
     def results(self) -> list[Result]:
         return [each for table in self.tables for each in table.results]
-
-    @cached_property
-    def blocks(self) -> dict[tuple[str, str], int]:
-        """For a cell's place and text, how many rules stand above it. The graph does not keep a table's rules."""
-        found, rules = dict[tuple[str, str], int](), 0
-        for row in (row for table in self.reading.tables for row in table.rows):
-            rules += row.rule_above
-            found |= {(cell.locator, text): rules for cell in row.cells for text in ("", cell.text.strip())}
-        return found
 
 
 def _documents(inputs: Sequence[Input], hints: Hints, notes: list[str]) -> Iterator[ExtractedDocument]:
