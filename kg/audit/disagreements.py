@@ -1,5 +1,6 @@
 """One measurement with several values: `sources_disagree`, or `mixed_scales` where the digits are the same."""
 
+from collections import Counter
 from collections.abc import Container, Hashable, Iterator, Sequence
 from itertools import combinations
 
@@ -9,9 +10,10 @@ from kg.audit.coverage import Coverage
 from kg.audit.flags import Flag, cited, flag, measure, some
 from kg.audit.numbers import agree, are_scaled, decimals, factors, on_scale_of
 from kg.audit.settings import are_other_models
-from kg.audit.word_lists import is_only
+from kg.audit.word_lists import is_only, listed, says
 from kg.names import metric_name
 from kg.rdf.terms import instance
+from kg.records import RunBy
 from kg.resolve.packed_settings import take_packed
 from kg.resolve.settings import resolve_settings
 
@@ -21,6 +23,8 @@ _MEASURES_NAMED = 3
 _UNROUNDED = 5
 _JITTER = 0.005
 _TELLING = 3
+_AGREEING, _FEW = 2, 3
+_TWO_EXPERIMENTS = "two papers may give two experiments under one name; `kg results` lists all values"
 
 
 def _measurement(result: Result) -> Hashable:
@@ -81,14 +85,53 @@ def _differ(a: Result, b: Result, documents: Container[str]) -> bool:
     return bool(factors(a, b)) and is_apart and not is_explained
 
 
-def _disputes(results: Sequence[Result], documents: Container[str], coverage: Coverage) -> Iterator[list[Result]]:
-    for same in grouped((each for each in results if not each.mixed_scales), _measurement):
-        claims = _claims(same) if len(same) > 1 and not is_only("kind of model", same[0].method) else []
-        coverage.checked(
-            "shared measurement",
-            len({each.source_id if each.source_id in documents else each.id for each in claims}) > 1,
+def _has_other_labels(a: Result, b: Result) -> bool:
+    """A footnote, a run of its own, or a setting that only one of them states."""
+    own, other = (each.settings.keys() - listed("bookkeeping setting") - listed("remark") for each in (a, b))
+    return RunBy.INDEPENDENT in (a.run_by, b.run_by) or bool(a.mark or b.mark) or own != other
+
+
+class _Papers:
+    """Papers run a method anew, or quote another of its settings, and seldom say so in the table."""
+
+    def __init__(self, results: Sequence[Result], shared: Sequence[Sequence[Result]], papers: Container[str]) -> None:
+        self._tables = Counter(paper for paper, _ in {(each.source_id, each.table_id) for each in results})
+        self._papers = papers
+        self._agreeing = Counter(
+            (frozenset((a.table_id, b.table_id)), method, agree(a, b, either_way=True))
+            for claims in shared
+            for a, b in combinations((each for each in claims if each.source_id in papers), 2)
+            for method in (None, a.method_id)
         )
-        involved = {each.id for pair in combinations(claims, 2) if _differ(*pair, documents) for each in pair}
+
+    def may_be_two_experiments(self, a: Result, b: Result) -> bool:
+        """Unless the rest of the row agrees, or all else that the tables share, or the papers have little else."""
+        sources, tables = (a.source_id, b.source_id), frozenset((a.table_id, b.table_id))
+        if _scale_between(a, b) or not all(each in self._papers for each in sources):
+            return False
+        same, differing = (self._agreeing[tables, a.method_id, agrees] for agrees in (True, False))
+        if same < _AGREEING * differing:
+            same, differing = (self._agreeing[tables, None, agrees] for agrees in (True, False))
+            are_small = all(self._tables[each] == 1 for each in sources) and differing <= _FEW
+            is_plain = are_small or (differing == 1 and same >= _AGREEING)
+            return not is_plain or _has_other_labels(a, b)
+        return says("cost", a.metric) or RunBy.INDEPENDENT in (a.run_by, b.run_by)
+
+
+def _disputes(
+    results: Sequence[Result], documents: Container[str], papers: Container[str], coverage: Coverage
+) -> Iterator[list[Result]]:
+    alike = grouped((each for each in results if not each.mixed_scales), _measurement)
+    shared = [_claims(own) for own in alike if len(own) > 1 and not is_only("kind of model", own[0].method)]
+    in_papers = _Papers(results, shared, papers)
+    for claims in shared:
+        pairs = [pair for pair in combinations(claims, 2) if _differ(*pair, documents)]
+        involved = {each.id for pair in pairs if not in_papers.may_be_two_experiments(*pair) for each in pair}
+        if pairs and not involved:
+            told = f"{claims[0].method} has {cited(pairs[0][0])} and {cited(pairs[0][1])}"
+            coverage.skipped("difference", _TWO_EXPERIMENTS, told)
+        elif len({each.source_id if each.source_id in documents else each.id for each in claims}) > 1:
+            coverage.checked("shared measurement")
         if involved:
             yield [each for each in claims if each.id in involved]
 
@@ -116,9 +159,11 @@ def _on_two_scales(disputes: Sequence[Sequence[Result]]) -> Flag:
     return flag("mixed_scales", message, [each for own in disputes for each in own], is_proven=is_proven)
 
 
-def sources_disagree(results: Sequence[Result], documents: Container[str], coverage: Coverage) -> Iterator[Flag]:
+def sources_disagree(
+    results: Sequence[Result], documents: Container[str], papers: Container[str], coverage: Coverage
+) -> Iterator[Flag]:
     """One flag for each method on each benchmark, and one for each measure that two sources scale differently."""
-    by_kind = by_key(_disputes(results, documents, coverage), _is_one_number)
+    by_kind = by_key(_disputes(results, documents, papers, coverage), _is_one_number)
     for disputes in grouped(
         by_kind[True], lambda own: (own[0].benchmark_id, own[0].metric_id, frozenset(each.source_id for each in own))
     ):

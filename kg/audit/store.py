@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from kg.ask.engine import Engine, Solution
+from kg.ask.engine import Engine, Solution, objects
 from kg.ask.listing import Listing, grouped
 from kg.ask.results import Result, place_order, results_without_origins
 from kg.ask.verdicts import Code, verdicts_on
@@ -15,6 +15,7 @@ from kg.audit.disagreements import sources_disagree
 from kg.audit.flags import Flag, cited, flag, gravest_first, line_of, measure, some
 from kg.audit.numbers import decimals
 from kg.audit.printed.stored import as_printed
+from kg.audit.word_lists import listed
 from kg.names import metric_name
 from kg.rdf.ontology import word_for
 
@@ -22,6 +23,7 @@ _EXAMPLES = 3
 _GAP, _ALIKE = 5, 4
 # A longer table is a board or a log, where one system may well stand under two names.
 _MOST_METHODS = 200
+_TOO_LONG = f"copied rows and repeated results are not looked for among more than {_MOST_METHODS} methods"
 
 
 def _tables(results: Sequence[Result]) -> Iterator[list[Result]]:
@@ -46,6 +48,8 @@ def _contradictions(source: Sequence[Result], coverage: Coverage) -> Iterator[Fl
     if _is_a_document(source) and all(len(each.methods) <= _MOST_METHODS for each in tables):
         yield from contradictions(tables, coverage)
     else:
+        if _is_a_document(source):
+            coverage.skipped("source", _TOO_LONG, source[0].source)
         yield from (each for table in tables for each in impossible_orders(table, coverage))
 
 
@@ -109,12 +113,13 @@ def audit(engine: Engine) -> Listing[Flag]:
     results, claims = results_without_origins(engine), engine.select("directions")
     coverage, sources = Coverage(), grouped(results, lambda each: each.source_id)
     documents = {each[0].source_id for each in sources if _is_a_document(each)}
+    papers = {each for each in documents if listed("format of papers") & {*objects(engine.graph, each, "format")}}
     found = [
         *(each for table in _tables(results) for each in wrong_totals(as_printed(table, is_alone=True), coverage)),
         *(each for source in sources for each in _contradictions(source, coverage)),
-        *sources_disagree(results, documents, coverage),
+        *sources_disagree(results, documents, papers, coverage),
         *_mixed_scales(results, coverage),
         *_disputed_directions(engine, results, [each for each in claims if each["direction"]]),
         *_refused_directions([each for each in claims if each["reason"]]),
     ]
-    return Listing(gravest_first(found), [coverage.tally(found, len(results))])
+    return Listing(gravest_first(found), [*coverage.gaps(), coverage.tally(found, len(results))])

@@ -176,3 +176,21 @@ def test_the_command_exits_1_on_a_finding_whatever_the_limit(cli, add):
         "severity",
         "file",
     ]
+
+
+@pytest.mark.parametrize(("row", "codes"), [("61.3 & 48.5 & 72.9", ["sources_disagree"]), ("63.0 & 44.1 & 72.9", [])])
+def test_two_papers_disagree_where_the_rest_of_the_row_agrees(graph, tmp_path, row, codes):
+    def table(header, *rows):
+        body = r" \\ ".join((f"Model & {header}", *rows))
+        return rf"\begin{{table}}\caption{{Accuracy.}}\begin{{tabular}}{{llll}}{body}\end{{tabular}}\end{{table}}"
+
+    for name, own in (("Elm", "61.3 & 48.5 & 77.2"), ("Oak", row)):
+        tables = (
+            table("MMLU & GSM8K & PIQA", f"Alder & {own}", f"{name} & 51.7 & 32.2 & 66.4"),
+            table("BoolQ & HellaSwag & WinoGrande", f"{name} & 71.7 & 62.2 & 56.4", f"{name}-B & 70.1 & 60.9 & 55.0"),
+        )
+        (path := tmp_path / f"{name}.tex").write_text("\n".join(tables))
+        graph.ingest(path)
+    flags = graph.audit()
+    assert [each.code for each in flags] == codes
+    assert ("Alder has 61.3 (Elm.tex, line 1) and 63.0 (Oak.tex, line 1)" in flags.notes[0]) == (not codes)
