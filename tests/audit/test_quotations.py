@@ -140,3 +140,16 @@ def test_the_right_number_is_that_of_the_split_that_is_meant(graph, store, draft
     assert "the store has 61.2" in flag.message
     (flag,) = graph.check(draft("Alder-7B,68.9", caption="Accuracy on MMLU (dev)."))
     assert "the store has 64.8" in flag.message
+
+
+def test_a_citation_key_is_its_author_and_year(graph, store, draft):
+    store("Wren and Oak (2017),61.2,test", "Wren and Oak (2017),63.4,val")
+    why = "63.4 is its number on val (s.csv, line 3)."
+    assert told(graph, draft("wren2017birds,63.4")) == [("value_mismatch", "doubt", why)]
+    assert told(graph, draft("wren2019birds,63.4")) == []
+
+
+def test_another_splits_number_is_found_though_a_second_table_is_right(graph, store, draft):
+    store("Alder,61.2,test", "Alder,63.4,val")
+    text = "\n".join(draft(f"Alder,{each}", caption="Accuracy on MMLU (test).").read_text() for each in (61.2, 63.4))
+    assert ("value_mismatch", 13) in [(each.code, each.line) for each in graph.check(kg.Pasted(text, "d.md"))]

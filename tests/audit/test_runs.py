@@ -203,9 +203,43 @@ def test_a_win_within_the_noise_of_the_runs(graph, wren, add_runs, draft):
     )
 
 
-def test_a_small_win_with_every_seed_is_beyond_noise(graph, wren, add_runs, draft):
+def test_a_small_win_with_every_seed_rests_on_their_pairing(graph, wren, add_runs, draft):
     add_runs("Birch", "58.0", "59.1", "62.9")
-    assert found(graph, draft("Birch,60.0 ± 2.6", "Wren (ours),**61.0** ± 2.6")) == []
+    rows = "Birch,60.0 ± 2.6", "Wren (ours),**61.0** ± 2.6"
+    (flag,) = graph.check(draft(*rows))
+    assert flag.message.endswith(
+        "1.0 ± 5.9 at 95 percent. It holds only if the runs with one seed are paired; if they are, report that test."
+    )
+    assert found(graph, draft(*rows, caption=f"{MEAN} We use a paired t-test.")) == []
+
+
+def test_a_small_win_with_each_of_six_seeds_is_beyond_noise(graph, add_runs, draft):
+    add_runs("Wren", "59.0", "60.0", "64.0", "58.0", "62.0", "63.0")
+    add_runs("Birch", "58.0", "59.1", "62.9", "57.1", "60.9", "62.0")
+    assert found(graph, draft("Birch,60.0", "Wren (ours),**61.0**", caption="Accuracy (%) on MMLU.")) == []
+
+
+@pytest.mark.parametrize("rival", ["Cedar", "Birch (ours)"])
+def test_a_rival_may_have_another_name_or_be_a_variant(graph, wren, add_runs, draft, rival):
+    add_runs("Birch", "62.0", "60.0", "58.0")
+    assert found(graph, draft(f"{rival},60.0", "Wren (ours),**61.0**")) == [("within_noise", "doubt", 7)]
+
+
+def test_what_the_runs_cannot_settle_is_noted(graph, wren, draft):
+    assert graph.check(draft("Wren (ours),**61.0**", caption="Accuracy (%) on MMLU.")).notes[1:-1] == (
+        "Not checked: 1 run count (d.md, line 6): no sentence on the table was found to give one.",
+        "Not checked: 1 win (d.md, line 6): the store has no repeated runs of a rival that it beats.",
+    )
+
+
+def test_a_bold_row_of_another_name_that_has_the_best_run(graph, wren, draft):
+    assert found(graph, draft("Tuned twice,**64.0**")) == [("best_run", "doubt", 6)]
+
+
+@pytest.mark.parametrize(("said", "count"), [("twenty seeds.", 1), ("ten seeds, except on MMLU.", 0)])
+def test_a_count_may_except_the_benchmark(graph, wren, draft, said, count):
+    caption = f"# Set-up\n\nWe report the mean of {said}\n\n# Results\n\nAccuracy (%) on MMLU."
+    assert found(graph, draft("Wren (ours),61.0", caption=caption)) == [("wrong_run_count", "doubt", 3)] * count
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from kg.audit.coverage import Coverage
 from kg.audit.draft.matching import LEAST_OF_A_PATTERN, Link, measure_of, stored_column, stored_row
 from kg.audit.draft.matching.labels import Terms
 from kg.audit.draft.matching.likeness import Fit, name_words
-from kg.audit.draft.matching.values import digits_of, distance, factor_onto, is_telling, shows
+from kg.audit.draft.matching.values import SLIP, digits_of, distance, factor_onto, is_telling, shows
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.runs import runs_of
 from kg.audit.draft.stored_results import StoredResults
@@ -27,8 +27,6 @@ _TEST, _VALIDATION = "test", "val"
 _TOLD = 3
 # Among more methods than this, one has any given number by chance.
 _FEW_METHODS = 30
-# A number that is further off was more likely misread than mistyped.
-_SLIP = 0.15
 # Two papers that ran one method differ by this much, and so hit a close rival's number by chance.
 _HAIR = 0.01
 _OTHER_SCALE = 4
@@ -185,7 +183,7 @@ class _Quotations:
         is_cost = says("cost", cell.metric)
         is_rest = link.in_row >= LEAST_OF_A_PATTERN and all(any(each.agrees for each in own) for own in known)
         is_rest = is_rest or (len(known) == link.in_row and self._is_rest_of_column(link))
-        return is_rest and link.is_sure and not (is_summary or is_cost) and distance(cell, link.stored) < _SLIP
+        return is_rest and link.is_sure and not (is_summary or is_cost) and distance(cell, link.stored) < SLIP
 
     def _is_trusted_paper(self, link: Link, fault: _Fault | None) -> bool:
         """Papers differ in ways that no label tells."""
@@ -239,6 +237,24 @@ class _Quotations:
                 return replace(fault, is_proven=fault.is_proven and bool(fitting)) if fault else _Fault(link)
         return None
 
+    def taken_over(self, cell: Result) -> _Fault | None:
+        """Its source seems meant for another cell, or its name is no quotation's. Yet it has a neighbour's number."""
+        links = self._matches.possible(cell)
+        if any(each.agrees for each in links):
+            return None
+        fitting = (
+            each
+            for each in sorted(links, key=lambda each: each.rank, reverse=True)[:_TOLD]
+            if each.method > Fit.OWN and not (each.stored.repeats or self._stored.is_read_from_a_paper(each.stored))
+        )
+        for link in fitting:
+            is_measure = link.measure.is_named or link.in_column
+            if (fault := self._origin(link)) and fault.origin:
+                is_split = sized_name(fault.origin) == sized_name(link.stored)
+                if is_split or (link.method is Fit.SAME and is_measure):
+                    return replace(fault, is_proven=False)
+        return None
+
 
 def _told(fault: _Fault) -> str:
     cell, source = fault.link.at.cell, fault.link.stored
@@ -272,13 +288,13 @@ def value_mismatches(draft: Draft, stored: StoredResults, coverage: Coverage) ->
     for table in draft.tables:
         quotations, faults = _Quotations(table, stored, by_measure, usual_split), []
         for cell in table.results:
-            if not table.is_quoted(cell) or runs_of(cell, stored):
+            if table.is_own(cell) or table.is_rerun(cell) or runs_of(cell, stored):
                 continue
-            links = stored.matches.meant(cell)
-            fault = quotations.fault(links) if links else None
+            links = stored.matches.meant(cell) if table.is_quoted(cell) else []
+            fault = quotations.fault(links) if links else quotations.taken_over(cell)
             if fault or (links and links[0].agrees):
                 coverage.checked("quoted number")
                 faults += [fault] if fault else []
-            else:
+            elif table.is_quoted(cell):
                 coverage.skipped("quoted number", "the store has no source that surely fits", place_of(cell))
         yield from (_flag(own, stored) for own in grouped(faults, lambda each: each.link.at.row))

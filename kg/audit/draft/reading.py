@@ -60,10 +60,12 @@ class DraftTable:
             "own method", f"{result.written.method} {self.records[result.id].method.group or ''}"
         )
 
+    def is_rerun(self, result: Result) -> bool:
+        return says("run again", f"{result.written.method} {result.note or ''}")
+
     def is_quoted(self, result: Result) -> bool:
         """A baseline's number, unless the draft says that it ran the baseline itself."""
-        is_rerun = says("run again", f"{result.written.method} {result.note or ''}")
-        return not (self.is_own(result) or is_rerun or method_name(result.method).is_local)
+        return not (self.is_own(result) or self.is_rerun(result) or method_name(result.method).is_local)
 
 
 def _reading(extracted: ExtractedDocument) -> Reading:

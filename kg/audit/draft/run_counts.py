@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from kg.ask.formatting import counted
 from kg.ask.listing import grouped
 from kg.ask.repeats import folds_of
-from kg.ask.results import place_of
+from kg.ask.results import Result, place_of
 from kg.audit.coverage import Coverage
 from kg.audit.draft.matching import Link
-from kg.audit.draft.matching.labels import references_to
+from kg.audit.draft.matching.labels import references_to, terms_of
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.runs import runs_of
 from kg.audit.draft.stored_results import StoredResults
@@ -19,6 +19,7 @@ from kg.audit.flags import Flag, flag, measure
 from kg.audit.word_lists import says
 from kg.extract.paper.cast import SENTENCE_END
 from kg.extract.tables.spreads import runs_in
+from kg.extract.tables.words import words_in
 from kg.names.registry import spellings_of
 
 _LONGEST_SENTENCE = 600
@@ -56,6 +57,19 @@ def _on_table(table: DraftTable, draft: Draft) -> list[_Statement]:
     return _statements(table.caption, *(cast.text_of(cast.sentence(at)) for at in references_to(table, draft)))
 
 
+def _is_on_others(statement: _Statement, table: DraftTable, draft: Draft) -> bool:
+    """It excepts the table's benchmark, or its paragraph names only those of other tables."""
+
+    def names(text: str, results: Sequence[Result]) -> bool:
+        terms = terms_of([text])
+        return any("".join(words_in(name)) in terms for name in {each.benchmark for each in results})
+
+    cast = draft.cast
+    paragraph = cast.text_of(cast.paragraph(max(cast.prose.find(statement.sentence), 0)))
+    is_excepted = names(statement.sentence.partition(" except ")[2], table.results)
+    return is_excepted or (names(paragraph, draft.results) and not names(paragraph, table.results))
+
+
 def _in_general(draft: Draft) -> dict[str, list[_Statement]]:
     """For each table: what its own sections say, or else those that discuss no table of results."""
     cast = draft.cast
@@ -69,6 +83,7 @@ def _in_general(draft: Draft) -> dict[str, list[_Statement]]:
         is_counted = bool(_on_table(table, draft))
         home = {each for each in homes[table.locator] if tables_in[each] == 1 or not is_counted}
         own = [each for each in said if sections[each] in home] or free
+        own = [each for each in own if not _is_on_others(each, table, draft)]
         found[table.locator] = [each for each in own if says("on all results", each.sentence)] or own
     return found
 
@@ -135,7 +150,11 @@ def wrong_run_counts(draft: Draft, stored: StoredResults, coverage: Coverage) ->
     if not linked:
         return
     general = _in_general(draft)
-    coverage.checked("run count", sum(bool(general[table.locator] or _on_table(table, draft)) for table, _ in linked))
+    for table, links in linked:
+        if general[table.locator] or _on_table(table, draft):
+            coverage.checked("run count")
+        elif links[0].stored.runs:
+            coverage.skipped("run count", "no sentence on the table was found to give one", place_of(links[0].at.cell))
     found = [each for table, links in linked for each in _wrong(table, links, general[table.locator], draft)]
     for own in grouped(found, lambda each: (each[0], tuple(each[2][:1]))):
         said, links, statements, is_about_them = own[0]

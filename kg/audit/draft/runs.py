@@ -12,7 +12,7 @@ from kg.ask.results import Result, place_of, printed
 from kg.audit.coverage import Coverage
 from kg.audit.draft.matching import Link
 from kg.audit.draft.matching.likeness import Fit
-from kg.audit.draft.matching.values import as_in, factor_onto, is_near, is_telling, shows, slack
+from kg.audit.draft.matching.values import SLIP, as_in, distance, factor_onto, is_near, is_telling, shows, slack
 from kg.audit.draft.reading import Draft, DraftTable
 from kg.audit.draft.stored_results import StoredResults
 from kg.audit.flags import Flag, flag, measure, some
@@ -45,12 +45,16 @@ def _is_meant(link: Link, stored: StoredResults) -> bool:
     if link.is_sure or link.agrees:
         return True
     if is_telling(cell) and any(agree(cell, each) for each in runs.repeats) and not link.measure.unlike:
-        return link.method > Fit.OWN or link.measure.is_named
+        return link.method > Fit.OWN or link.measure.is_named or table.is_own(cell)
+    unmatched = (at.cell for at in stored.matches.row_of(link.at) if not stored.matches.possible(at.cell))
+    if any(is_telling(each) and shows(each, runs) for each in unmatched):
+        return False  # It stands under a heading that was misread.
     is_stand_in = method_name(cell.method).is_local and table.is_own(cell)
     is_known = method_name(runs.method).is_local or stored.matches.likeness.is_introduced(runs.method)
     is_named = link.measure.is_named and link.is_clear
     if link.method >= Fit.WITHOUT_DETAIL or link.in_row or (is_stand_in and is_known):
-        return is_near(cell, runs) or (is_named and table.is_own(cell))
+        is_a_slip = link.measure.is_named and distance(cell, runs) < SLIP
+        return is_near(cell, runs) or ((is_named or is_a_slip) and table.is_own(cell))
     is_likely = link.method > Fit.OWN or (is_stand_in and is_named)
     return is_likely and table.is_own(cell) and bool(runs.repeats) and is_near(cell, runs)
 
@@ -168,9 +172,12 @@ def _faults(table: DraftTable, stored: StoredResults, draft: Draft, coverage: Co
         coverage.checked("own number")
         if not link.agrees:
             yield _wrong_value(link, stored, draft)
-        elif (runs.runs or 0) > 1 and (runs.sd or runs.stderr) and (spread := _printed_spread(link)):
-            coverage.checked("deviation")
-            yield _wrong_deviation(link, spread, draft)
+        elif spread := _printed_spread(link):
+            if (runs.runs or 0) > 1 and (runs.sd or runs.stderr):
+                coverage.checked("deviation")
+                yield _wrong_deviation(link, spread, draft)
+            else:
+                coverage.skipped("deviation", "the store gives no spread of its runs", place_of(cell))
 
 
 def _flag(faults: Sequence[_Fault]) -> Flag:
@@ -186,6 +193,9 @@ def numbers_against_runs(draft: Draft, stored: StoredResults, coverage: Coverage
         faults = filter(None, _faults(table, stored, draft, coverage))
         yield from map(_flag, grouped(faults, lambda each: each.code))
     own = [cell for table in draft.tables for cell in table.results if table.is_own(cell)]
-    if stored.has_store and own and not any(runs_of(cell, stored) for cell in own):
-        for cell in own:
+    has_none = stored.has_store and not any(runs_of(cell, stored) for cell in own)
+    for cell in own:
+        if has_none:
             coverage.skipped("own number", "the store has no runs of yours that fit", place_of(cell))
+        elif not runs_of(cell, stored) and any(each.stored.repeats for each in stored.matches.meant(cell)):
+            coverage.skipped("own number", "stored runs differ, but may be of something else", place_of(cell))

@@ -28,6 +28,7 @@ from kg.names import method_name
 LEAST_OF_A_PATTERN = 2
 # Measures that differ by less, as by one word that only the text has, fit as well.
 _AS_GOOD = 0.35
+_MOST_RUNS = 200
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -169,8 +170,11 @@ class Matches:
         fits = {at: fit for at in found if (fit := self.likeness.of_method(first, self._rows[at][0]))}
         yield from ((self._rows[at], fit) for at, fit in fits.items())
         if has_runs and Fit.SAME not in fits.values():
-            others = (row for at, row in enumerate(self._rows) if at not in fits)
-            yield from ((row, Fit.OWN) for row in others if not row[0].table.is_quoted(row[0].cell))
+            digits = {digits_of(run) for each in results[:_MOST_RUNS] for run in (each, *each.repeats)}
+            for row in (row for at, row in enumerate(self._rows) if at not in fits):
+                has_a_run = any(at.cell.is_bold and is_telling(at.cell) and digits_of(at.cell) in digits for at in row)
+                if has_a_run or not row[0].table.is_quoted(row[0].cell):
+                    yield row, Fit.OWN
 
     def _measure(self, stored: Result, measure: Hashable, at: Labelled) -> MeasureFit:
         """A row's label may name a part of the benchmark. For published results, the column's first cell will do."""
@@ -203,25 +207,26 @@ class Matches:
         return a.table is not b.table and len(own & other) >= max(LEAST_OF_A_PATTERN, min(len(own), len(other)) / 2)
 
     def _in_spite_of(self, shown: Sequence[Link], links: Sequence[Link]) -> list[Link]:
-        """Where a result should stand too, though other cells show it: better labels, a twin row, its best run."""
+        """Where a result should stand too, though other cells show it: its best run, a twin row, better labels.
+
+        A row of the right name that shows it is enough, since other tables are often of other experiments.
+        """
         top = max(each.rank for each in shown)
         tables = {each.at.table.locator for each in _likeliest(shown)}
-        return [
-            each
-            for each in links
-            if (
-                each.method is Fit.SAME
-                and each.at.table.locator not in tables
-                and is_best_run(each.at.cell, each.stored)
-            )
-            or (
-                each.measure.is_named
-                and (
-                    (each.method > top[0] or (each.method == top[0] and each.measure.score > top[2] + _AS_GOOD))
-                    or (each.at.table.locator not in tables and any(self._are_twins(each.at, own.at) for own in shown))
-                )
-            )
-        ]
+        is_settled = top[0] > Fit.OWN and any(is_telling(each.at.cell) and each.measure.is_named for each in shown)
+
+        def is_due(link: Link) -> bool:
+            at, is_elsewhere = link.at, link.at.table.locator not in tables
+            is_its_row = link.method is Fit.SAME or (link.method > Fit.OWN and has_spread_of(at.cell, link.stored))
+            if is_elsewhere and is_its_row and is_best_run(at.cell, link.stored):
+                return True
+            is_twin = is_elsewhere and any(self._are_twins(at, own.at) for own in shown)
+            is_better = link.method > top[0] or (link.method == top[0] and link.measure.score > top[2] + _AS_GOOD)
+            is_main = link.method is Fit.SAME and (at.cell.is_bold or top[0] < Fit.WITHOUT_DETAIL)
+            is_open = is_main or not (is_settled and link.stored.repeats)
+            return link.measure.is_named and (is_twin or (is_better and is_open))
+
+        return list(filter(is_due, links))
 
     def _remoteness(self, link: Link) -> tuple[float, ...]:
         """The likeliest has a stored neighbour's digits, or is near, or has the runs' spread. Bold breaks a tie."""
@@ -245,7 +250,9 @@ class Matches:
             ]
             if found:
                 yield from _likeliest(found)
-                best = self._in_spite_of(found, best)
+                best = self._in_spite_of(
+                    found, [*best, *(each for each in own if is_best_run(each.at.cell, each.stored))]
+                )
             elif any((each.at, each.stored.method_id) in explained for each in best):
                 continue  # One of a sweep's results is in the draft, so the others need not be.
             free = [each for each in best if each.at not in taken and not self._is_outdone(each)]

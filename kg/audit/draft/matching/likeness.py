@@ -22,6 +22,7 @@ _HALF = 0.5
 _SHORTEST_STEM = 3
 _OWNER = re.compile(r"^[\w.-]{2,}/(?=[A-Za-z][\w.-]{3})")
 """As in a model's name on a hub."""
+_YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _PLUS = re.compile(r"\+(?=\+|\s*$|\s*\()")
 
 
@@ -74,6 +75,11 @@ def _differ_in_a_number(name: str, other: str) -> bool:
     return len(own) == len(others) and bool(changed) and all(map(str.isdigit, changed))
 
 
+def _is_one_citation(words: Words, other: Words) -> bool:
+    """As "Wren and Oak (2017)" and the key "wren2017birds"."""
+    return words[:1] == other[:1] and any(_YEAR.fullmatch(each) and each in other for each in words[1:])
+
+
 class Likeness:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -111,7 +117,8 @@ class Likeness:
             return Fit.WITHOUT_DETAIL if is_bare else Fit.PART
         if not bare or not _are_within(bare, _terms(name)):
             has_the_stem = _are_within(name_words(unbracketed(name)), _terms(cell.method))
-            return Fit.PART if (has_the_stem or len(words) > 1) and _are_within(words, at.near) else Fit.NONE
+            is_near = (has_the_stem or len(words) > 1) and _are_within(words, at.near)
+            return Fit.PART if is_near or _is_one_citation(words, own) else Fit.NONE
         more = tuple(word for word in words if word not in own)
         if _are_within(more, at.near):
             return Fit.SAME if _are_within(own, _terms(name)) else Fit.WITHOUT_DETAIL

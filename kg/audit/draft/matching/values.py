@@ -5,6 +5,8 @@ from kg.audit.numbers import agree, decimals, factors, on_scale_of, rounding
 
 _TELLING_DIGITS = 3
 _NEAR = 0.05
+# A number that is further off was more likely misread than mistyped.
+SLIP = 0.15
 _NEAR_IN_DEVIATIONS = 6
 
 
