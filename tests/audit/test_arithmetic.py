@@ -154,7 +154,15 @@ def test_an_average_over_fewer_parts_is_a_doubt():
     )
 
 
-@pytest.mark.parametrize("caption", ["Means are over the available scores.", "Fir was run on 2 tasks."])
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "Means are over the available scores.",
+        "Fir was run on 2 tasks.",
+        "Fir is not comparable.",
+        "Maths is not run for all.",
+    ],
+)
 def test_a_caption_may_own_up_to_a_partial_average(caption):
     assert found(*MEANS, "Fir|66.5|-|90.1|78.3", caption=caption) == []
 
@@ -320,3 +328,22 @@ def test_rows_that_lack_the_same_parts_matter_only_on_top(row, lines):
 
 def test_a_count_in_a_row_named_drop_is_no_gain():
     assert found("Set|Questions", "Law|133000", "Art|250600", "DROP|100300") == []
+
+
+def test_a_partial_average_far_behind_all_misleads_nobody():
+    assert found(*MEANS, "Fir|16.5|-|10.1|13.3") == []
+
+
+def test_a_number_that_spans_rows_is_a_part_of_each(graph, tmp_path):
+    rows = r"""Alder & 21.3 & \multirow{4}{*}{4.6} & 2.2 & 28.1 \\ Birch & 33.5 & & 7.1 & 45.2 \\
+    Cedar & 12.4 & & 9.3 & 26.3 \\ Elm & 41.7 & & 3.5 & 48.9 \\"""
+    table = rf"\begin{{tabular}}{{lllll}} Model & Swap & Extra & Miss & Total \\ {rows} \end{{tabular}}"
+    (tmp_path / "d.tex").write_text(rf"\begin{{table}}\caption{{Error rate on MMLU.}}{table}\end{{table}}")
+    assert [(each.code, each.line) for each in graph.check(tmp_path / "d.tex")] == [("bad_aggregate", 2)]
+
+
+def test_gains_that_follow_from_nothing_are_noted(graph, write_table):
+    lines = (line.replace("|", ",") for line in (*SCORES, OURS, "Improvement,+41.3,+83.4,+29.3,+74.6"))
+    assert graph.check(write_table("d.md", *lines)).notes[-3] == (
+        "Not checked: 4 printed gains (d.md, line 8): the table does not show which numbers are compared."
+    )

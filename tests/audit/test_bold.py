@@ -132,3 +132,20 @@ def test_a_number_of_another_split_is_reported_once(graph, add, check):
     rows = ["Alder-7B,61.37", "Birch-7B,55.16", "Ours-7B,**67.05**"]
     flags = check(*rows, header="Model,Accuracy", caption="Results on MMLU.")
     assert found(flags) == [("value_mismatch", "doubt", 5)]
+
+
+def test_a_whole_bold_row_with_a_bold_name_is_emphasis(check):
+    rows = ["Alder,59.3,38.5,58.1,77.2", "**Ours**,**60.2**,**41.0**,**57.4**,**80.6**"]
+    assert check(*rows) == []
+    assert found(check(*rows, caption="Accuracy (%). The best is in bold.")) == [("wrong_best", "error", 6)]
+
+
+def test_a_caption_may_set_a_rival_apart(check):
+    rows = ["Alder,59.3,38.5,58.1,77.2", "Ours,**60.2**,**41.0**,**57.4**,**80.6**"]
+    assert check(*rows, caption="Accuracy (%). Alder is not strictly comparable.") == []
+
+
+def test_an_ablation_may_compare_settings(check):
+    rows, header = ["Alder,0,41.2", "Birch,5,**48.3**"], "Model,Shots,Accuracy"
+    assert found(check(*rows, header=header, caption="Results on MMLU.")) == [("mixed_protocol", "doubt", 5)]
+    assert check(*rows, header=header, caption="Ablation on MMLU.") == []

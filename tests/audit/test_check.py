@@ -172,7 +172,7 @@ def test_an_average_that_is_said_to_be_weighted_is_left_with_a_note(graph, write
     caption = "Accuracy (%) on MMLU, with the weighted mean."
     flags = graph.check(write_table("d.md", "Model,Law,Maths,Art,Avg", "Ours,60.0,40.0,80.0,63.0", caption=caption))
     assert flags == []
-    assert any("no plain mean" in note for note in flags.notes)
+    assert any("no usual formula" in note for note in flags.notes)
 
 
 def test_a_latex_folder_gives_the_line_in_the_included_file(graph, write_latex, tmp_path):

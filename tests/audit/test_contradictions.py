@@ -101,7 +101,7 @@ def test_one_result_with_two_values_is_told_with_both_places(check):
     assert flag.message == (
         "Alder-7B has 38.25 for GSM8K, but 38.52 (d.md, line 5). The two places agree in 4 other numbers."
     )
-    assert (flag.severity, flag.places) == ("error", ("d.md, line 13", "d.md, line 5"))
+    assert (flag.severity, flag.places) == ("doubt", ("d.md, line 13", "d.md, line 5"))
 
 
 def test_its_other_numbers_show_that_a_row_of_another_name_is_the_same(check):
@@ -151,7 +151,7 @@ def audited(graph, **texts):
 def test_the_audit_finds_what_a_stored_document_says_against_itself(graph):
     ranks = table("Results on COCO.", "Model,R@1,R@5", "Elm,41.2,60.5", "Fir,66.1,48.3")
     flags = audited(graph, paper=MAIN + ablation("Alder-7B,61.37,38.25,58.14,75.93,80.26") + ranks)
-    assert found(flags) == [("two_values", "error", 13), ("impossible_order", "error", 21)]
+    assert found(flags) == [("impossible_order", "error", 21), ("two_values", "doubt", 13)]
 
 
 def test_two_tables_of_one_document_are_no_sources_that_disagree(graph):
@@ -306,3 +306,24 @@ def test_a_score_without_a_unit_may_be_on_another_scale(graph):
         board=table("Results on COCO.", "Model,CIDEr", "Alder,121.4", "Birch,138.7"),
     )
     assert (flag.code, flag.severity, len(flag.results)) == ("mixed_scales", "doubt", 4)
+
+
+def test_accuracy_at_k_may_have_a_meaning_of_its_own(check):
+    rows = "Alder,76.1,42.9", "Birch,64.2,38.3"
+    assert check(table("Results on MMLU.", "Model,Acc@1,Acc@3", *rows)) == []
+    assert found(check(table("Results on MMLU.", "Model,Acc@1,Acc@3", rows[0], "Birch,38.3,64.2"))) == [
+        ("impossible_order", "doubt", 5)
+    ]
+
+
+def test_a_column_that_is_far_off_in_three_rows_is_another_measure(check):
+    rows = "Alder,61.37,38.52,58.14,75.93", "Birch,52.81,27.46,49.72,68.25", "Cedar,44.19,19.63,41.58,60.87"
+
+    def with_last(caption, *values):
+        return table(caption, "Model,MMLU,GSM8K,ARC,PIQA,BoolQ", *map(",".join, zip(rows, values, strict=True)))
+
+    first = with_last("Accuracy (%).", "80.26", "77.41", "71.35")
+    assert check(first, with_last("Accuracy (%) again.", "50.13", "47.92", "42.68")) == []
+    assert found(check(first, with_last("Accuracy (%) again.", "50.13", "77.41", "71.35"))) == [
+        ("two_values", "doubt", 13)
+    ]

@@ -35,7 +35,7 @@ _PAIR = 2
 _LEAST_USES = 3
 _UNLIKE = 8
 _COUNT = re.compile(r"(?:^|\((?:[nN] ?= ?)?)([0-9][0-9,]{0,9})(?:\)|$)")
-_SETTING = re.compile(r"\b\w ?=")
+_SETTING = re.compile(r"\b(?:\w ?=|[hH] ?@)")
 _BETA = re.compile(r"\b[fF][ _-]?(0\.5|2)\b")
 
 

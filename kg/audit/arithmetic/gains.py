@@ -167,5 +167,11 @@ def wrong_gains(printed: PrintedTable, coverage: Coverage) -> Iterator[Flag]:
         seen.update(learnt.close, learnt.misses)
     if len(fitting) == 1 and not any(fitting.values()):
         faults += _taken_at_its_word(table, *fitting)
+    # A gain or two show no rule, but some two numbers may give each.
+    seen.update(gain for gain in fitting if (len(fitting) <= _PAIR and fitting[gain]) or (faults and len(fitting) == 1))
     coverage.checked("printed gain", len(seen))
+    for gain in (each for each in fitting if each not in seen):
+        coverage.skipped("printed gain", "the table does not show which numbers are compared", gain.entry.place)
+    for gain in islice(table.gains(), _MOST_GAINS, None):
+        coverage.skipped("printed gain", f"only a table's first {_MOST_GAINS} are", gain.entry.place)
     return flags("wrong_gain", faults)

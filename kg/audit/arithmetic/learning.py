@@ -124,6 +124,16 @@ def _explained(tried: Sequence[Outcome], best: Sequence[Outcome]) -> Iterator[En
         )
 
 
+def _thing_called(candidates: Candidates, target: int, named: Sequence[Outcome]) -> str | None:
+    """What a series is by its label, if the table has parts for it."""
+    operations = {each.formula.operation for each in named if each.trials}
+    if operations and candidates.is_called("plain mean", target):
+        return "average"
+    if Operation.SUM in operations and candidates.is_called("sum", target):
+        return "sum"
+    return "harmonic mean" if operations == {Operation.HARMONIC} else None
+
+
 def learn(sheet: Sheet, explained: set[Entry], coverage: Coverage) -> Iterator[tuple[Outcome, Sequence[Trial]]]:
     """Each formula that the sheet's series follow, with its faults. Adds to `explained` what they give."""
     candidates = Candidates(sheet)
@@ -142,6 +152,6 @@ def learn(sheet: Sheet, explained: set[Entry], coverage: Coverage) -> Iterator[t
             yield rough, rough.trials[-1:]
         elif above := next(filter(_impossible, named), None):
             yield above, _impossible(above)
-        elif candidates.is_called("plain mean", target) and any(each.trials for each in named):
+        elif thing := _thing_called(candidates, target, named):
             place = next(iter(series.entries.values())).place
-            coverage.skipped("average", "no plain mean of the table's numbers gives it", place)
+            coverage.skipped(thing, "no usual formula gives it from the table's numbers", place)

@@ -23,11 +23,12 @@ _PAST_GUESSING = 12
 # An error needs this much evidence for its formula, and a miss of this many tolerances.
 _SURE, _FAR = math.log(1000), 3
 # Sources often weigh a long list of classes by their sizes and say nothing, which shifts the mean by about this share.
-_UNSAID_WEIGHTS = 0.01
+_UNSAID_WEIGHTS = 0.02
 # No slip of one digit puts a sum this far off.
 _FOREIGN = 0.95
 # A mean that the labels do not spell out, and that misses by this share, is likelier the wrong formula.
 _ASTRAY = 0.15
+_BEHIND = 2
 
 
 def _names(outcome: Outcome, parts: Sequence[int]) -> str:
@@ -83,15 +84,18 @@ def _wrong(outcome: Outcome, trial: Trial) -> Fault:
     )
 
 
+def _is_foreign(outcome: Outcome, trial: Trial) -> bool:
+    if outcome.formula.operation is Operation.SUM:
+        return trial.share_missed > _FOREIGN
+    return outcome.need != NAMED and len(outcome.fits) < _PAST_GUESSING and trial.share_missed > _ASTRAY
+
+
 def _is_explained(outcome: Outcome, trial: Trial) -> bool:
     """Splits may share their classes or speakers, and a mean of F1 lies below the harmonic mean."""
     operation, crossing = outcome.formula.operation, outcome.sheet.across[trial.at]
     # A row of each column's best has the best mean, and not the mean of the best.
     is_picked = says("picked", crossing.called) and any(each.total.value == trial.total.value for each in outcome.fits)
-    is_foreign = operation is Operation.SUM and trial.share_missed > _FOREIGN
-    is_unsure = outcome.need != NAMED and len(outcome.fits) < _PAST_GUESSING
-    is_foreign |= operation is not Operation.SUM and is_unsure and trial.share_missed > _ASTRAY
-    if is_picked or is_foreign or (outcome.need != NAMED and trial.miss <= _FAR and not trial.is_count):
+    if is_picked or (outcome.need != NAMED and trial.miss <= _FAR and not trial.is_count):
         return True
     overlaps = operation is Operation.SUM and (trial.share_missed > WILD or says("shared by parts", crossing.called))
     is_summary = says("summary", outcome.sheet.series[outcome.target].called)
@@ -110,17 +114,26 @@ def _rival(outcome: Outcome, trial: Trial, whole: Sequence[Trial]) -> Trial | No
     def groups(at: int) -> set[tuple[int, object]]:
         return {(-1, across[at].block), *((level, label) for level, label in enumerate(across[at].headings) if label)}
 
-    neighbours = [each for each in outcome.with_gaps if abs(each.at - trial.at) == 1]
+    neighbours = [
+        each
+        for each in outcome.with_gaps[:_MOST_RIVALS]
+        if abs(each.at - trial.at) == 1 or (outcome.sheet.is_turned and each.at != trial.at)
+    ]
     shared = {group for each in neighbours if len(each.parts) == len(trial.parts) for group in groups(each.at)}
     apart = (shared & groups(trial.at)).difference(*(groups(each.at) for each in whole))
     is_another_table = any(level >= 0 for level, _ in apart) or (apart and own.headings[0])
     return None if is_another_table else min(whole, key=lambda each: abs(each.at - trial.at))
 
 
-def _partial(outcome: Outcome) -> Iterator[Fault]:
+def _is_far_behind(trial: Trial, whole: Sequence[Trial]) -> bool:
+    """No missing part would bring it near a rival."""
+    return trial.total.value * _BEHIND < min(each.total.value for each in whole)
+
+
+def _partial(outcome: Outcome, table: PrintedTable) -> Iterator[Fault]:
     sheet, parts = outcome.sheet, outcome.formula.parts
     whole = [each for each in outcome.fits if len(each.parts) == len(parts)][:_MOST_RIVALS]
-    whole = [each for each in whole if not is_only("summary", sheet.across[each.at].called)]
+    whole = [each for each in whole if not any(is_only("summary", own) for own in sheet.across[each.at].labels)]
     sentences = (each for each in sheet.caption.split(". ") if says("averaging", each))
     if not whole or any(says("partial average", each) for each in sentences):
         return
@@ -139,8 +152,10 @@ def _partial(outcome: Outcome) -> Iterator[Fault]:
         is_told |= any(trial.at in sheet.series[at].unread or at in sheet.across[trial.at].unread for at in gaps)
         # A table of transfers has no score from a domain to itself.
         is_told |= any(set(sheet.series[at].headings) & set(sheet.across[trial.at].headings) - {""} for at in gaps)
+        is_told |= table.caption_says("left out", sheet.across[trial.at])
+        is_told |= table.caption_says("left out", *(sheet.series[at] for at in gaps))
         is_mean = trial.miss <= 1 and trial.total.value and (trial.parts[1:] or len(parts) <= _PARTS_NAMED)
-        if is_mean and not is_told and (rival := _rival(outcome, trial, whole)):
+        if is_mean and not (is_told or _is_far_behind(trial, whole)) and (rival := _rival(outcome, trial, whole)):
             missing = _names(outcome, gaps)
             share = f"{len(trial.parts)} of {len(parts)}"
             yield Fault(
@@ -155,13 +170,14 @@ def _partial(outcome: Outcome) -> Iterator[Fault]:
 def wrong_totals(table: PrintedTable, coverage: Coverage) -> Iterator[Flag]:
     sheet, explained = Sheet.of(table), set[Entry]()
     found = [each for side in (sheet, sheet.turned()) for each in learn(side, explained, coverage)]
-    for outcome, _ in found:
-        coverage.checked("sum" if outcome.formula.operation is Operation.SUM else "average", len(outcome.trials))
-    wrong = [
-        _wrong(outcome, trial)
-        for outcome, faults in found
-        for trial in sorted(faults, key=lambda each: each.at)
-        if trial.total not in explained and not _is_explained(outcome, trial)
-    ]
+    wrong: list[Fault] = []
+    for outcome, faults in found:
+        thing = "sum" if outcome.formula.operation is Operation.SUM else "average"
+        missing = [each for each in sorted(faults, key=lambda each: each.at) if each.total not in explained]
+        foreign = [each for each in missing if _is_foreign(outcome, each)]
+        coverage.checked(thing, len(outcome.trials) - len(foreign))
+        for each in foreign:
+            coverage.skipped(thing, "it is so far from its parts that it may be of others", each.total.place)
+        wrong += (_wrong(outcome, each) for each in missing if each not in foreign and not _is_explained(outcome, each))
     yield from flags("bad_aggregate", wrong)
-    yield from flags("partial_average", [each for outcome, _ in found for each in _partial(outcome)])
+    yield from flags("partial_average", [each for outcome, _ in found for each in _partial(outcome, table)])

@@ -81,7 +81,7 @@ def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
     are_neighbours = abs(a.at - b.at) == 1
     if name_key(a) == name_key(b) and a.is_marked == b.is_marked:
         return are_neighbours and not a.name and a.block == b.block
-    if any(says("summary of rows", each.name) for each in (a, b)):
+    if any(says("summary of rows", each.name) or says("no rival", each.name) for each in (a, b)):
         return False
     is_apart = a.block != b.block or a.groups != b.groups
     if _have_settled(first, second) or (is_apart and second.is_variant and set(name_key(b)) < set(name_key(a))):
@@ -113,7 +113,7 @@ def _is_a_copy_between_tables(first: Line, second: Line) -> bool:
         return False
     if own[0] == other[0]:
         return _are_two_sizes(first, second)
-    return _has_own_numbers(second, first)
+    return _has_own_numbers(second, first) and not says("ablation", second.table.caption)
 
 
 def _copies(tables: Sequence[PrintedTable]) -> Iterator[_Copy]:
@@ -141,7 +141,7 @@ def copied_rows(tables: Sequence[PrintedTable], coverage: Coverage) -> Iterator[
     ]
     for own in grouped(copies, lambda each: each.second.table):
         # A slip copies one row. Where several have a twin, some setting makes no difference.
-        if sum(each.is_whole and each.first.table is each.second.table for each in own) > 1:
+        if sum(each.is_whole for each in own) > 1:
             continue
         entries = [pair[side] for each in own for side in (1, 0) for pair in each.same]
         yield flag_on("copied_row", f"{some(map(str, own), '; ', _CASES_NAMED)}. One may be a copy.", entries)

@@ -8,8 +8,8 @@ from kg.audit.contradictions.coincidences import Chances, Line, Pair, aligned, a
 from kg.audit.printed import Entry, PrintedTable, Series
 from kg.audit.word_lists import is_only, says
 
-# The digits that the other numbers must share: for an error, and to outweigh an explanation.
-_DIGITS_OF_A_PROOF, _DIGITS_BEYOND_CHANCE = 7.5, 9
+# The digits that the other numbers must share to outweigh an explanation.
+_DIGITS_BEYOND_CHANCE = 9
 MANY = 3
 
 
@@ -30,11 +30,6 @@ class Match:
     @property
     def is_beyond_chance(self) -> bool:
         return len(self.differing) == 1 and self.digits >= _DIGITS_BEYOND_CHANCE
-
-    @property
-    def is_proof(self) -> bool:
-        is_named = self.is_of_methods and have_like_names(self.first.series, self.second.series)
-        return is_named and len(self.differing) == 1 and len(self.same) > MANY and self.digits >= _DIGITS_OF_A_PROOF
 
 
 def differ(a: Entry, b: Entry) -> bool:

@@ -18,6 +18,7 @@ from kg.extract.tables.words import words_in
 _NUMBER = re.compile(r"[0-9]{0,6}\.[0-9]{1,6}|[0-9]{1,6}")
 _DEPTH_THRESHOLD = re.compile(r"(?:δ[123]? ?<? ?)?1\.25 ?\^?([123])?(?![0-9])|δ[ _]?([123])(?![0-9.])")
 _OPEN = re.compile(r"(?:@ ?|(?<=top)[- ]?|(?<=rank)[- ]?)[kn]\b")
+_TOP_SHARE = re.compile(r"top[- ]?[0-9]{1,3}%")
 _LONGEST_LABEL = 120
 _CASES_NAMED = 3
 _LEAST_OF_A_PATTERN = 3
@@ -57,7 +58,7 @@ def _families(side: Sequence[Series]) -> Iterator[tuple[str, list[tuple[float, S
     found: dict[tuple[str, str, int], dict[float, list[Series]]] = defaultdict(lambda: defaultdict(list))
     for series in side:
         label = _label(series)
-        for number in _NUMBER.finditer(label):
+        for number in _NUMBER.finditer(_TOP_SHARE.sub(lambda found: " " * len(found[0]), label)):
             after = " ".join(each for each in words_in(label[number.end() :]) if each not in listed("bare heading"))
             found[label[: number.start()], after, series.block][float(number[0])].append(series)
     for (before, *_), by_step in found.items():
@@ -170,7 +171,9 @@ def _are_too_high_for_errors(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]]) 
     return is_top and all(b.value > (0.5 if a.value <= 1 else 50) for a, b in pairs)
 
 
-def _faults(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]], table: PrintedTable) -> Iterator[_Fault]:
+def _faults(
+    rule: _Rule, pairs: Sequence[tuple[Entry, Entry]], table: PrintedTable, coverage: Coverage
+) -> Iterator[_Fault]:
     order = rule.order
     up = [(b, a) for a, b in pairs if b.value - a.value > max(a.step, b.step) * 0.9]
     down = [(a, b) for a, b in pairs if a.value - b.value > max(a.step, b.step) * 0.9]
@@ -178,17 +181,23 @@ def _faults(rule: _Rule, pairs: Sequence[tuple[Entry, Entry]], table: PrintedTab
     rises = are_hits or (len(up) > len(down) if order.rises is None else order.rises)
     kept, broken = (up, down) if rises else (down, up)
     is_exception = len(kept) >= max(_LEAST_OF_A_PATTERN, len(broken) * _LEAST_OF_A_PATTERN)
+    # Papers give "Acc@k" meanings of their own.
+    is_loose = "@" in rule.first.name and _stem(rule.first.name.rpartition("@")[0]) in listed("loosely defined")
     if order.rises is None or not order.is_strict:
         is_told = is_exception or (order.is_strict and len(kept) > len(broken) == 1)
-    elif kept:
+    elif kept or is_loose:
         is_told = len(kept) >= len(broken)
     else:
         # A caption may call errors "accuracy" loosely, so only the headings can be held against every row.
         is_told = _is_error(rule.first, "") is not None or "@" in rule.first.name or bool(says("error", table.caption))
     # Several rows against the rest may hold another quantity, and pass@1 is often decoded in another way than pass@k.
-    is_open = (kept and len(broken) > 1) or "pass" in words_in(rule.first.name)
+    is_open = is_loose or (kept and len(broken) > 1) or "pass" in words_in(rule.first.name)
     is_proven = order.is_strict and (is_exception or order.rises is not None) and not is_open
-    for larger, smaller in broken if is_told or are_hits else ():
+    if broken and not (is_told or are_hits):
+        coverage.skipped("order", "the labels and the rows do not show which way it goes", broken[0][0].place)
+        return
+    coverage.checked("ordered pair", len(pairs))
+    for larger, smaller in broken:
         yield _Fault(larger, smaller, larger.row is smaller.row, is_proven, not kept and len(broken) > 1)
 
 
@@ -196,9 +205,7 @@ def impossible_orders(table: PrintedTable, coverage: Coverage) -> Iterator[Flag]
     faults: list[_Fault] = []
     for side in table.sides:
         for rule in _rules(side, table.caption):
-            pairs = _pairs(rule)
-            coverage.checked("ordered pair", len(pairs))
-            faults += _faults(rule, pairs, table)
+            faults += _faults(rule, _pairs(rule), table, coverage)
     if faults:
         faults.sort(key=lambda each: not each.is_proven)
         told = some(map(str, faults), "; ", _CASES_NAMED)

@@ -32,6 +32,7 @@ _NUMBERED = re.compile(r"(?i)^\W*tab(?:le|\.) ?[0-9IVX]+")
 _DIGITS_IF_NAMED, _DIGITS_IF_UNNAMED = 2, 4
 _DIGITS_OF_ONE = 1.3
 _MOST_ALIKE = 6
+_FAR = 0.15
 
 
 def _is_a_slip(a: Entry, b: Entry) -> bool:
@@ -127,6 +128,14 @@ def _without_other_systems(witnesses: Mapping[Pair, Sequence[Match]]) -> Iterato
     return (pair for pair in witnesses if pair not in others)
 
 
+def _without_other_measures(conflicts: Sequence[Pair], table_of: Mapping[Series, PrintedTable]) -> list[Pair]:
+    """A column that is far off in several rows measures something else under the same heading."""
+    far = [(a, b) for a, b in conflicts if abs(a.value - b.value) > max(abs(a.value), abs(b.value)) * _FAR]
+    alike = grouped(far, lambda pair: tuple(table_of[each.row].measure_of(each) for each in pair))
+    others = {pair for own in alike if len(own) >= MANY for pair in own}
+    return [pair for pair in conflicts if pair not in others]
+
+
 def _conditions(table: PrintedTable) -> frozenset[str]:
     said = " ".join(_NUMBERED.sub("", each) for each in table.title)
     return frozenset(words_in(said)) - listed("no condition")
@@ -180,12 +189,12 @@ def two_values(tables: Sequence[PrintedTable], coverage: Coverage) -> Iterator[F
         for a, b in _without_other_systems(witnesses)
         if explained.isdisjoint((a, b)) and repeats.isdisjoint(((a, table_of[b.row]), (b, table_of[a.row])))
     ]
+    conflicts = _without_other_measures(conflicts, table_of)
     borne_out = Counter(entry for entry, _ in repeats)
     coverage.checked("repeated result", len({*borne_out, *(each for pair in conflicts for each in pair)}))
     ordered = {((a, b) if borne_out[a] < borne_out[b] else (b, a)): witnesses[a, b] for a, b in conflicts}
     for own in grouped(ordered, lambda pair: table_of[pair[0].row]):
         told_by = ordered[own[0]]
-        is_proven = any(each.is_proof for each in told_by) or len({each.is_of_methods for each in told_by}) > 1
         told = some((_told(*pair, table_of) for pair in {pair[0]: pair for pair in own}.values()), "; ", _CASES_NAMED)
         agreeing = sum(len(each.same) for each in told_by)
         why = (
@@ -193,4 +202,4 @@ def two_values(tables: Sequence[PrintedTable], coverage: Coverage) -> Iterator[F
             if agreeing
             else "Nothing tells the tables apart."
         )
-        yield flag_on("two_values", f"{told}. {why}", [each for pair in own for each in pair], is_proven=is_proven)
+        yield flag_on("two_values", f"{told}. {why}", [each for pair in own for each in pair])

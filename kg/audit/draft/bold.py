@@ -83,6 +83,7 @@ def _is_outside(fault: Fault, table: PrintedTable) -> bool:
     is_apart = own.block != rival.block and len(block) * 2 < len(table.methods) and not any(map(_has_bold, block))
     is_headed = table.methods is table.columns and (len(rival.labels) > 1 or not any(map(str.isalpha, rival.name)))
     is_other = rival.is_marked > own.is_marked or is_apart or _says_best_of_some(table)
+    is_other |= table.caption_says("incomparable", rival)
     return is_headed or (is_other and not (fault[1].result and is_own(fault[1].result)))
 
 
@@ -111,13 +112,14 @@ def _is_incomparable(fault: Fault, store: StoredResults) -> bool:
 
 
 def _marks_places(table: PrintedTable) -> bool:
-    """Bold is on a diagonal, or on several whole rows and nowhere else, as chosen settings are."""
+    """Bold is on a diagonal, or only on whole rows: several, as chosen settings are, or with their names."""
     bold = [each for each in table.entries if each.is_bold]
     rows = {table.method_of(each) for each in bold}
     is_diagonal = all(each.row.labels[-1:] == each.column.labels[-1:] for each in bold)
     are_whole = all(len(own.entries) > 1 and all(each.is_bold for each in own.entries.values()) for own in rows)
     are_own = all(each.result and is_own(each.result) for each in bold)
-    return len(rows) > 1 and (is_diagonal or (are_whole and not are_own))
+    is_stressed = are_whole and all(each.has_bold_label for each in rows)
+    return is_stressed or (len(rows) > 1 and (is_diagonal or (are_whole and not are_own)))
 
 
 def _marks_the_best(scheme: Scheme, table: PrintedTable) -> bool:

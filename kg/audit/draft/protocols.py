@@ -15,7 +15,7 @@ from kg.audit.grid import conditions
 from kg.audit.numbers import agree
 from kg.audit.printed import PrintedTable
 from kg.audit.settings import are_other_models, value_key
-from kg.audit.word_lists import listed
+from kg.audit.word_lists import listed, says
 from kg.extract.tables.words import unbracketed
 
 _ROWS_NAMED = 3
@@ -80,8 +80,10 @@ def _mixtures(
         known = [found for cell in column if (found := _measured(cell, key, table, store))]
         known = [each for each in known if each.witness is each.cell or each.cell.id not in misquoted]
         sides = sorted(grouped(known, lambda each: each.value), key=len)
-        # Subsets that the draft itself prints down a column are the names of its rows.
-        is_listing = key == "subset" and all(each.witness is each.cell for each in known)
+        # Subsets, or an ablation's settings, that the draft prints down a column are the names of its rows.
+        is_listing = (key == "subset" or says("ablation", table.caption)) and all(
+            each.witness is each.cell for each in known
+        )
         if len(sides) > 1 and not is_listing and store.incomparable(sides[0][0].witness, sides[-1][0].witness):
             if not _is_ranked_apart(sides, table):
                 yield sides

@@ -161,6 +161,12 @@ class PrintedTable:
     def measures(self) -> Sequence[Series]:
         return self.columns if self.methods is self.rows else self.rows
 
+    def caption_says(self, role: str, *of: Series) -> bool:
+        """One sentence of it does, and names them all."""
+        names = [words_in("".join(each.labels[-1:])) for each in of]
+        sentences = (set(words_in(each)) for each in self.caption.split(". ") if says(role, each))
+        return all(names) and any(all(map(words.issuperset, names)) for words in sentences)
+
     def method_of(self, entry: Entry) -> Series:
         return entry.row if self.methods is self.rows else entry.column
 

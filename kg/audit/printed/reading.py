@@ -144,7 +144,8 @@ def _of_block(block: layout.Block, source: str, results: _Unclaimed) -> PrintedT
         own = [Series(at, each, is_marked=is_marked, is_row=False) for at, each in enumerate(headings, len(columns))]
         columns += own
         for row, cell, parts in zip(rows, cells, values, strict=True):
-            is_read, place = len(parts) == len(own) and cell not in seen, f"{source}, {cell.locator}"
+            # A number that spans several rows is a part of each one's sum, but only one result.
+            is_read, place = len(parts) == len(own) and not (results and cell in seen), f"{source}, {cell.locator}"
             seen.add(cell)
             for at, series in enumerate(own):
                 if is_read and (value := parts[at]) and abs(value.number.value) < _LARGEST:
