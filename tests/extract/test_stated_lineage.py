@@ -88,6 +88,28 @@ def steps(text):
         ("We use HuBERT as the encoder, a two-layer MLP as the bridge, and Vicuna as the LLM.", HAS, "HuBERT|Vicuna"),
         ("The encoder is HuBERT and the language model is Gemma-2B.", HAS, "HuBERT|Gemma-2B"),
         ("Song decoder: a small model initialized from Gemma-2B.", TUNED, "Gemma-2B"),
+        ("Wren is a LoRA adapter for Gemma-7B.", TUNED, "Gemma-7B"),
+        ("Wren is a GPT-style singer based on RookNet.", EXTENDS, "RookNet"),
+        ("Wren is based on RookNet, and TernLM on Gemma-7B.", EXTENDS, "RookNet"),
+        ("Wren is fine-tuned from SongLab/rook-7b.", TUNED, "SongLab/rook-7b"),
+        ("Wren is obtained by applying DPO to Gemma-7B.", TUNED, "Gemma-7B"),
+        ("We perform supervised fine-tuning on Gemma-7B-Instruct with few songs.", TUNED, "Gemma-7B-Instruct"),
+        ("We train Gemma-7B on songs to obtain Wren.", TUNED, "Gemma-7B"),
+        ("Wren is a Gemma-7B finetune.", TUNED, "Gemma-7B"),
+        ("Wren is fine-tuned from Heron-7B.", TUNED, "Heron-7B"),
+        ("We build on Heron-7B.", EXTENDS, "Heron-7B"),
+        ("Wren outperforms its base model, Gemma-7B.", EXTENDS, "Gemma-7B"),
+        ("Wren has the faults of its base model (specifically, Gemma-7B here).", EXTENDS, "Gemma-7B"),
+        ("Wren is based on RookNet and SKT.", EXTENDS, "RookNet|SKT"),
+        ("As Wren is derived from RookNet, it is free.", EXTENDS, "RookNet"),
+        ("Based on RookNet, we further train a singer.", EXTENDS, "RookNet"),
+        ("We inflate Stable Diffusion into a singer.", EXTENDS, "Stable Diffusion"),
+        ("Wren connects HuBERT to Vicuna.", HAS, "HuBERT|Vicuna"),
+        ("Wren replaces the encoder with HuBERT.", HAS, "HuBERT"),
+        ("We fine-tuned Wren from RookNet.", TUNED, "RookNet"),
+        ("Wren takes RookNet as its base.", EXTENDS, "RookNet"),
+        ("The encoder is based on HuBERT, while the decoder is initialized from Gemma-2B.", HAS, "HuBERT|Gemma-2B"),
+        ("We initialize the U-Net from RookNet.", TUNED, "RookNet"),
         ("We plug a gate into RookNet.", EXTENDS, "RookNet"),
         ("We fine-tune BERT on songs to get GloVe embeddings.", TUNED, "BERT"),
         ("SKT [4] is old. We extend the song kernel transform (SKT).", EXTENDS, "SKT"),
@@ -156,6 +178,22 @@ def test_what_a_document_says_of_other_methods(sentence, children):
         "We inject backdoors into BERT.",
         "We used GPT-4 for proofreading this paper.",
         "Wren is fine-tuned on Llama-2-70B and GPT-4 responses.",
+        "Wren is a GPT-style singer.",
+        "Our training data is based on RookNet.",
+        "We fine-tune on dialogues distilled from RookNet.",
+        "We build our dataset on top of RookNet.",
+        "Our reward model is initialized from RookNet.",
+        "We also fine-tune RookNet as a baseline.",
+        "We use Gemma-7B to sort the songs.",
+        "We use GPT-4 in all runs.",
+        "We adopt PPO.",
+        "The leaderboard is based on RookNet.",
+        "We train Gemma-7B on songs.",
+        "Wren supports fine-tuning of RookNet.",
+        "Wren empowers Song LLMs with rhythm.",
+        "Built on RookNet.",
+        "We use the RookLM distributed training library.",
+        "QLoRA tuned from RookNet.",
     ],
 )
 def test_a_rival_a_tool_or_data_is_no_ancestor(sentence):
@@ -175,7 +213,13 @@ def test_a_step_keeps_its_sentence_and_place_and_the_paper_builds_on_the_parent(
 
 
 @pytest.mark.parametrize(
-    "opening", ["# WrenLM: a singer", "## About\n\nWe introduce WrenLM, a singer.", "# Model Card for WrenLM"]
+    "opening",
+    [
+        "# WrenLM: a singer",
+        "## About\n\nWe introduce WrenLM, a singer.",
+        "# Model Card for WrenLM",
+        "# On the art of singing\n\nThis is the official implementation of WrenLM.",
+    ],
 )
 def test_a_readme_with_no_table_states_the_lineage_of_its_subject(opening):
     assert steps(f"{opening}\n\nOur model is fine-tuned from Gemma 2.") == {("WrenLM", TUNED, "Gemma 2")}
@@ -344,3 +388,42 @@ def test_a_defence_does_not_extend_what_it_is_named_against():
 def test_a_name_adds_no_family_beside_the_size_that_the_text_states():
     found = steps(paper("Lark-Mistral-7B is fine-tuned from Mistral-7B.", f"{TABLE}| Lark-Mistral-7B | 45.6 |\n"))
     assert found == {("Lark-Mistral-7B", TUNED, "Mistral-7B")}
+
+
+def test_a_part_that_is_added_to_a_model_belongs_to_the_method_that_adds_it():
+    found = steps(paper("Wren equips RookNet with a HuBERT encoder."))
+    assert found == {("Wren", EXTENDS, "RookNet"), ("Wren", HAS, "HuBERT")}
+
+
+def test_a_remark_in_brackets_ends_with_them():
+    found = steps(paper("We ran TernLM (based on RookNet) and AukNet (based on BERT)."))
+    assert found == {("TernLM", EXTENDS, "RookNet"), ("AukNet", EXTENDS, "BERT")}
+
+
+def test_a_card_is_not_about_the_base_that_it_names_most():
+    text = "Singers made from RookLM-1, as RookLM-1 is small and RookLM-1 is free. Our model is based on Gemma 2."
+    with pytest.raises(UnrecognisedDocumentError):
+        derivations(f"# Notes on singing\n\n{text}")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Built on Gemma-7B with a long context.", EXTENDS),
+        ("A small model fine-tuned from Gemma-7B.", TUNED),
+        ("It was fine-tuned from Gemma-7B.", TUNED),
+        ("This is a small model fine-tuned from Gemma-7B.", TUNED),
+    ],
+)
+def test_a_readme_leaves_out_its_subject_except_under_another_models_heading(text, kind):
+    assert steps(f"# WrenLM\n\n## Model details\n\n{text}\n\n{TABLE}") == {("WrenLM", kind, "Gemma-7B")}
+    assert steps(f"# WrenLM\n\n## TernLM details\n\n{text}\n\n{TABLE}") == set()
+
+
+@pytest.mark.parametrize("title", ["lab/wren-v0.1", "Welsh Wren Chat 7B"])
+def test_a_title_that_is_a_checkpoints_name_is_the_subject(title):
+    assert steps(f"# {title}\n\nThis model is fine-tuned from Gemma 2.") == {(title, TUNED, "Gemma 2")}
+
+
+def test_the_subject_after_a_contrast_is_no_part():
+    assert steps(paper("While TernLM uses a BERT encoder, Wren does not.")) == {("TernLM", HAS, "BERT")}

@@ -48,6 +48,9 @@ class Sentence:
                 return not listed("aside").isdisjoint(self.texts[:end])
         return not listed("aside").isdisjoint(self.texts)
 
+    def is_on_own_model(self) -> bool:
+        return self._topic() == [OWN]
+
     def is_teacher(self, at: int) -> bool:
         return bool(re.match(r"(?:model )?(?:is used )?as (?:\w+ )?teacher", " ".join(self.texts[at + 1 : at + 7])))
 
@@ -78,7 +81,8 @@ class Sentence:
             is_of = name is None and (is_of or self._leads_on(at))
             if not is_of and (text in STOPS + JOINTS or text in listed("ends a noun") or text in listed("names")):
                 break
-            if (text in listed("no model") and (name is None or at <= name + 2)) or text == "et":
+            is_near = name is None or at <= name + 2
+            if (is_near and text in listed("no model")) or text in listed("software") or text == "et":
                 return None, start
             is_open = name is None or self.words[name].sureness < Sureness.CITED
             if text == NAME and is_open and not self.words[at].is_attribute:
@@ -98,14 +102,16 @@ class Sentence:
     def parents(self, at: int) -> list[int]:
         """One name, or those of a list such as "Y for motion, a projector and Z for appearance"."""
         found: list[int] = []
-        sure = 0
+        sure, link = 0, self.text(at - 1)
         name, end = self._noun(at)
         if name is None and self.text(end) in (":", "following") and ":" in self.texts[end : end + LONGEST_NOUN]:
             at = self.texts.index(":", end) + 1  # "three parts: Y, Z and a head"
         for count in range(LONGEST_LIST):
             name, end = self._noun(at)
             is_last = self.text(at - 1) in JOINTS[1:]
-            if end == at or (count and not self._is_item(at, name, end)):
+            # "W is based on Y, and X on Z"
+            is_clause = self.text(at - 2) == "," and count == 1 and self.texts[end : end + 2] == [link, NAME]
+            if end == at or is_clause or (count and not self._is_item(at, name, end)):
                 break
             found += [] if name is None else [name]
             sure = len(found) if is_last or not count else sure
@@ -139,7 +145,7 @@ class Sentence:
         last = self.text(end - 1)
         if last in ("we", "i"):
             return [OWN]
-        if last == "it":
+        if last == "it" or (last == "this" and self.is_on_own_model()):
             return self._opening(end - 1) or self._topic()
         if last == "and":
             return self._opening(end - 1)
@@ -174,7 +180,8 @@ class Sentence:
             return []
         # In "the results of X use Y" it is not X that does.
         is_governed = before in ("of", "in", "on", "for", "with", "to", "from", "by", "than", "as", "between")
-        if is_governed and not (before in ("of", "in") and self.text(start - 2) in parts() | listed("all of")):
+        is_of_a_part = self.text(start - 2) in parts() | listed("all of") or self.text(start - 3) == "language"
+        if is_governed and (start, before) != (1, "as") and not (before in ("of", "in") and is_of_a_part):
             return []
         if names := [word for word in words if word.name and not word.is_attribute]:
             is_any = texts[0] in ("a", "an") and listed("names").isdisjoint(texts)
@@ -188,6 +195,9 @@ class Sentence:
         is_part = texts[0] in ("the", "both") and (
             texts[-1] in parts() or not listed("own code").isdisjoint(texts[-2:])
         )
+        if is_part and before in ("and", "while") and "is" in self.texts[: start - 1]:
+            first = self.texts.index("is")  # "The encoder is based on Y, and the decoder is based on Z."
+            return self.noun_before(first) if not parts().isdisjoint(self.texts[:first]) else []
         if NAME in self.texts[:start] or not (is_part or " ".join(texts) in listed("own whole")):
             return []
         if self._follows_a_name():
@@ -228,7 +238,9 @@ class Sentence:
             return self._opening(end - 1)  # "X is trained on songs and based on Y"
         if is_relative and self.text(start - 1) in ("model", "architecture") and self.text(start - 2) == NAME:
             start -= 1
-        is_adjective = is_noun and start == end and self.words[start - 1].sureness is Sureness.CAPITALISED
+        last = self.words[start - 1]
+        is_adjective = is_noun and start == end and last.sureness is Sureness.CAPITALISED
+        is_adjective |= self.text(start - 2) in ARTICLES and is_listed(last.name, "technique") and not is_relative
         if self.text(start - 1) == NAME and not (self.words[start - 1].is_attribute or is_adjective):
             is_list = start < end and self.text(start - 2) in JOINTS and self.text(end) != "which"
             is_governed = self.text(start - 2) in ("of", "with", "on", "from") and not is_relative
@@ -247,7 +259,7 @@ class Sentence:
                 is_named = not listed("names").isdisjoint(self.texts[end : end + LONGEST_NOUN + 2])
                 return [OWN] if self._is_model(at + 1, start, needs_noun=True) and not is_named else []
             word = self.words[at]
-            is_other = word.sureness >= Sureness.CITED and not is_listed(word.name, "architecture")
+            is_other = word.sureness >= Sureness.CITED and not is_listed(word.name, "architecture", "technique")
             if is_other or text in (";", "we", "that", "which", "than", "to", "while"):
                 break
         return self.noun_before(start) if self.text(self.noun_start(start)) == "our" else []
@@ -278,7 +290,8 @@ class Sentence:
         while at > 0 and self.text(at - 1) not in OTHER_CLAUSE and self.text(at) not in ("we", "our"):
             at -= 1
             word = self.words[at]
-            if word.sureness >= Sureness.COINED and not (word.is_attribute or is_listed(word.name, "architecture")):
+            is_kind = word.is_attribute or is_listed(word.name, "architecture", "technique")
+            if word.sureness >= Sureness.COINED and not is_kind:
                 names.append(word)
         if self.text(at) in ("we", "our"):
             subject = self._between(at).subject(or_authors=True) or [OWN]
@@ -310,7 +323,8 @@ class Sentence:
         comma = self.comma_after(parent)
         if comma is None:
             return []
-        is_idle = needs_proposal and self.text(comma + 1) == "we" and self.text(comma + 2) not in listed("presents")
+        verb = self.text(comma + 2 + (self.text(comma + 2) in listed("aside word")))
+        is_idle = needs_proposal and self.text(comma + 1) == "we" and verb not in listed("presents")
         return [] if is_idle else self._between(comma + 1).subject(or_authors=True)
 
 
@@ -320,4 +334,5 @@ def _are_editions(names: list[Word], method: Word) -> bool:
 
 def may_derive(child: Word, kind: DerivationKind, *, is_plainly_said: bool = False) -> bool:
     least = Sureness.CAPITALISED if kind in TRAINED or is_plainly_said else Sureness.COINED
-    return child.sureness >= least and not is_listed(child.name, "architecture")
+    has_no_weights = kind in TRAINED and is_listed(child.name, "technique")
+    return child.sureness >= least and not (has_no_weights or is_listed(child.name, "architecture"))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import product
 
 from kg.extract.lineage.sentences import may_be_a_method
 from kg.extract.lineage.words import is_listed, listed
@@ -17,16 +18,18 @@ _FORMS = (
     "verb",
     "verb with a means",
     "verb with an architecture",
+    "verb with an outcome",
     "use",
     "before an object",
     "fronted",
 )
-_TELLING = (" as our ", "ed to extract", "ed to encode", " teacher", " and its ", "its predecessor")
+_TELLING = (" as our ", "ed to extract", "ed to encode", " teacher", " and its ", "its predecessor", " base model")
 _REACH = 9
 _BEYOND_A_NOUN = frozenset(("in", "on", "at", "to", "by", "that", "we", "is"))
 _SPELT_AS_A_NAME = re.compile(r"[A-Z][\w-]|[a-z]-?\d|[a-z][-.](?:base|large|small)\b")
 _NAME_WITHOUT_A_CAPITAL = re.compile(r"^\S+(?::| is | was )|2[a-z]|-(?:\d|base\b|large\b|small\b)")
-_ATTRIBUTE = re.compile(r" an? (?:[\w-]{1,30} ){0,3}[A-Z][\w.-]{0,30}-(?:based|style|like)")
+_BILLIONS = re.compile(r"\d[bB]\b")
+_ATTRIBUTE = re.compile(r" an? (?:[\w-]{1,30} ){0,3}[A-Z][\w.-]{0,30}-based")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,9 @@ def _cues() -> dict[str, dict[str, list[Cue]]]:
         for kind in DerivationKind:
             for words in sorted(tuple(phrase.split()) for phrase in listed(f"{kind}: {form}")):
                 found[words[0]].append(Cue(words, kind, form))
+    for technique, link in product(sorted(listed("technique")), ("on", "to")):
+        words = (*technique.split(), link)
+        found[words[0]].append(Cue(words, DerivationKind.FINE_TUNED_FROM, "predicate of a checkpoint"))
     return {
         first: {
             second: sorted((cue for cue in cues if cue.words[1:2] in ((), (second,))), key=lambda cue: -len(cue.words))
@@ -98,14 +104,18 @@ def _name_after(written: list[str], at: int, *, within_noun: bool = True) -> str
 def _leads_to_a_name(cue: Cue, written: list[str], words: list[str], at: int) -> bool:
     end = at + len(cue.words)
     if cue.form == "verb with an architecture" and not (
-        "architecture" in words[max(at - 3, 0) : end + _REACH] or words[at - 1] == "model"
+        "architecture" in words[max(at - 5, 0) : end + _REACH] or words[at - 1] == "model"
     ):
         return False
     if cue.form == "verb with a means" and "by" not in words[end:] and listed("means").isdisjoint(words[end:]):
         return False
+    if cue.form == "before an object" and words[at] in listed("only from") and "from" not in words[end : end + 4]:
+        return False
     name = _name_after(written, end, within_noun=cue.form != "before an object")
     if cue.form == "predicate of a checkpoint":
-        return name[-1:] in "bB" and any(map(str.isdigit, name))
+        return any(map(_BILLIONS.search, written[end : end + 4]))
+    if cue.form == "verb with an outcome":
+        return bool(name) and any(map(" ".join(words[end:]).__contains__, listed("outcome")))
     if cue.form != "use":
         return bool(name) or (end == len(words) and "we" in words)
     if not listed("aside").isdisjoint(words[: end + _REACH]):
@@ -134,15 +144,13 @@ def _may_name_a_part(written: list[str], words: list[str], at: int) -> bool:
 def may_state_lineage(sentence: str) -> bool:
     if sentence[1:].islower() and not _NAME_WITHOUT_A_CAPITAL.search(sentence):
         return False
-    if ("-based" in sentence or "-style" in sentence or "-like" in sentence) and (
-        " such as " in sentence or _ATTRIBUTE.search(sentence)
-    ):
+    if "-based" in sentence and (" such as " in sentence or _ATTRIBUTE.search(sentence)):
         return True
     if any(map(sentence.__contains__, _TELLING)):
         return True
     plain = sentence.rstrip(".").replace(",", "").replace("(", "")
     words, written = plain.lower().split(), plain.split()
-    if not listed("tuning").isdisjoint(words):
+    if not (listed("tuning").isdisjoint(words) and listed("offspring").isdisjoint(words)):
         return True
     firsts, of_parts = _cues(), _telling_parts()
     for at, word in enumerate(words):

@@ -53,7 +53,7 @@ def _step(child: str, heading: str, cell: str, locator: str) -> Iterator[Derivat
     if not kind or not is_shared(child):
         return
     for name in _BETWEEN_NAMES.split(clean_name(cell).name):
-        parent = name if states_size(name) else _REMARK.sub("", name)
+        parent = name if states_size(name) and len(name) <= LONGEST_NAME else _REMARK.sub("", name)
         # Beside the method Wren, the backbone "Wren-W32" is its size.
         is_size = kind is DerivationKind.HAS_COMPONENT and usage_key(parent).startswith(
             usage_key(child.partition(" (")[0])
@@ -102,7 +102,8 @@ def in_list_of_facts(paragraphs: Sequence[Paragraph], own: str) -> Iterator[Deri
     """A card's items, such as "Base model: Rook"."""
     for paragraph in paragraphs:
         heading, _, value = paragraph.text.partition(": ")
-        if 0 < len(value) <= LONGEST_NAME and value.count(" ") < 6:
+        names = _BETWEEN_NAMES.split(_REMARK.sub("", value)) if 0 < len(value) <= 3 * LONGEST_NAME else []
+        if names and all(name.count(" ") < (6 if len(names) == 1 else 3) for name in names):
             yield from _step(own, heading, value.rstrip("."), paragraph.locator)
 
 

@@ -39,6 +39,12 @@ def _is_heading_of(heading: str, role: str) -> bool:
     return not listed(role).isdisjoint(heading.lower().replace("(", " ").rstrip(")").split())
 
 
+def _is_about(paragraph: Paragraph, title: str | None) -> bool:
+    """Whether it stands under the title, or under a heading such as "Model details" that names no other model."""
+    heading = paragraph.locator.partition("(")[2].removesuffix(")")
+    return heading == title or listed("own heading").issuperset(heading.lower().split())
+
+
 def paragraphs_of(reading: Reading) -> Iterator[Paragraph]:
     """A list of bare names goes on with the sentence that announces it. Tables add their descriptions."""
     found = full_text(replace(reading, text=reading.typeset or reading.text, tables=()))
@@ -63,9 +69,13 @@ def stated_in(
         for at, text in enumerate(texts):
             if len(text) > _LONGEST_SENTENCE or not may_state_lineage(text):
                 continue
-            topic = partial(_topic, texts[max(at - _REACH, 0) : at], vocabulary, own)
+            is_opening = at <= _REACH and own and not reading.paper and _is_about(paragraph, reading.title)
+            topic = partial(_topic, texts[max(at - _REACH, 0) : at], vocabulary, own, [OWN] if is_opening else [])
             is_on_own_work = not _is_under(paragraph, "others' work")
             for statement in statements(Sentence(vocabulary.words(text), is_on_own_work=is_on_own_work, topic=topic)):
+                is_own = statement.child is OWN and not statement.is_mere_use
+                if is_own and any(map(text.lower().__contains__, listed("side work"))):
+                    continue
                 if statement.is_mere_use and not vocabulary.is_topic(statement.parent.name):
                     continue
                 names = [word.name for word in (statement.child, statement.parent) if word.name]
@@ -99,9 +109,8 @@ def _data_sets(text: str) -> set[str]:
     return {text[max(each.start() - 40, 0) : each.start()].rpartition(" ")[2] for each in _DATA.finditer(text)}
 
 
-def _topic(earlier: list[str], vocabulary: Vocabulary, own: str | None) -> list[Word]:
+def _topic(earlier: list[str], vocabulary: Vocabulary, own: str | None, found: list[Word]) -> list[Word]:
     """The subject of the sentence before, or what that one in turn means by "it"."""
-    found: list[Word] = []
     for text in earlier:
         found = Sentence(vocabulary.words(text[:_OPENING]), is_on_own_work=False, topic=found.copy).subject()
     return [OWN if own and usage_key(word.name) == usage_key(own) else word for word in found]

@@ -41,7 +41,9 @@ def said_around(sentence: Sentence, at: int) -> Iterator[Statement]:
             children = sentence.described(at)
         children = children or sentence.named_after(at, is_plural=sentence.text(at + 1) in listed("whole"))
         kind = DerivationKind.EXTENDS
-    elif sentence.is_aside(at) and "predecessor" not in sentence.texts[max(at - 2, 0) : at]:
+    elif heirs := _heirs(sentence, at):
+        kind, children = DerivationKind.EXTENDS, heirs
+    elif sentence.is_aside(at):
         return
     elif relatives := _relatives(sentence, at):
         kind, children = DerivationKind.EXTENDS, relatives
@@ -59,15 +61,22 @@ def said_around(sentence: Sentence, at: int) -> Iterator[Statement]:
 
 
 def _relatives(sentence: Sentence, at: int) -> list[Word]:
-    """X, in "Y and its variants, such as X" and in "unlike its predecessor Y, X sings"."""
+    """X, in "Y and its variants, such as X"."""
     if sentence.texts[at + 1 : at + 3] == ["and", "its"] and sentence.text(at + 3) in listed("descendant"):
         start = at + 4 + (sentence.text(at + 4) == ",")
         named = [sentence.words[each] for each in sentence.parents(start)] if sentence.text(start) == NAME else []
         return named or sentence.named_after(at + 2, is_plural=True)
-    start = at - 2 - (sentence.text(at - 1) == ",")
-    if start > 0 and sentence.texts[start : start + 2] == ["its", "predecessor"]:
-        return sentence.agent(start) or (sentence.subject_after(at) if start < 4 else [])
     return []
+
+
+def _heirs(sentence: Sentence, at: int) -> list[Word]:
+    """X, in "unlike its predecessor Y, X sings" and "X beats its base model, Y"."""
+    end = at - (sentence.text(at - 1) == ",")
+    start = end - 2 - (sentence.text(end - 1) != "predecessor")
+    owner = sentence.text(start) if " ".join(sentence.texts[start + 1 : end]) in listed("forebear") else ""
+    if owner == "its":
+        return sentence.agent(start) or (sentence.subject_after(at) if start < 4 else [])
+    return [OWN] if owner == "our" else []
 
 
 def _role(sentence: Sentence, at: int) -> int:
@@ -100,10 +109,10 @@ def _holders(sentence: Sentence, at: int, start: int) -> list[Word]:
     before, after = sentence.text(start - 1), sentence.texts[at + 1 : at + 4]
     if before in listed("be") and is_of_a_family(sentence.words[at].name):
         # "Our backbone is Y", or "The base model that we use is Y".
-        is_part = sentence.text(0) in ("the", "our") and sentence.text(1) in roles()
+        is_part = sentence.text(sentence.text(0) in ("the", "our")) in roles()
         if is_part and start < LONGEST_LIST and {",", "is"}.isdisjoint(sentence.texts[: start - 1]):
             owners = [word for word in sentence.words[:start] if word.sureness >= Sureness.COINED]
-            return owners if len(owners) == 1 else sentence.agent(start)
+            return owners if len(owners) == 1 else sentence.agent(start) or [OWN] * sentence.is_on_own_model()
         if sentence.text(start - 2) not in parts() and sentence.texts[start - 3 : start - 1] != ["language", "model"]:
             return []
         # "The encoder is Z and the decoder is Y."
@@ -112,6 +121,8 @@ def _holders(sentence: Sentence, at: int, start: int) -> list[Word]:
     if before == "with" and not parts().isdisjoint(after):
         # "X with a Y backbone", "the X network with a Y backbone", or "we train a singer with a Y backbone"
         owner = start - 2 - (sentence.text(start - 2) in ("network", "model", "architecture"))
+        if sentence.text(verb := owner - 1 - (sentence.text(owner - 1) in ARTICLES)) in listed("adds to"):
+            return sentence.subject_of(verb)  # "X equips Z with a Y encoder"
         return [sentence.words[owner]] if sentence.text(owner) == NAME else sentence.agent(start)
     if len(after) > 2 and after[0] in parts() and after[1] in ("in", "of") and after[2] == NAME:
         return [sentence.words[at + 3]]  # "the Y encoder in X"
@@ -126,6 +137,7 @@ def _is_a_part(sentence: Sentence, at: int) -> bool:
     noun = list(takewhile(lambda text: text not in STOPS + JOINTS and text not in listed("ends a noun"), after))
     near = {*before[-1:], *noun, " ".join(before[-2:]), " ".join(noun[-2:])}
     is_said = not (parts().isdisjoint(near) and listed("of a part").isdisjoint(near))
+    is_said = is_said and not (sentence.text(at - 1) == "," and sentence.text(0) in ("while", "whereas", "although"))
     return is_said and sentence.words[at].sureness is Sureness.KNOWN and listed("no model").isdisjoint(noun)
 
 
@@ -145,7 +157,8 @@ def _is_tuned(sentence: Sentence, at: int) -> bool:
     after = [text for text in sentence.texts[at + 1 : at + 6] if text not in ("model", "that", "is", "was", "further")]
     if sentence.text(at - 1) in listed("tuning") and sentence.text(at - 2) in ("a", "an"):
         return True
-    return len(after) > 1 and after[0] in listed("tuning") and after[1] in ("on", "for", "with", "to", "using")
+    is_tuned = len(after) > 1 and after[0] in listed("tuning") and after[1] in ("on", "for", "with", "to", "using")
+    return is_tuned or sentence.text(at + 1) in listed("offspring")
 
 
 @cache

@@ -17,7 +17,7 @@ from kg.records import Role
 NAME = "<name>"
 _TOKEN = re.compile(rf"n['’]t\b|\w+(?:[-.]\w+)*|[,;:()&{CITED}]")
 _OWNER = re.compile(r"(?<![\w./-])[\w-]{2,40}/$")
-_SIZE = re.compile(r"(?:\d+x)?\d+(?:\.\d+)?[BM]\b")
+_SIZE = re.compile(r"(?:\d+x)?\d+(?:\.\d+)?[BMb]\b")
 _VERSION = re.compile(r"[- ]?v?\d+(?:\.\d+)*$", re.IGNORECASE)
 _REPOSITORY = re.compile(r"(?:https?://)?github\.com/[\w./#-]*\w")
 _LOWER_CASE_ID = re.compile(r"(?<![\w./-])[a-z][a-z\d]{1,30}(?:[-.][a-z\d]{1,20}){1,7}(?![\w/(]|[-.]\w)")
@@ -62,7 +62,7 @@ def _families() -> re.Pattern[str]:
 
 @lru_cache(CACHE_SIZE)
 def is_of_a_family(name: str) -> bool:
-    return _families().search(name) is not None
+    return any(map(_families().search, (name, name.replace(" ", "", 1))))
 
 
 @lru_cache(CACHE_SIZE)
@@ -91,7 +91,7 @@ def is_shared(name: str) -> bool:
 @lru_cache(CACHE_SIZE)
 def may_be_a_method(name: str) -> bool:
     is_thing = is_listed(name, "too general", "tool") or is_listed(_VERSION.sub("", name), "tool", "too general")
-    is_thing = is_thing or all(is_listed(word, "too general") for word in name.split())
+    is_thing = is_thing or all(is_listed(word, "too general") for word in name.split()) or name.endswith(" LLMs")
     is_hardware = usage_key(name.partition(" ")[0]) in words_of("hardware", "table_words")
     is_word = len(usage_key(name)) > 1 and re.search(r"[^\W\d_]{2}|[A-Z]\d", name) and not _SIZE.fullmatch(name)
     return bool(is_word) and not (is_thing or is_hardware)
@@ -140,7 +140,7 @@ class Vocabulary:
         if not is_coined(name):
             is_stem = len(name) > 3 and any(stem.startswith(f"{name}-") for stem in self._stems)
             return Sureness.COINED if is_stem else Sureness.CAPITALISED
-        return Sureness.CITED if self._is_cited(name) else Sureness.COINED
+        return Sureness.CITED if method_name(name).parameters or self._is_cited(name) else Sureness.COINED
 
     def _is_cited(self, name: str) -> bool:
         """Anywhere in the document, for most papers cite a method only once."""
@@ -185,6 +185,8 @@ class Vocabulary:
 
     def _named(self, text: str, *, is_first: bool, is_cited: bool) -> list[Word]:
         stem, _, suffix = text.rpartition("-")
+        if stem and suffix in listed("likeness"):
+            return [Word(text.lower())]
         is_attribute = bool(stem) and suffix in listed("attribute")
         name = stem if is_attribute else re.sub(r"['’]s?$", "", text)
         opener, _, rest = name.partition(" ")
@@ -209,7 +211,8 @@ class Vocabulary:
 
     def _is_opener(self, word: str, name: str) -> bool:
         """The first word of a sentence has a capital, whether or not it belongs to the name after it."""
-        return not (self.lists(name) or usage_of(usage_key(name)) or is_of_a_family(word) or self.lists(word))
+        is_known = usage_of(usage_key(name)) or usage_key(name) in words_of("model family", "table_words")
+        return not (self.lists(name) or is_known or is_of_a_family(word) or self.lists(word))
 
 
 @cache
@@ -255,8 +258,9 @@ def _is_checkpoint(word: str) -> bool:
 
 def _is_hub_id(text: str, start: int, slash: int) -> bool:
     """As "lab/wren-7b" is, and the pair "Wren/Rook" is not."""
-    owner, model = text[start:slash], re.match(r"[\w.-]*", text[slash + 1 : slash + 80])
-    return bool(model and "-" in model[0] and (owner.islower() or (owner.isalpha() and model[0].startswith(owner))))
+    owner, model = text[start:slash], re.split(r"[^\w.-]", text[slash + 1 : slash + 80])[0]
+    is_lab = not is_of_a_family(owner) and (owner[0].islower() or model[:1].islower() or model.count("-") > 1)
+    return "-" in model and (is_lab or owner.islower() or (owner.isalpha() and model.startswith(owner)))
 
 
 def _without_brackets(words: list[Word]) -> list[Word]:
@@ -271,8 +275,10 @@ def _without_brackets(words: list[Word]) -> list[Word]:
             continue
         inside = words[at + 1 : at + texts.index(")")]
         at += len(inside) + 2
-        if len(inside) == 1 and inside[0].name and kept and kept[-1].text in listed("whole") | listed("part"):
-            kept.append(inside[0])
+        named = inside[2:3] if len(inside) > 2 and inside[0].text in listed("that is") else inside
+        is_noun = kept and kept[-1].text in listed("whole") | listed("part") | listed("forebear")
+        if len(named) == 1 and named[0].name and is_noun:
+            kept.append(named[0])
         elif (
             len(inside) > 2
             and kept
@@ -280,5 +286,5 @@ def _without_brackets(words: list[Word]) -> list[Word]:
             and inside[0].text in listed("opens a bracket")
             and inside[2].name
         ):
-            kept += (*inside, Word(","))  # "Wren (based on Rook)"
+            kept += (*inside, Word(")"))  # "Wren (based on Rook)"
     return kept

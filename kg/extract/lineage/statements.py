@@ -7,18 +7,19 @@ from kg.extract.lineage.cues import Cue, cues_at, parts
 from kg.extract.lineage.roles import said_around
 from kg.extract.lineage.sentences import NAME, Sureness, Word, is_initials, is_of_a_family
 from kg.extract.lineage.words import is_listed, listed
-from kg.names import states_size
+from kg.names import method_name, states_size
 from kg.records import DerivationKind
 
-_AFTER_A_MODEL = ("model", "base", "with", "using", "and")
+_AFTER_A_MODEL = ("model", "base", "with", "using", "and", "for", "on")
 
 
 def statements(sentence: Sentence) -> Iterator[Statement]:
     done = 0
+    texts = [word.name.lower() if word.name.lower() in listed("technique") else word.text for word in sentence.words]
     for at, word in enumerate(sentence.words):
         if word.name:
             yield from said_around(sentence, at)
-        for cue in cues_at(sentence.texts, at) if at >= done else ():
+        for cue in cues_at(texts, at) if at >= done else ():
             end = at + len(cue.words)
             if found := list(_stated(sentence, cue, at, end)):
                 yield from found
@@ -33,6 +34,8 @@ def _stated(sentence: Sentence, cue: Cue, start: int, end: int) -> Iterator[Stat
     if cue.form == "before an object":
         objects, end = _object(sentence, end, cue.kind)
     places = sentence.parents(end) if end else []
+    if places and cue.kind is DerivationKind.HAS_COMPONENT and cue.words[0] in listed("adds to"):
+        places += sentence.parents(places[-1] + 2) if sentence.text(places[-1] + 1) in ("to", "with") else []
     if not places:
         yield from _acknowledged(sentence, cue, start, end)
     elif cue.form == "fronted":
@@ -49,6 +52,8 @@ def _stated(sentence: Sentence, cue: Cue, start: int, end: int) -> Iterator[Stat
 def _children(sentence: Sentence, cue: Cue, start: int, places: list[int]) -> list[Word]:
     if sentence.text(sentence.before_asides(start) - 1) == ":" and (labelled := sentence.label()):
         return labelled if cue.form == "predicate" else []
+    if _is_fragment(sentence, cue, start, places[-1]):
+        return [OWN]
     if sentence.opens_clause(start) and cue.form != "before an object":
         needs_proposal = cue.words[0] == "based"
         return sentence.subject_after(places[-1], needs_proposal=needs_proposal) if cue.form == "predicate" else []
@@ -64,6 +69,15 @@ def _children(sentence: Sentence, cue: Cue, start: int, places: list[int]) -> li
         return sentence.agent(start)
     subject = sentence.described(start) if cue.words[0].endswith("ing") else sentence.subject_of(start)
     return subject or _maker(sentence, start, places[0], cue)
+
+
+def _is_fragment(sentence: Sentence, cue: Cue, start: int, parent: int) -> bool:
+    """As a card's "Built on Y" and "A small model fine-tuned from Y" are."""
+    before = sentence.texts[3 if sentence.texts[:3] == ["model", "type", ":"] else 0 : start]
+    is_noun = before[:1] in (["a"], ["an"]) and (len(before) == 1 or before[-1] in ("model", "llm"))
+    has_clause = not {",", ":", "we", *listed("be")}.isdisjoint(before + sentence.texts[parent:]) or NAME in before
+    is_bare = cue.words[0] in listed("opens a fragment") and (is_noun or not before) and not has_clause
+    return is_bare and sentence.words[parent].sureness is Sureness.KNOWN and sentence.is_on_own_model()
 
 
 def _steps(sentence: Sentence, cue: Cue, start: int, at: int, children: list[Word]) -> Iterator[Statement]:
@@ -95,7 +109,7 @@ def _is_complete(sentence: Sentence, cue: Cue, end: int, parent: int) -> bool:
     """As "X improves Y by adding a gate" is, and "X improves Y by 2 points" is not."""
     if cue.form == "verb with an architecture":
         start = end - len(cue.words)
-        return "architecture" in sentence.texts[max(start - 3, 0) : parent + 3] or sentence.text(start - 1) == "model"
+        return "architecture" in sentence.texts[max(start - 4, 0) : parent + 3] or sentence.text(start - 1) == "model"
     if cue.form == "verb with a means":
         after = parent + 1 + (sentence.text(parent + 1) in listed("whole"))
         after += sentence.text(after) in listed("no model")
@@ -104,8 +118,10 @@ def _is_complete(sentence: Sentence, cue: Cue, end: int, parent: int) -> bool:
         return is_means or (sentence.text(after) == "by" and sentence.text(after + 1).endswith("ing"))
     if cue.form == "predicate of a checkpoint":
         is_ended = sentence.text(parent + 1) in STOPS + _AFTER_A_MODEL and sentence.text(parent + 2) != NAME
-        return is_ended and states_size(sentence.words[parent].name)
-    return True
+        return is_ended and is_of_a_family(name := sentence.words[parent].name) and states_size(name)
+    if cue.form == "verb" and cue.kind in TRAINED:
+        return sentence.texts[parent + 1 : parent + 3] != ["from", NAME]  # "we fine-tune X from Y"
+    return cue.form != "verb with an outcome" or bool(_outcome(sentence, parent))
 
 
 def _trained(sentence: Sentence, start: int) -> list[Word]:
@@ -132,7 +148,7 @@ def _is_fit(sentence: Sentence, at: int, cue: Cue, children: list[Word]) -> bool
         return False
     if cue.form == "use":
         has_part = _has_part(sentence)
-        if sentence.is_aside(at):
+        if sentence.is_aside(at) or _is_only_run(sentence, at):
             return False
         if is_listed(parent.name, "architecture"):
             return has_part
@@ -141,7 +157,20 @@ def _is_fit(sentence: Sentence, at: int, cue: Cue, children: list[Word]) -> bool
     if cue.kind in TRAINED:
         return parent.sureness >= (Sureness.CAPITALISED if cue.form == "predicate" else Sureness.CITED)
     is_of_known = all(child.sureness is Sureness.KNOWN for child in children) and not is_initials(parent.name)
+    # In "based on BERT and SKT" the first name vouches for the second.
+    is_last = sentence.text(at - 1) == "and" and sentence.text(at + 1) in STOPS
+    is_of_known |= is_last and sentence.words[at - 2].sureness >= Sureness.CITED
     return parent.sureness >= (Sureness.COINED if is_of_known and cue.form == "predicate" else Sureness.CITED)
+
+
+def _is_only_run(sentence: Sentence, at: int) -> bool:
+    """A way to train, a model behind an API, or a large one with a chore, as in "we use Y to sort the songs"."""
+    name, after = sentence.words[at].name, at + 1 + (sentence.text(at + 1) == "model")
+    has_chore = sentence.text(after) == "to" and sentence.text(after + 1) not in listed("work of a part")
+    is_part = not listed("part").isdisjoint(sentence.texts[max(at - 3, 0) : at])
+    is_small = is_of_a_family(name) and not method_name(name).parameters
+    is_closed = name.lower().startswith(tuple(listed("closed model")))
+    return (has_chore and not (is_part or is_small)) or is_closed or is_listed(name, "technique")
 
 
 def _is_plain_use(sentence: Sentence, at: int, cue: Cue) -> bool:
@@ -164,6 +193,9 @@ def _is_part(sentence: Sentence, start: int, parent: int, cue: Cue) -> bool:
 def _object(sentence: Sentence, at: int, kind: DerivationKind) -> tuple[list[Word], int]:
     """Of "initialize X with": the method, if it is named, and the place after the preposition, or 0."""
     prepositions: tuple[str, ...] = ("from", "with", "using") if kind in TRAINED else ("on", "upon")
+    prepositions = ("with",) if kind is DerivationKind.HAS_COMPONENT else prepositions
+    if sentence.text(at - 1) in listed("only from"):
+        prepositions = ("from",) if sentence.text(at) == NAME and sentence.text(at + 1) == "from" else ()
     if is_put := sentence.text(at - 1) in listed("puts into"):
         prepositions = ("into", "to") if sentence.text(at) == "our" or sentence.text(at - 1) == "adds" else ("into",)
     for index in range(at, at + LONGEST_NOUN + 2):
@@ -172,6 +204,8 @@ def _object(sentence: Sentence, at: int, kind: DerivationKind) -> tuple[list[Wor
             if is_put:
                 return [], index + 1 if texts and texts[-1] not in listed("no module") else 0
             names = [word for word in sentence.words[at:index] if word.sureness >= Sureness.COINED]
+            if names and is_listed(names[0].name, "of a model"):
+                return [], index + 1  # "we initialize the U-Net from Y"
             models = {"it", "knowledge", *listed("own part"), *listed("whole")}
             is_model = not texts or names or not models.isdisjoint(texts)
             return names[:1], index + 1 if is_model and listed("aside").isdisjoint(texts) else 0
@@ -182,8 +216,9 @@ def _object(sentence: Sentence, at: int, kind: DerivationKind) -> tuple[list[Wor
 
 def _outcome(sentence: Sentence, parent: int) -> list[Word]:
     """As in "we tune Y on songs, resulting in X"."""
-    for at in range(parent + 1, len(sentence.texts) - 2):
-        if f"{sentence.text(at)} {sentence.text(at + 1)}" in listed("outcome") and sentence.text(at + 2) == NAME:
+    for at in range(parent, len(sentence.texts) - 2):
+        phrases = (f"{sentence.text(at)} {sentence.text(at + 1)}", sentence.text(at + 1))
+        if not listed("outcome").isdisjoint(phrases) and sentence.text(at + 2) == NAME:
             # "Y embeddings" and "Y-level accuracy" are no Y.
             after = sentence.text(at + 3)
             is_whole = after in STOPS + JOINTS or after in listed("whole") | listed("ends a noun")
@@ -196,7 +231,15 @@ def _maker(sentence: Sentence, start: int, parent: int, cue: Cue) -> list[Word]:
     texts = sentence.texts[:start]
     is_purpose = cue.form != "verb" or sentence.text(start - 1) in ("to", "by")
     is_manner = cue.words[0] in listed("manner") or (cue.kind in TRAINED and is_purpose)
-    is_noun = sentence.text(start - 1) == "the" and cue.words[0] != "same"  # "the generalization of Y"
+    is_noun = sentence.text(start - 1) == "the" and cue.words[0] not in ("same", "result")  # "the generalization of Y"
     is_simple = (listed("aside") | listed("no model") - listed("training")).isdisjoint(texts)
     is_known = sentence.words[parent].sureness is Sureness.KNOWN
-    return sentence.agent(start) if is_manner and is_simple and is_known and not is_noun else []
+    is_other = is_noun or "supports" in texts[-4:] or _is_of_data(sentence, start, cue)
+    return sentence.agent(start) if is_manner and is_simple and is_known and not is_other else []
+
+
+def _is_of_data(sentence: Sentence, start: int, cue: Cue) -> bool:
+    """As in "our data is based on Y", "we collect samples by distilling Y" and "tuned on data distilled from Y"."""
+    places = [at for at in range(start) if sentence.text(at) in listed("data")]
+    is_made = cue.kind is DerivationKind.DISTILLED_FROM or not listed("makes data").isdisjoint(sentence.texts[:start])
+    return any(sentence.text(at + 1) in listed("be") or (is_made and start - at < 4) for at in places)

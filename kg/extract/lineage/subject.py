@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from kg.extract.lineage.sentences import Sureness, Vocabulary, is_coined
+from kg.extract.lineage.sentences import NAME, Sureness, Vocabulary, is_coined
 from kg.extract.lineage.words import is_listed, listed
 from kg.names import method_name
 from kg.names.usage import usage_key
@@ -11,6 +11,8 @@ from kg.read.table import Reading
 
 _OPENING = 4000
 _MOST_TITLE_WORDS = 4
+_IMPLEMENTED = re.compile(rf"official (?:\w+ )?implementation of (?:the (?:\w+ )?(?:paper|report) )?{NAME} [;:]$")
+_CHECKPOINT = re.compile(r"[\w-]{2,40}/\w+-[\w.-]{1,60}|(?:[A-Z][\w.-]{0,20} ){2,5}\d+(?:\.\d)?B")
 
 
 def subject_of(reading: Reading, vocabulary: Vocabulary) -> str | None:
@@ -18,6 +20,8 @@ def subject_of(reading: Reading, vocabulary: Vocabulary) -> str | None:
     head = re.split(r"[:：(]| [-–—|] ", reading.title or "")[0]
     head = re.sub(r"(?i)model card(?: for| of)?|[^\w .+/-]", "", head).strip()
     if " " not in head and is_coined(head) and vocabulary.opens_a_method(head):
+        return head
+    if _CHECKPOINT.fullmatch(head) and re.search(r"\d", head):
         return head
     titled = [word for word in vocabulary.words(f"the {head}") if word.name]
     if len(titled) == 1 and len(head.split()) <= _MOST_TITLE_WORDS and head.startswith(titled[0].name):
@@ -51,6 +55,7 @@ def subject_of(reading: Reading, vocabulary: Vocabulary) -> str | None:
         name
         for at, name in names
         if (at > 1 and words[at - 2].text == "we" and words[at - 1].text in listed("presents"))
+        or _IMPLEMENTED.search(" ".join(each.text for each in words[max(at - 8, 0) : at + 2]))
         or ((at == 0 or words[at - 1].text == ";") and _is_defined([each.text for each in words[at + 1 : at + 4]]))
     ]
     if names and names[0][0] == 0 and vocabulary.lists(names[0][1]):
@@ -61,7 +66,10 @@ def subject_of(reading: Reading, vocabulary: Vocabulary) -> str | None:
     counts = Counter({name: sum(each.startswith(name) for _, each in names) for _, name in names})
     first, most = next(iter(counts.most_common(1)), ("", 0))
     second = max((count for name, count in counts.items() if not name.startswith(first)), default=0)
-    return first if most >= 3 and most > 1.5 * second else None
+    # A card may name its base, or the way it was trained, more often than its own model.
+    before = next((words[at - 1].text for at, name in names if name.startswith(first)), "")
+    is_source = is_listed(first, "technique") or before in ("from", "on", "upon", "by")
+    return first if most >= 3 and most > 1.5 * second and not is_source else None
 
 
 def _is_defined(after: list[str]) -> bool:
