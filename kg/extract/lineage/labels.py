@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from kg.extract.lineage.sentences import is_coined, is_of_a_family, is_shared, may_be_a_method
+from kg.extract.lineage.sentences import HUB, is_coined, is_of_a_family, is_shared, may_be_a_method
 from kg.extract.lineage.words import is_listed
 from kg.extract.tables.methods import clean_name
 from kg.names import states_size
@@ -52,8 +52,8 @@ def _step(child: str, heading: str, cell: str, locator: str) -> Iterator[Derivat
     kind = _kind_under(heading)
     if not kind or not is_shared(child):
         return
-    for name in _BETWEEN_NAMES.split(clean_name(cell).name):
-        parent = name if states_size(name) and len(name) <= LONGEST_NAME else _REMARK.sub("", name)
+    for name in _BETWEEN_NAMES.split(clean_name(HUB.sub("", cell)).name):
+        parent = name if states_size(name) and " " not in name.partition("(")[2] else _REMARK.sub("", name)
         # Beside the method Wren, the backbone "Wren-W32" is its size.
         is_size = kind is DerivationKind.HAS_COMPONENT and usage_key(parent).startswith(
             usage_key(child.partition(" (")[0])

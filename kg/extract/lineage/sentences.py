@@ -15,6 +15,8 @@ from kg.names.usage import known_role, usage_key, usage_of
 from kg.records import Role
 
 NAME = "<name>"
+HUB = re.compile(r"https://huggingface\.co/(?!(?:datasets|spaces|papers|blog|docs|collections)/)(?=[\w-]+/)")
+"""What stands before a model's id in its address."""
 _TOKEN = re.compile(rf"n['’]t\b|\w+(?:[-.]\w+)*|[,;:()&{CITED}]")
 _OWNER = re.compile(r"(?<![\w./-])[\w-]{2,40}/$")
 _SIZE = re.compile(r"(?:\d+x)?\d+(?:\.\d+)?[BMb]\b")
@@ -164,7 +166,8 @@ class Vocabulary:
         return self._text.count(name) >= _MENTIONS_OF_A_TOPIC
 
     def words(self, sentence: str) -> list[Word]:
-        text = self._abbreviated(_REPOSITORY.sub("there", with_plain_citations(sentence)))
+        text = with_plain_citations(HUB.sub("", sentence)).replace("’ve ", " have ").replace("'ve ", " have ")
+        text = self._abbreviated(_REPOSITORY.sub("there", text))
         found: list[Word] = []
         at = 0
         for start, end in _spans(text):
@@ -258,8 +261,8 @@ def _is_checkpoint(word: str) -> bool:
 
 def _is_hub_id(text: str, start: int, slash: int) -> bool:
     """As "lab/wren-7b" is, and the pair "Wren/Rook" is not."""
-    owner, model = text[start:slash], re.split(r"[^\w.-]", text[slash + 1 : slash + 80])[0]
-    is_lab = not is_of_a_family(owner) and (owner[0].islower() or model[:1].islower() or model.count("-") > 1)
+    owner, model = text[start:slash], re.split(r"[^\w.-]", text[slash + 1 : slash + 80])[0].replace("_", "-")
+    is_lab = model[:1].islower() or (not is_of_a_family(owner) and (owner[0].islower() or model.count("-") > 1))
     return "-" in model and (is_lab or owner.islower() or (owner.isalpha() and model.startswith(owner)))
 
 

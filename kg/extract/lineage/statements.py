@@ -59,6 +59,8 @@ def _children(sentence: Sentence, cue: Cue, start: int, places: list[int]) -> li
         return sentence.subject_after(places[-1], needs_proposal=needs_proposal) if cue.form == "predicate" else []
     if cue.form.startswith("predicate"):
         is_noun = cue.words[-1] in ("of", "to")
+        if cue.form == "predicate of a checkpoint" and cue.words[0].endswith("ing") and start == 1:
+            return []  # "Full-size training on Y"
         return (
             sentence.described(start, is_noun=is_noun and cue.words[0] != "on")
             or (_trained(sentence, start) if cue.kind in TRAINED else [])

@@ -68,7 +68,7 @@ def subject_of(reading: Reading, vocabulary: Vocabulary) -> str | None:
     second = max((count for name, count in counts.items() if not name.startswith(first)), default=0)
     # A card may name its base, or the way it was trained, more often than its own model.
     before = next((words[at - 1].text for at, name in names if name.startswith(first)), "")
-    is_source = is_listed(first, "technique") or before in ("from", "on", "upon", "by")
+    is_source = is_listed(first, "technique") or before in ("from", "on", "upon", "by") or len(first) < 3
     return first if most >= 3 and most > 1.5 * second and not is_source else None
 
 
