@@ -113,7 +113,7 @@ class _Papers:
         if same < _AGREEING * differing:
             same, differing = (self._agreeing[tables, None, agrees] for agrees in (True, False))
             are_small = all(self._tables[each] == 1 for each in sources) and differing <= _FEW
-            is_plain = are_small or (differing == 1 and same >= _AGREEING)
+            is_plain = are_small or (differing == 1 and same >= _AGREEING and not says("backbone", a.method))
             return not is_plain or _has_other_labels(a, b)
         return says("cost", a.metric) or RunBy.INDEPENDENT in (a.run_by, b.run_by)
 

@@ -347,3 +347,8 @@ def test_gains_that_follow_from_nothing_are_noted(graph, write_table):
     assert graph.check(write_table("d.md", *lines)).notes[-3] == (
         "Not checked: 4 printed gains (d.md, line 8): the table does not show which numbers are compared."
     )
+
+
+def test_the_reference_has_no_gain_in_its_cell():
+    rows = "Alder|41.24", "Birch|42.60/+1.36", "Cedar|42.27/+1.30", "Elm|42.18/+0.94", "Fir|43.10/+1.86"
+    assert [(code, line) for code, _, line in found("Model|Score/Δ", *rows)] == [("wrong_gain", 4)]

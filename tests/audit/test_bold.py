@@ -149,3 +149,8 @@ def test_an_ablation_may_compare_settings(check):
     rows, header = ["Alder,0,41.2", "Birch,5,**48.3**"], "Model,Shots,Accuracy"
     assert found(check(*rows, header=header, caption="Results on MMLU.")) == [("mixed_protocol", "doubt", 5)]
     assert check(*rows, header=header, caption="Ablation on MMLU.") == []
+
+
+def test_a_row_without_a_difference_is_no_row_of_gains(check):
+    flags = check(ALDER, "Ours,60.2,**41.0**,59.4,**80.6**", "Ours w/o difference,60.0,40.1,**57.4**,79.3")
+    assert found(flags) == [("wrong_best", "doubt", 7)]

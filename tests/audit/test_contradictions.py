@@ -327,3 +327,11 @@ def test_a_column_that_is_far_off_in_three_rows_is_another_measure(check):
     assert found(check(first, with_last("Accuracy (%) again.", "50.13", "77.41", "71.35"))) == [
         ("two_values", "doubt", 13)
     ]
+
+
+@pytest.mark.parametrize(("value", "count"), [("38.60", 1), ("38.71", 0)])
+def test_swapped_digits_stand_out_among_other_differences(check, value, count):
+    same = "Birch,21.43", "Cedar,54.37", "Elm,67.92"
+    first = table("Accuracy (%).", "Model,MMLU", "Alder,36.80", *same, "Fir,45.18")
+    second = table("Accuracy (%) again.", "Model,MMLU", f"Alder,{value}", *same, "Fir,47.63")
+    assert found(check(first, second)) == [("two_values", "doubt", 15)] * count

@@ -51,7 +51,9 @@ def _are_unrelated(first: Line, second: Line) -> bool:
 
 def _copy(first: Line, second: Line, pairs: Sequence[Pair], chances: Chances) -> _Copy | None:
     """Sizes and times may have been filled in anew."""
+    are_all_same = all(map(_is_same, pairs))
     scores = [pair for pair in pairs if not says("cost", first.measure(pair[0]).name)]
+    scores = list(pairs) if are_all_same and len(scores) >= _FEWEST else scores
     run = max((list(run) for same, run in groupby(scores, _is_same) if same), key=len, default=[])
     distinct = {a.value: (a, b) for a, b in run}.values()
     digits = sum(chances.digits(a, first.measure(a), b, second.measure(b)) for a, b in distinct)
@@ -81,7 +83,7 @@ def _is_a_copy_in_one_table(first: Line, second: Line) -> bool:
     are_neighbours = abs(a.at - b.at) == 1
     if name_key(a) == name_key(b) and a.is_marked == b.is_marked:
         return are_neighbours and not a.name and a.block == b.block
-    if any(says("summary of rows", each.name) or says("no rival", each.name) for each in (a, b)):
+    if any(says("summary of rows", each.name) or each.is_no_rival for each in (a, b)):
         return False
     is_apart = a.block != b.block or a.groups != b.groups
     if _have_settled(first, second) or (is_apart and second.is_variant and set(name_key(b)) < set(name_key(a))):

@@ -40,6 +40,13 @@ def _is_a_slip(a: Entry, b: Entry) -> bool:
     return len(a.text) == len(b.text) and (sorted(a.text) == sorted(b.text) or sum(map(ne, a.text, b.text)) == 1)
 
 
+def _is_swapped(a: Entry, b: Entry) -> bool:
+    """Two neighbouring digits of four or more have changed places, which another experiment seldom brings about."""
+    own, other = (each.text.replace(".", "").lstrip("0") for each in (a, b))
+    swaps = (own[:at] + own[at + 1] + own[at] + own[at + 2 :] for at in range(len(own) - 1))
+    return len(own) > MANY and a.decimals == b.decimals and other in swaps
+
+
 def _is_slight(a: Entry, b: Entry) -> bool:
     """Two units, from the second decimal on."""
     return min(a.decimals, b.decimals) > 1 and abs(a.value - b.value) < max(a.step, b.step) * 2.5
@@ -98,12 +105,14 @@ def _are_of_one_method(pair: Pair, match: Match) -> bool:
 def _conflicts_of_measures(match: Match) -> Sequence[Pair]:
     """The other methods agree, so the columns are one measure."""
     first, second, same = match.first, match.second, len(match.same)
-    if same < 2 or match.digits < _DIGITS_IF_NAMED or len(match.differing) > max(1, same / 3):
+    if same < 2 or match.digits < _DIGITS_IF_NAMED:
         return ()
     pairs = [pair for pair in match.differing if _are_of_one_method(pair, match)]
+    if len(match.differing) > max(1, same / 3):
+        return [pair for pair in pairs if _is_swapped(*pair)]
     is_headed = have_like_names(first.series, second.series)
     is_sure = (same > MANY) or (is_headed and _are_captioned_alike(match))
-    return [(a, b) for a, b in pairs if is_sure or (is_headed and _is_a_slip(a, b))]
+    return [(a, b) for a, b in pairs if is_sure or (is_headed and _is_a_slip(a, b)) or _is_swapped(a, b)]
 
 
 def _are_captioned_alike(match: Match) -> bool:

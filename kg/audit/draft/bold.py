@@ -46,7 +46,7 @@ def _competes(entry: Entry, table: PrintedTable) -> bool:
     method, text = table.method_of(entry), entry.cell.text.strip() if entry.cell else ""
     is_aside = text.startswith(("(", "[", "~", "≈")) or len(values_in(text)) > 1
     is_grey = bool(entry.cell and _GREY.search(entry.cell.written))
-    is_reference = says("reference row", " ".join((*method.groups, method.name))) or says("no rival", method.name)
+    is_reference = says("reference row", " ".join((*method.groups, method.name))) or method.is_no_rival
     is_summary = is_only("summary", method.name.partition(" ")[0])
     return bool(entry.result and competes(entry.result)) and not (is_aside or is_grey or is_reference or is_summary)
 

@@ -1,5 +1,6 @@
 """A table's numbers under the labels that it prints, for checks that must not rest on how those were understood."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,11 +14,12 @@ from kg.extract.tables.words import unbracketed, words_in
 from kg.read.table import Cell
 
 _LONGEST_NAME = 60
+_VARIED = re.compile(r"(?i)\b(?:w/o|without)\b.*")
 
 
 def _names_a_gain(label: str) -> bool:
     """As "Rel. improv." and "F1 gain", but not the threshold "δ < 1.25"."""
-    words = words_in(label.replace("δ", ""))
+    words = words_in(_VARIED.sub("", label).replace("δ", ""))
     is_called = any(is_only("gain", word) for word in (*words[:1], *words[-1:]))
     # As a first word, "drop" and "increase" tell what was changed.
     return is_called or is_only("gain or verb", "".join(words[-1:])) or says("plain gain", " ".join(words))
@@ -61,6 +63,11 @@ class Series:
 
     def _numbered(self, name: str) -> str:
         return f"{'Row' if self.is_row else 'Column'} {name or self.at + 1}"
+
+    @cached_property
+    def is_no_rival(self) -> bool:
+        """As a row of ties or of gains, but not "Alder w/o difference"."""
+        return says("no rival", _VARIED.sub("", self.name))
 
     @cached_property
     def headings(self) -> tuple[str, ...]:

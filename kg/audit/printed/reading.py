@@ -34,6 +34,7 @@ _GAIN_BESIDE = [
 _SIGNED = re.compile(r"\(? ?[+↑↓▲▼]|[^↑↓]*[0-9%] ?[↑↓]\)$|\([0-9.]+ ?%\)$")
 _LONGEST_CELL = 80
 _LARGEST = 1e15
+_PAIR = 2
 
 
 def _gain_in(cell: Cell) -> re.Match[str] | None:
@@ -143,6 +144,9 @@ def _of_block(block: layout.Block, source: str, results: _Unclaimed) -> PrintedT
         headings = _headings(column, median_high([len(each) for each in values if each] or [1]))
         own = [Series(at, each, is_marked=is_marked, is_row=False) for at, each in enumerate(headings, len(columns))]
         columns += own
+        # Under "Score/Δ", the reference has only a score.
+        if len(own) == _PAIR and says("plain gain", own[1].labels[-1]):
+            values = [(*each, None) if len(each) == 1 else each for each in values]
         for row, cell, parts in zip(rows, cells, values, strict=True):
             # A number that spans several rows is a part of each one's sum, but only one result.
             is_read, place = len(parts) == len(own) and not (results and cell in seen), f"{source}, {cell.locator}"
