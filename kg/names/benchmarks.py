@@ -24,7 +24,7 @@ OWN_SCORE = "score"
 """The metric of a benchmark that awards points of its own, of which more are better."""
 
 _VERSION = re.compile(r"[0-9]+(?:\.[0-9]+)+|199[0-9]|20[0-3][0-9]")
-_WRITTEN_VERSION = re.compile(r"[-_ ('’]*(?:version ?|v\.?)?[0-9]+(?:[._][0-9]+)*\)?$", re.IGNORECASE)
+_WRITTEN_VERSION = re.compile(r"[-_. ('’]*(?:version ?|v\.?)?[0-9]+(?:[._][0-9]+)*\)?$", re.IGNORECASE)
 _BOUNDARY = re.compile(r"[-_ /:,(\[]+|(?<=[0-9+])(?=[A-Za-z])")
 
 _YEAR = re.compile(r"20[0-3][0-9]")

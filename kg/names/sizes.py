@@ -19,6 +19,7 @@ _WRITTEN = re.compile(
 )
 _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
 _NO_SIZE_AFTER = re.compile(r"(?:(?<![a-z])[aem]|v|(?<![a-z])(?:laion|cc|yfcc|jft|lvd|datacomp|ig|merged)[-_ ]?)$")
+_CITED_YEAR = re.compile(r"(?:19|20)[0-9]{2}b")
 # Below these, an "m" is the medium size of a numbered model (YOLO11m) or a context length (1M).
 _LEAST_MILLIONS = 14
 _LEAST_MILLIONS_UNSEPARATED = 30
@@ -36,7 +37,7 @@ def take_count(folded: str) -> tuple[str, str | None]:
 
 def _is_size(found: re.Match[str]) -> bool:
     before = found.string[: found.start()]
-    if _NO_SIZE_AFTER.search(before):
+    if _NO_SIZE_AFTER.search(before) or _CITED_YEAR.fullmatch(found[0]):
         return False
     if found[3] == "m":
         return float(found[2]) >= (_LEAST_MILLIONS_UNSEPARATED if before[-1:].isalpha() else _LEAST_MILLIONS)

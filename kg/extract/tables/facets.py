@@ -19,10 +19,10 @@ from kg.extract.tables.repeats import has_seeds, numbering, take_seed
 from kg.extract.tables.roles import checkpoint_in, close_call
 from kg.extract.tables.spreads import without_spread
 from kg.extract.tables.subjects import Tag
-from kg.extract.tables.systems import has_size, nominal_size, settle_names, size_in
+from kg.extract.tables.systems import has_size, settle_names, size_in, size_of_group
 from kg.extract.tables.telling import ASIDE, MODELS, heading_of, is_ticks, key_of, telling_levels
 from kg.extract.tables.values import SIZE, has_value, is_amount, is_blank
-from kg.extract.tables.words import is_a, listed, mentions, share
+from kg.extract.tables.words import is_a, listed, mentions, share, words_in
 from kg.names import direction_named, metric_name, setting
 from kg.names.metrics import is_metric
 from kg.names.usage import known_role, usage_key
@@ -31,7 +31,6 @@ from kg.records import Direction, PaperRecord, Role, SettingKind
 
 _LONGEST_DETAIL = 200
 _SOURCE = re.compile(r"\S+ et al\.?(?:,? \(?[0-9]{4}\)?| ?\[[0-9]+\])?|(?i:reported|published|paper)")
-_SIZED = ("size", "parameters", "llm", "base_model")
 _PLACEHOLDERS = ("NaN", "NA", "NULL", "Null", "TBD", "TBA", "TODO", "Unknown")
 
 
@@ -47,9 +46,9 @@ class Facets:
     settings: list[tuple[str, str]] = field(default_factory=list)
     marks: tuple[str, ...] = ()
     size: str | None = None
-    """That of a language model, from a column of its own. It is part of which system the row is."""
+    """That of a language model, from a label of its own. It is part of which system the row is."""
     count: str | None = None
-    """Of its parameters, in millions."""
+    """Of its parameters, where that is no name for it: in millions, or that of its group."""
     is_cited: bool = False
     group: str | None = None
     date: str | None = None
@@ -337,8 +336,8 @@ class _LevelReader:
     def _add_to_name(self, facets: Facets, text: str, is_registered: bool) -> None:
         level, key, heading = self.level, self.key, self.heading
         is_size = key in ("size", "parameters") and SIZE.fullmatch(text)
-        if key in _SIZED and self.has_methods and level.kind == "column" and not (is_size and self.tells):
-            facets.size = nominal_size(size_in(text), facets.size)
+        if level.kind == "group" and self.tells:
+            facets.size = size_in(text)
         if is_size and self.has_methods:
             facets.written_name.append(text)
             if self.tells and facets.name and not has_size(facets.name, text):
@@ -353,6 +352,8 @@ class _LevelReader:
                 facets.values[facets.variants[-1]] = setting_of(heading, key if is_registered else None, text)
         elif is_a("second method heading", heading):
             facets.written_name.append(text)
+        if self.tells and text not in facets.variants and (adapter := _adapter_in(text)):
+            facets.variants.append(adapter)
 
     @staticmethod
     def _name_by(facets: Facets, variant: str) -> None:
@@ -371,7 +372,9 @@ class _LevelReader:
         )
         if is_group and level.axis is Axis.ROW:
             facets.group = text
-        if self.tells and (label.core or level.kind == "column"):
+        if self.tells and level.kind == "group" and self.has_methods and (size := size_of_group(text)):
+            facets.count = size
+        elif self.tells and (label.core or level.kind == "column"):
             is_named = level.heading and level.kind in ("column", "row")
             facets.settings.append(
                 setting_of(level.heading, key, text)
@@ -382,6 +385,11 @@ class _LevelReader:
             facets.settings.append(("table_label", text))
         elif level.kind in ("column", "row") and not is_group:
             facets.settings.append(setting_of(level.heading, None if key and is_a("vague setting", key) else key, text))
+
+
+def _adapter_in(text: str) -> str | None:
+    """A model that is tuned through one is another system than the fully tuned."""
+    return next((name for name in listed("adapter") if name.lower() in words_in(text)), None)
 
 
 def _describes(key: str) -> bool:

@@ -12,7 +12,7 @@ from kg.extract.tables.labels import is_proper_name, looks_like_method
 from kg.extract.tables.runners import take_runner
 from kg.extract.tables.spreads import without_spread
 from kg.extract.tables.values import SIZE
-from kg.extract.tables.words import BRACKETS, listed, tidy
+from kg.extract.tables.words import BRACKETS, is_a, listed, tidy
 from kg.names import method_name
 from kg.names.spelling import CACHE_SIZE
 from kg.read.table import Cell
@@ -29,6 +29,7 @@ _CITED_BEFORE = re.compile(
     r"|[A-Z][\w-]{1,30} (?:et al\.?|(?:and|&) [A-Z][\w-]{1,30}),? ?(?:\(?[0-9]{4}[a-z]?\)?)?)"
     r" ?(?: [-–—]|:) (?=[\w(])"
 )
+_SQUARE_BRACKETS = re.compile(r"(?<=\S) ?\[(\w[\w ]{1,14})\]")
 _OURS = re.compile(
     r" ?[(\[](?:ours?(?: (?:method|model|approach|work))?|proposed(?: method)?|this (?:work|paper))[)\]]", re.IGNORECASE
 )
@@ -93,6 +94,7 @@ def clean_name(written: str) -> CleanName:
     paper = None
     for remark in listed("remark on a name"):
         text = text.removesuffix(f" {remark}")
+    text = _SQUARE_BRACKETS.sub(lambda found: "" if is_a("link word", found[1]) else found[0], text)
     if found := _CITED_BEFORE.match(text):
         text = text[found.end() :]
     if found := _IN_PAPER.fullmatch(text):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from kg.extract.tables.words import only
 from kg.names import method_name, states_size
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ _SOLD_BY_SIZE = range(5 * 10**8, 10**11)
 """Smaller networks go by a size word, and the largest models come in one size."""
 # Models are sold as 6.7B and 1.3B, but one of 7.2B is called 7B.
 _JUST_OVER = re.compile(r"([6-9]|[1-9][0-9])\.[0-4][0-9]? ?B")
+_BEFORE_BILLIONS = re.compile(r"(?<=[0-9]) (?=B\b)")
+_SIZED = ("size", "parameters", "llm", "base_model")
 
 
 def settle_names(lines: Sequence["Facets"]) -> None:
@@ -44,12 +47,22 @@ def has_size(name: Sequence[str], size: str) -> bool:
 
 def size_in(text: str) -> str | None:
     """Of "7B" and "Vicuna-7B"."""
-    named = method_name(f"model {text}")
-    return named.size if (named.parameters or 0) in _SOLD_BY_SIZE and (named.size or "").endswith("B") else None
+    named = method_name(f"model {_BEFORE_BILLIONS.sub('', text)}")
+    size = named.size or ""
+    return size if size.endswith("B") and ("x" in size or (named.parameters or 0) in _SOLD_BY_SIZE) else None
+
+
+def size_of_group(text: str) -> str | None:
+    """Of "7B models", which may hold one of 8B too."""
+    return size_in(text.lstrip("~≈")) if only("of a size", re.sub(r"[0-9.]+ ?B", "", text)) else None
 
 
 def _add_sizes(lines: Sequence["Facets"]) -> None:
     """So "Wren" beside "Vicuna-7B" is "Wren 7B". The base stays in the name only where that size has several."""
+    for each in lines:
+        said = filter(None, [each.size, *(size_in(value) for key, value in each.settings if key in _SIZED)])
+        # A whole number is what a model is called, and a decimal one what was counted.
+        each.size = min(reversed([*said]), key=lambda size: "." in size, default=None)
     sized = [each for each in lines if each.size and each.name]
     variants: dict[tuple[str | None, ...], set[tuple[str, ...]]] = defaultdict(set)
     for each in sized:
@@ -59,11 +72,6 @@ def _add_sizes(lines: Sequence["Facets"]) -> None:
             each.variants = [text for text in each.variants if not size_in(text)]
         if each.size and not any(map(size_in, each.variants)) and not has_size(each.name, each.size):
             each.name.append(each.size)
-
-
-def nominal_size(said: str | None, other: str | None) -> str | None:
-    """Of the sizes in two columns. A whole number is what a model is called, and a decimal one what was counted."""
-    return other if not said or (other and "." in said and "." not in other) else said
 
 
 def _round_sizes(lines: Sequence["Facets"]) -> None:

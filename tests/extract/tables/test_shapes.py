@@ -12,7 +12,7 @@ SHAPES = {
     ),
     "methods in columns, with a row of sizes and a column of shots": (
         ["Benchmark (Metric) | Shots | Wren | Finch", "# Params | - | 7B | 9B", "Birds (EM) | 3 | 1.5 | 2.5"],
-        ["Wren; Birds; EM; 1.5; parameters=7B; shots=3", "Finch; Birds; EM; 2.5; parameters=9B; shots=3"],
+        ["Wren 7B; Birds; EM; 1.5; parameters=7B; shots=3", "Finch 9B; Birds; EM; 2.5; parameters=9B; shots=3"],
     ),
     "an unmarked second header under blank spans": (
         ["Model | Cora | | PPI | ", " | Acc | F1 | Acc | F1", "Wren | 1.5 | 2.5 | 3.5 | -"],

@@ -194,3 +194,30 @@ def test_a_model_of_one_size_does_not_get_it_twice(names):
         "Idefics2-8B",
         "Wren 7B",
     ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "small", "large"), [("Size", "7 B", "13 B"), ("Params (B)", "7", "13"), ("LLM", "V-7B", "V-13B")]
+)
+def test_a_size_joins_the_name_however_its_column_writes_it(names, heading, small, large):
+    rows = (f"Wren (Lee et al., 2023b) | {small} | 51.5", f"Wren [paper] | {large} | 52.5")
+    assert names(f"Method | {heading} | GQA", *rows) == ["Wren 7B", "Wren 13B"]
+
+
+def test_a_row_of_sizes_under_the_methods_joins_their_names(names):
+    found = names("Benchmark | Wren | Lark", "Params | 7B | 8x7B", "GQA | 51.5 | 52.5", "MMLU | 41.5 | 42.5")
+    assert set(found) == {"Wren 7B", "Lark 8x7B"}
+
+
+def test_a_group_s_size_parts_one_name_and_a_group_s_base_gives_each_its_size(read, names):
+    rows = ("**{}** | ", "Wren | 51.5", "Lark | 52.5", "**{}** | ", "Wren | 53.5", "Tit | 54.5")
+    found = read("Method | GQA", *"\n".join(rows).format("7B models", "13B models").split("\n")).results
+    assert [(each.method.name, each.settings) for each in found] == [
+        (name, ()) for name in ("Wren 7B", "Lark", "Wren 13B", "Tit")
+    ]
+    found = names("Method | GQA", *"\n".join(rows).format("Based on Vicuna-7B", "Based on Vicuna-13B").split("\n"))
+    assert found == ["Wren 7B", "Lark 7B", "Wren 13B", "Tit 13B"]
+
+
+def test_an_adapter_in_a_column_makes_another_system(names):
+    assert names("Method | Schedule | GQA", "Wren | full-1e | 51.5", "Wren | lora-1e | 52.5") == ["Wren", "Wren (LoRA)"]
