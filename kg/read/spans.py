@@ -16,7 +16,7 @@ _CITATION = re.compile(r"\[([\d,; –-]{1,40})\]")
 _POWER_OF_TEN = re.compile(r"(?:^|[×x·* ])10$")
 _SHORT_SYMBOL = re.compile(r"(?:^|[\s(])(?:[A-Za-zχ]|m?A[PR])$")
 _SIDE_LENGTH = re.compile(r"(?<![\w.,-])\d{3,4}$")
-_WORD = re.compile(r"[^\W\d_]{3}|^ ?(?:\d+(?:\.\d+)?[BM]|XL) ?$")
+_WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_]/[^\W\d_]|^ ?(?:\d+(?:\.\d+)?[BM]|XL) ?$")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

@@ -20,7 +20,7 @@ from kg.extract.tables.subjects import Subject, usual_direction
 from kg.extract.tables.words import words_in
 from kg.extract.usual_names import renamed
 from kg.names import benchmark_name, metric_name, unit_named
-from kg.names.benchmarks import implied_metric, known_split, task_of, usual_metric
+from kg.names.benchmarks import implied_metric, known_split, short_for, task_of, usual_metric
 from kg.names.measures import Meaning, meanings, summary_word
 from kg.names.metrics import is_metric
 from kg.names.registry import words_of
@@ -263,6 +263,7 @@ def _as_own_benchmark(names: Names) -> Names:
     for part in (*names.subsets(), *in_metric) if named.is_registered else ():
         name = part if is_suite else f"{named.name.preferred or named.name.spelling} {part}"
         own = benchmark_name(name)
+        name = name if is_suite else short_for(name, "label") or name
         if not is_benchmark(name) or own.version or own.split or own.name.key == named.name.key:
             continue
         if part == metric.name or (is_suite and names.is_guess):

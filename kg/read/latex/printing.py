@@ -242,6 +242,8 @@ class _Printer:
             self._emit(f"\n{script} ")  # A note starts here.
         elif _is_mark(script, before, self._marks or frozenset()) or self._marks_score(script, before):
             self._mark(script)
+        elif self._in_table and "/" in script and is_word(script):
+            self._emit(f" {script}")  # Each of the alternatives belongs to the name before.
         else:
             self._emit(_raised(script, before))
 

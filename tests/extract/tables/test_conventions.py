@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 import pytest
 
+from kg.extract import extract
 from kg.names import benchmark_name, metric_name
+from kg.read.document import Document
 from kg.records import Direction, Extraction
 from kg.resolve.naming import Naming
 from kg.resolve.results import resolve
@@ -178,3 +180,18 @@ def test_apm_is_of_masks_beside_boxes_and_of_medium_objects_beside_sizes(named: 
 
 def test_models_that_were_trained_on_the_larger_imagenet_are_scored_on_the_usual_one(named: Named) -> None:
     assert named("acc@1", above="## ImageNet-22K trained models") == ["ImageNet; Top-1 accuracy"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "expected"),
+    [
+        (r" & MME & MMBench \\ Model & Per. & EN", "1510.5 & 64.5", ["MME-P", "MMBench"]),
+        (r"Model & MMB$^{en/cn}$ & GQA", "61.5/58.5 & 64.5", ["MMBench", "MMBench-CN"]),
+        (r"Model & MMB$_{en/cn}$ & GQA", "61.5/58.5 & 64.5", ["MMBench", "MMBench-CN"]),
+    ],
+)
+def test_a_part_has_the_name_that_it_has_alone(header: str, cells: str, expected: list[str]) -> None:
+    rows = rf"Wren & {cells} \\ Lark & {cells.replace('.5', '.7')}"
+    table = rf"\begin{{tabular}}{{lcc}}{header} \\ \midrule {rows}\end{{tabular}}"
+    found = extract(Document("a.tex", table.encode()))[1].results[:2]
+    assert [benchmark_name(each.benchmark.name).name.preferred for each in found] == expected
