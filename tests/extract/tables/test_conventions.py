@@ -185,7 +185,7 @@ def test_models_that_were_trained_on_the_larger_imagenet_are_scored_on_the_usual
 @pytest.mark.parametrize(
     ("header", "cells", "expected"),
     [
-        (r" & MME & MMBench \\ Model & Per. & EN", "1510.5 & 64.5", ["MME-P", "MMBench"]),
+        (r" & \multicolumn{2}{c}{MMBench} \\ Model & EN & CN", "61.5 & 64.5", ["MMBench", "MMBench-CN"]),
         (r"Model & MMB$^{en/cn}$ & GQA", "61.5/58.5 & 64.5", ["MMBench", "MMBench-CN"]),
         (r"Model & MMB$_{en/cn}$ & GQA", "61.5/58.5 & 64.5", ["MMBench", "MMBench-CN"]),
     ],
