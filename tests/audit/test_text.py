@@ -24,6 +24,13 @@ def check(graph, write_table):
         ("It reaches 66.4% and gains by 3.9 points.", [("66.4", False), ("3.9", True)]),
         ("It wins by 1.2% on GQA, 3.4% on POPE and 5%.", [("1.2", True), ("3.4", True), ("5", True)]),
         ("These are 0.6% and 1.4% relative improvements.", [("0.6", True), ("1.4", True)]),
+        (
+            "It improves 2.3% on GQA, a 1.5% (66.4 vs. 64.9) gain.",
+            [("2.3", True), ("1.5", True), ("66.4", False), ("64.9", False)],
+        ),
+        ("It reduces the parameters by 98.9%.", []),
+        ("We get 22.5 BLEU points on WMT.", [("22.5", False)]),
+        ("It brings a 2.4%p improvement, or Δ=1.5.", [("2.4", True), ("1.5", True)]),
         ("It goes from 62.5 to 66.4 points.", [("62.5", False), ("66.4", False)]),
         ("Wren-2.5 has 1.5B parameters, 12 layers and a 2.3× speedup (Section 4.2).", []),
         ("Let 0.1 < a < 0.5 and b = 2.5.", []),
@@ -71,6 +78,8 @@ def test_methods_may_stand_in_columns(check):
         ("Finch outperforms the previous best by 2.1 points on TextVQA.", "3.1"),
         ("Finch gives a relative improvement of 8.2% over Plover on GQA.", "6.2 percent"),
         ("Finch improves the accuracy from 62.5 to 66.4, a gain of 5.2 points.", "3.9"),
+        ("Compared to Heron, Finch improves GQA accuracy by 3.9 points.", "6.3"),
+        ("Finch beats the best baseline on POPE by 9 points.", "2.7"),
         ("Finch beats Heron by 6.3, 3.1 and 5.3 points on the three benchmarks.", "3.5"),
     ],
 )
@@ -120,6 +129,11 @@ def test_one_loss_refutes_best_on_all(check):
         "Finch is the state of the art on TextVQA.",
         "Our model is better than all other methods on every benchmark.",
         "Plover outperforms Finch on GQA.",
+        "Compared with Heron, Finch achieves higher accuracy on TextVQA.",
+        "Heron is a strong baseline, but Finch outperforms it on all datasets.",
+        "Finch is more accurate than Heron on TextVQA.",
+        "Finch wins on all three benchmarks.",
+        "Finch outperforms existing methods on all benchmarks while using fewer parameters.",
     ],
 )
 def test_a_claim_falls_on_the_measure_that_it_names(check, sentence):
@@ -151,6 +165,8 @@ def test_a_plain_claim_falls_where_the_losing_cell_is_still_bold(check):
         "Finch is outperformed by Heron on TextVQA.",
         "Finch is still largely outperformed by Heron on TextVQA.",
         "Finch outperforms Heron on TextVQA for two types and Plover for three types.",
+        "Finch reaches 66.4, and outperforms Heron.",
+        "Finch outperforms both Plover and Kite on TextVQA.",
         "We ask whether Finch outperforms Heron on TextVQA.",
     ],
 )
@@ -260,6 +276,7 @@ STALE = ("Plover,62.5,48.3,71.2", "{},60.1,54.6,70.4", "{},**66.4**,**52.7**,**7
     ("sentence", "rival", "own"),
     [
         ("Finch outperforms HRbig.", "HR big", "Finch (ours)"),
+        ("Finch outperforms Heron.", "Heron-7B", "Finch (ours)"),
         ("Finch outperforms HR+KT on TextVQA.", "HR+KT Large", "Finch (ours)"),
         ("Our model outperforms the baseline.", "Baseline Heron", "Finch (ours)"),
         ("Our model outperforms all other methods.", "Heron", "Tuned twice"),
@@ -273,7 +290,10 @@ def test_a_claim_finds_its_rows_however_they_are_named(check, sentence, rival, o
     assert "has 52.7 and" in flag.message
 
 
-@pytest.mark.parametrize("ending", ["and is competitive with Heron", "and its score approached that of Heron"])
+@pytest.mark.parametrize(
+    "ending",
+    ["and is competitive with Heron", "and Finch++ is quite close to Heron", "and its score approached that of Heron"],
+)
 def test_a_rival_in_another_claim_is_not_said_to_be_beaten(check, ending):
     assert check(f"Finch outperforms Plover on TextVQA {ending}.", BEHIND_ONCE) == []
 
@@ -282,3 +302,49 @@ def test_a_rival_in_another_claim_is_not_said_to_be_beaten(check, ending):
 def test_a_bold_variant_of_the_rival_has_won_another_comparison(check, rival, count):
     rows = (STALE[0], f"{rival},60.1,**54.6**,70.4", STALE[2].format("Finch (ours)"))
     assert len(check("Finch outperforms Heron on all benchmarks.", rows)) == count
+
+
+@pytest.fixture
+def check_paper(graph, tmp_path):
+    """A long one, with a second table."""
+
+    def check_paper(sentence, heron="49.6"):
+        own = "Finch (ours)&\\textbf{66.4}&\\textbf{52.7}&\\textbf{73.9}"
+        tables = (
+            ("main", "GQA&TextVQA&POPE", f"Plover&62.5&48.3&71.2\\\\Heron&60.1&{heron}&70.4\\\\{own}"),
+            ("more", "MMLU&ARC&PIQA", "Kite&31.0&42.2&55.5\\\\Finch (ours)&35.2&44.8&59.0"),
+        )
+        (draft := tmp_path / "d.tex").write_text(
+            "\\documentclass{article}\\begin{document}\\section{Results}\n"
+            + "Birds are hard to tell apart.\n\n" * 200
+            + f"Table~\\ref{{main}} has the results. {sentence}\n\n"
+            + "".join(
+                f"\\begin{{table}}\\caption{{Accuracy.}}\\label{{{label}}}\\begin{{tabular}}{{lccc}}"
+                f"Model&{header}\\\\\\hline {rows}\\end{{tabular}}\\end{{table}}\n"
+                for label, header, rows in tables
+            )
+            + "\\end{document}"
+        )
+        return [each.code for each in graph.check(draft) if each.code in CODES]
+
+    return check_paper
+
+
+@pytest.mark.parametrize(
+    ("sentence", "codes"),
+    [
+        ("Our model clearly outperforms Heron.", ["false_claim"]),
+        ("Our model outperforms all baselines on all three datasets.", ["false_claim"]),
+        ("Our model outperforms all baselines on all datasets, except for Heron.", []),
+        ("Our model outperforms Heron by 6.3 points.", []),
+        ("Our model achieves the highest throughput.", []),
+    ],
+)
+def test_a_paper_s_claim_falls_on_a_raised_cell_that_it_means(check_paper, sentence, codes):
+    assert check_paper(sentence) == []
+    assert check_paper(sentence, heron="54.6") == codes
+
+
+def test_a_paper_s_gains_go_with_the_measures_in_their_turn(check_paper):
+    sentence = "Thanks to its gates, our model surpasses Plover by {} and 2.7 points on TextVQA and POPE, respectively."
+    assert (check_paper(sentence.format(4.4)), check_paper(sentence.format(5.4))) == ([], ["wrong_gain"])

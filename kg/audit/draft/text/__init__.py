@@ -17,7 +17,7 @@ __all__ = ["text_against_tables"]
 def text_against_tables(draft: Draft, stored: StoredResults, coverage: Coverage) -> Iterator[Flag]:
     text = Text(draft)
     claims = claims_in(text)
-    refuted = list(false_claims.refuted(claims, stored, coverage))
+    refuted = list(false_claims.refuted(text, claims, stored, coverage))
     yield from scores.told(scores.mismatches(text, coverage))
     yield from gains.told(gains.wrong_gains(text, coverage))
     yield from false_claims.told(refuted)

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from kg.audit.draft.bold import competes
 from kg.audit.draft.text.claims import Claim
+from kg.audit.draft.text.pairs import Pair
 from kg.audit.draft.text.sheets import Score, Sheet
 from kg.audit.draft.text.terms import AVERAGE, Terms, any_of, has, names_among, phrases, terms_of, terms_said
 from kg.audit.draft.text.views import View, views_of
 from kg.audit.word_lists import listed
 from kg.extract.tables.words import mentions
 
+_MOST_LEADS = 200
 _HAIR = 0.001
 _OTHER_SCALE = 2.5
 _FEWEST_TO_RANK = 3
@@ -27,13 +29,14 @@ class Bout(NamedTuple):
 
     @property
     def is_lost(self) -> bool:
-        """By more than rounding, and on one scale."""
+        """By more than rounding, unless the bold too has it the wrong way round, and on one scale."""
         score, rival = self
         lead = score.sheet.direction(score.measure) * (rival.value - score.value)
         is_on_one_scale = max(abs(score.value), abs(rival.value)) < _OTHER_SCALE * min(
             abs(score.value), abs(rival.value)
         )
-        return is_on_one_scale and lead > max(_HAIR * abs(score.value), 2.5 * score.rounding)
+        least = 1.5 * score.rounding if score.is_bold and not rival.is_bold else 2.5 * score.rounding
+        return is_on_one_scale and lead > max(_HAIR * abs(score.value), least)
 
     @property
     def is_under_stale_bold(self) -> bool:
@@ -80,26 +83,26 @@ class Contest:
 
     @cached_property
     def _kin(self) -> set[int]:
-        """The own rows, and those with the own method's name in them. Failing both, the only row with bold."""
+        """The own rows, and those with the own method's name in them. Failing both, the row with most bold."""
         names = self.claim.sentence.whole.own_names
         found = self.sheet.own | {key for key, own in self.sheet.method_terms.items() if own & names}
-        bold = {each.method for each in self.sheet.scores if each.is_bold}
-        return found or (bold if len(bold) == 1 and self.is_tied and self.claim.is_own else set())
+        return found or (self.sheet.mostly_bold if self.is_tied else set())
 
     @cached_property
     def named_rivals(self) -> set[int]:
         """A row that adds to the rival, or to the own method, is not the rival."""
         if not self.claim.is_comparative:
             return set()
-        found, said = self._named(self.claim.rest) - self._named(self.claim.doer), terms_said(self.claim.rest)
+        words = self.claim.rivals
+        found, said = self._named(words) - self._named(self.claim.doer), terms_said(words)
         baselines = {key for key, own in self.sheet.method_terms.items() if "baseline" in own} - self._kin
-        if not found and len(baselines) == 1 and re.match(r" (?:the|our) (?:\S+ )?baseline\b", self.claim.rest):
+        if not found and baselines and re.match(r" ?(?:the |our )?(?:\S+ )?baseline\b(?! \w+s\b)", words):
             return baselines
         # "The methods without Birch" are not those with it.
-        found &= self._named(re.sub(r"\b(?:without|w/o) \S+", "", self.claim.rest)) | {
+        found &= self._named(re.sub(r"\b(?:without|w/o) \S+", "", words)) | {
             each for each in found if "without" in self.sheet.method_terms[each]
         }
-        names, terms = names_among(self.claim.rest), self.sheet.method_terms
+        names, terms = names_among(words), self.sheet.method_terms
         # What a row shares with the subject's, such as a backbone, need not be said again.
         said = said.union(*(terms[each] for each in self._named(self.claim.doer) & self._kin))
         is_whole = {each: terms[each] <= said and (each not in self._kin or terms[each] & names) for each in found}
@@ -120,8 +123,13 @@ class Contest:
         named, said = self._named(self.claim.doer), terms_said(self.claim.doer)
         whole = {each for each in named if self.sheet.method_terms[each] <= said}
         if not self.claim.is_own:
-            whole = whole or named & self.sheet.own
-            return whole if len({self.sheet.method_terms[each] for each in whole}) == 1 else set()
+            if whole:
+                return whole if len({self.sheet.method_terms[each] for each in whole}) == 1 else set()
+            # "Finch" is the row "Finch-large". A subject that names no row may be the draft's method in other words.
+            stems = tuple(names_among(self.claim.doer))
+            terms = self.sheet.method_terms
+            found = named & self._kin or {each for each in self._kin if any(n.startswith(stems) for n in terms[each])}
+            return (found or (self._kin if self.is_tied and not named else set())) - self.named_rivals
         given = (own for figure, own in self.view.quoted.items() if figure.end < self.claim.start)
         if quoted := {each.method for own in given for each in own} & self._kin:
             return quoted
@@ -133,13 +141,9 @@ class Contest:
     @cached_property
     def rivals(self) -> set[int]:
         claim = self.claim
-        if (
-            self.named_rivals
-            or not (claim.is_against_all or claim.is_against_a_kind)
-            or has("ablation", self.sheet.caption)
-        ):
+        if self.named_rivals or not (self.are_rivals_known or self.is_tied):
             return self.named_rivals
-        is_own = claim.is_own or self.subjects <= self.sheet.own
+        is_own = claim.is_own or self.subjects <= self._kin
         if not (is_own or claim.sentence.whole.is_short or claim.is_on_every_measure):
             return set()
         # A row that adds to the subject is no rival, but one with the backbone of a row called "Ours" is.
@@ -158,6 +162,18 @@ class Contest:
             if not (label.startswith(("+", "-", "−")) or has("variant", label) or mentions("change", label))
         }
 
+    @property
+    def is_subject_known(self) -> bool:
+        return self.claim.is_own or bool(self._named(self.claim.doer) & self.subjects)
+
+    @property
+    def are_rivals_known(self) -> bool:
+        return bool(self.named_rivals) or self.claim.is_against_all or self.claim.is_against_a_kind
+
+    @property
+    def is_understood(self) -> bool:
+        return self.is_subject_known and self.are_rivals_known
+
     @cached_property
     def said(self) -> Terms:
         # In "on every measure, gaining 2 points of recall", recall narrows nothing.
@@ -165,8 +181,7 @@ class Contest:
         if self.claim.is_on_every_measure:
             clause = f"{self.claim.subject} {self.claim.words} " + re.split(r", [a-z]+ing ", self.claim.rest)[0]
         said = terms_said(clause)
-        is_everywhere = self.claim.is_on_every_measure or self.claim.is_said_to_be_consistent
-        return said - {AVERAGE} if is_everywhere or self.claim.subject.startswith("Overall") else said
+        return said - {AVERAGE} if self.claim.is_universal or self.claim.subject.startswith("Overall") else said
 
     @cached_property
     def unread(self) -> Terms:
@@ -196,7 +211,10 @@ class Contest:
 
     @cached_property
     def named_measures(self) -> set[Hashable]:
-        return self.sheet.measures_in(self.said)
+        """What follows the words counts for more than the scores that the subject is said to have."""
+        found = self.sheet.measures_in(self.said)
+        after = self.sheet.measures_in(self.said & terms_said(self.claim.rest))
+        return found & after or found
 
     def _is_meant(self, measure: Hashable) -> bool:
         """Precision and recall yield to their F1, unless the claim is on them."""
@@ -208,18 +226,36 @@ class Contest:
 
     @cached_property
     def bouts(self) -> list[Bout]:
-        """Each rival meets the subject's best row, in its own block if the subject has a row there."""
         found = []
         for measure, scores in self.sheet.by_measure.items() if self.subjects and self.rivals else ():
             if not self._is_meant(measure):
                 continue
             sign = self.sheet.direction(measure)
             own = sorted((each for each in scores if each.method in self.subjects), key=lambda each: sign * each.value)
-            in_block = {each.block: each for each in own if each.is_bold}
             rivals = (each for each in scores if each.method in self.rivals and not each.is_for_reference)
             rivals = (each for each in rivals if each.result and competes(each.result))
-            found += [Bout(in_block.get(each.block, own[-1]), each) for each in rivals if own]
+            found += [Bout(self._opponent(own, each), each) for each in rivals if own]
+        left_out = self.claim.left_out
+        methods, measures = self.sheet.methods_in(left_out, left_out), self.sheet.measures_in(left_out)
+        found = [each for each in found if each.rival.method not in methods and each.rival.measure not in measures]
         return [each for each in found if not self._is_another_comparison(each)]
+
+    @cached_property
+    def columns_given(self) -> set[int]:
+        """Those of which the claim gives the subject's score, or its lead. It is then on no other."""
+        if self.claim.is_universal:
+            return set()
+        quoted = (each for figure, own in self.view.quoted.items() if not figure.is_gain for each in own)
+        pairs = [Pair(self.view, *each, set()) for each in self.bouts[:_MOST_LEADS]]
+        gains = (each for each in self.claim.sentence.figures if each.is_gain and each.digits > 1)
+        leads = [{each.score.column for each in pairs if each.is_exactly(gain) is not None} for gain in gains]
+        return {each.column for each in quoted if each.method in self.subjects}.union(*(leads if all(leads) else ()))
+
+    def _opponent(self, own: list[Score], rival: Score) -> Score:
+        """The subject's best row, or in a claim on all, the bold one that is most like the rival in name and block."""
+        terms = self.sheet.method_terms
+        rows = (own[-1], *(each for each in reversed(own) if each.is_bold and self.claim.is_universal))
+        return max(rows, key=lambda each: (len(terms[each.method] & terms[rival.method]), each.block == rival.block))
 
     def _is_another_comparison(self, bout: Bout) -> bool:
         """A variant of the named rival that is bold beside the bold subject has won a comparison of its own."""
@@ -236,7 +272,9 @@ def contests(claim: Claim) -> list[Contest]:
     """On the tables that the sentence refers to, else on all that it may mean."""
     sentence = claim.sentence
     views = [
-        each for each in views_of(sentence) if not each.signs & {"other benchmark named", "other table referred to"}
+        each
+        for each in views_of(sentence)
+        if not each.signs & {"other benchmark named", "other table referred to"} or each.sheet in sentence.last_table
     ]
     found = [contest for each in views if (contest := Contest(claim, each)).bouts]
     if not sentence.tables:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from kg.audit.draft.text.terms import any_of, has
 
 _NUMBER = re.compile(r"(?<![\w.@^_])(?<![0-9],)(?<![^\W\d][-–])[0-9]{1,5}(?:\.[0-9]{1,6})?(?![0-9@]|[.,][0-9])")
-_UNIT = r" ?(?:%|(?i:percent(?:age)?|dB|mm|cm|pp|pts?|points?)\b)"
+_UNIT = r" ?(?:%p?|(?i:percent(?:age)?|dB|mm|cm|pp|pts?|points?)\b)"
 _OF_A_FORMULA = re.compile("[=<>≤≥⩽⩾∂√∑∈∫]")
 _REACH = 60
 _MOST_FIGURES = 24
@@ -49,11 +49,14 @@ class Figure:
     def slip_from(self, value: float) -> str | None:
         """How a slip of the pen could have made it of the value."""
         right = f"{abs(value):.{self.decimals}f}"
-        if len(right) != len(self.text) or self.digits < 2:
+        if self.digits < 2:
             return None
         if sorted(right) == sorted(self.text) and self.digits > 2:
             return "swapped digits"
-        return "one digit" if sum(a != b for a, b in zip(right, self.text, strict=True)) == 1 else None
+        steps = str(round(abs(float(right) - self.value) / self.step))
+        if len(steps) == 1:
+            return "last digit"
+        return "one digit" if len(steps.rstrip("0")) == 1 else None
 
 
 @cache
@@ -61,12 +64,15 @@ def _patterns() -> dict[str, re.Pattern[str]]:
     gain, rough = any_of("word for a gain"), any_of("roughly")
     filler = rf"(?:(?:{rough}|an?|absolute|relative|average(?: of)?|another|further|additional|[~≈∼]) ?){{0,3}}"
     where, between = r"(?: (?:in|on|over) [^ ]+(?: [^ ]+)?)?", rf"(?:(?!{any_of('ends a gain')})[\w@-]+ ){{0,3}}?"
+    verb = rf"{any_of('to gain')}(?:(?: [\w@-]+){{1,2}} of)?"
     patterns = {
-        "gain before": rf"(?:\bby|{gain}{where} (?:of|is|are|was))[ (]{{1,2}}{filler}$|[+↑↓] ?$",
-        "gain after": rf"(?:{_UNIT}){{0,2}}\)? {between}(?:{gain}|{any_of('more or less')})",
+        "gain before": rf"(?:\bby|{gain}{where} (?:of|is|are|was)|{verb})[ (]{{1,2}}{filler}$|(?:[+↑↓]|Δ ?=) ?$",
+        "gain after": rf"(?:{_UNIT}){{0,2}}(?:\)| \([^()]*\))? {between}(?:{gain}|{any_of('more or less')})",
+        "score before": rf"(?:{any_of('attains')}|\bget) $",
+        "bare points": r" (?:\S+ )?points(?:[.,]| (?:on|in|for)\b(?!.*\b(?:over|than|compared)\b))",
         "rough before": rf"(?:{rough} (?:an? )?|[~≈∼<>≥≤] ?|[0-9]%? ?[-–~∼]{{1,2}} ?)\+?$",
         "rough after": r" ?%? ?[-–~∼]{1,2} ?[0-9]|%?\+",
-        "other before": rf"(?:{any_of('no score after')}\.?|[=±×$§*]|\+/-) ?\(?$",
+        "other before": rf"(?:{any_of('no score after')}\.?|(?<!Δ)(?<!Δ )=|[±×$§*]|\+/-) ?\(?$",
         "other after": rf" ?[×°]|[^\W\d](?<![dmcp])|-[a-z]| ?%? ?{any_of('no score before')}",
     }
     return {name: re.compile(pattern, re.IGNORECASE) for name, pattern in patterns.items()}
@@ -89,7 +95,9 @@ def figures_in(text: str) -> list[Figure]:
             continue
         if patterns["other before"].search(before) or patterns["other after"].match(after):
             continue
-        is_level = re.search(r"(?<!up )\b(?:from|to) $", before) is not None
+        is_level = re.search(r"(?<!up )\b(?:from|to|vs\.?) $", before) is not None
+        # In "gets 22.5 BLEU points", the points are a score.
+        is_level |= bool(patterns["score before"].search(before) and patterns["bare points"].match(after))
         is_gain = patterns["gain before"].search(before) or (patterns["gain after"].match(after) and not is_level)
         is_rough = patterns["rough before"].search(before) or patterns["rough after"].match(after)
         is_percent = re.match(" ?(?:%|percent)", after) is not None

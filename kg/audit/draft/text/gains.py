@@ -1,8 +1,8 @@
 """`wrong_gain`: the text gives a gain, and the two cells of which it speaks are apart by another."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
-from statistics import fmean
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from kg.ask.listing import grouped
@@ -12,14 +12,11 @@ from kg.audit.draft.text.pairs import ABSOLUTE, RELATIVE, Gap, Pair, likely_pair
 from kg.audit.draft.text.plain import plainly_meant
 from kg.audit.draft.text.sentences import Sentence, Text, finding
 from kg.audit.draft.text.terms import AVERAGE, has
-from kg.audit.draft.text.weights import FOR_A_GAIN, surplus, weigh
+from kg.audit.draft.text.weights import A_MISS, FOR_A_GAIN, holding, judge, signs_of_agreement, weigh
 from kg.audit.flags import Flag, some
 
-_LEAST, _SURE = 7.0, 10.0
-_LIKELY, _LEAD, _WIDE_LEAD = 3.0, 4.0, 6.0
-_CLEAR_LEAD = 1.5
-_FEW_READINGS = 2
-_NEAR, _FAR = 1.5, 3
+_FAR, _VERY_FAR = 1.5, 3
+_MOST_WEIGHED, _LIKELIEST = 30, 3
 
 
 class Miss(NamedTuple):
@@ -46,20 +43,25 @@ def _gap_meant(figure: Figure, pair: Pair, forms: set[str]) -> Gap:
     return min(first.values(), key=lambda each: abs(each.value - figure.value))
 
 
-def _signs_of_a_slip(figure: Figure, pair: Pair, gap: Gap) -> Iterator[str]:
-    yield from filter(None, [figure.slip_from(gap.value)])
+def _signs_of_a_slip(figure: Figure, pair: Pair, gap: Gap) -> set[str]:
+    sentence, right = pair.view.sentence, f"{gap.value:.{figure.decimals}f}"
+    text, is_long = sentence.text, len(right.replace(".", "").lstrip("0")) > 1
     ratio = max(gap.value, figure.value) / max(min(gap.value, figure.value), figure.step)
-    yield from ["far"] * (ratio > _NEAR) + ["very far"] * (ratio > _FAR)
-    yield from ["few digits"] * (figure.digits < 2 and figure.decimals < pair.score.decimals) + ["many digits"] * (
-        figure.digits > 2
-    )
-    text = pair.view.sentence.text
-    if has("best rival", text) and "named as the rival" not in pair.signs and pair.score.is_kin_of(pair.rival):
-        yield "own kin as the best rival"
-    if gap.form != ABSOLUTE and figure.decimals and not (has("relative", text) or has("reduction", text)):
-        yield "relative unsaid"
-    if gap.form == ABSOLUTE and figure.decimals != pair.score.decimals - 2 * (gap.margin > pair.score.rounding * 50):
-        yield "other precision"
+    is_scaled = gap.margin > pair.score.rounding * 50
+    signs = {
+        figure.slip_from(gap.value) or "no slip of the pen": True,
+        "far": ratio > _FAR,
+        "very far": ratio > _VERY_FAR,
+        "few digits": figure.digits < 2,
+        "relative unsaid": gap.form != ABSOLUTE and not (has("relative", text) or has("reduction", text)),
+        "other precision": gap.form == ABSOLUTE and figure.decimals != pair.score.decimals - 2 * is_scaled,
+        "cell given elsewhere": is_long and sentence.whole.times_given(right) > 0,
+        "gap printed": is_long and right in sentence.whole.asides,
+        "mean of no column": AVERAGE in sentence.said
+        and not pair.score.is_a_mean
+        and len(pair.score.sheet.by_column) > 1,
+    }
+    return holding(signs)
 
 
 class Gains:
@@ -81,6 +83,7 @@ class Gains:
             }
             for one, own in self.exact.items()
         }
+        self._known: dict[tuple[Figure, Pair], set[str]] = {}
 
     def _in_line(self, figure: Figure, pair: Pair) -> list[str]:
         """The form of each other gain that stands in line with the pair."""
@@ -89,51 +92,60 @@ class Gains:
         return [each for each in found if each is not None]
 
     def _signs(self, figure: Figure, pair: Pair) -> set[str]:
-        count, others = len(self._in_line(figure, pair)), len(self._lines) - 1
-        signs = {"gain in line": count, "two gains in line": count > 1, "other gains do not follow": count < others / 2}
-        signs["no gain follows"] = others and not count and "one score given" not in pair.signs
-        return pair.signs | pair.view.sentence.signs | {name for name, holds in signs.items() if holds}
-
-    def _how_it_follows(self, figure: Figure, pair: Pair, gap: Gap) -> set[str]:
-        is_said = gap.form == _gap_meant(figure, pair, set(self._in_line(figure, pair))).form
-        signs = {"only by rounding": pair not in self.exact[figure], "in a form not said": not is_said}
-        return self._signs(figure, pair) | {name for name, holds in signs.items() if holds}
+        if (figure, pair) not in self._known:
+            count, others = len(self._in_line(figure, pair)), len(self._lines) - 1
+            signs = {
+                "gain in line": count,
+                "two gains in line": count > 1,
+                "all other gains in line": count == others > 0,
+                "other gains do not follow": count < others / 2,
+                "no gain follows": others and not count and "one score given" not in pair.signs,
+            }
+            beside = pair.view.signs_beside(figure, pair.rival, "rival")
+            self._known[figure, pair] = pair.signs | self.sentence.signs | beside | holding(signs)
+        return self._known[figure, pair]
 
     def explanations(self, figure: Figure) -> list[set[str]]:
         """The signs of each pair that gives the figure."""
-        return [self._how_it_follows(figure, each, gap) for each in self.pairs if (gap := each.gap_for(figure))]
+        found = []
+        for pair, gap in ((each, gap) for each in self.pairs if (gap := each.gap_for(figure))):
+            is_said = gap.form == _gap_meant(figure, pair, set(self._in_line(figure, pair))).form
+            signs = {"only by rounding": pair.is_exactly(figure) is None, "in a form not said": not is_said}
+            found.append(self._signs(figure, pair) | holding(signs) | signs_of_agreement(figure))
+        return found
 
-    def misses(self, figure: Figure) -> Iterator[Miss]:
-        taken = {
-            frozenset((each.score, each.rival))
-            for other, own in self.exact.items()
-            if other is not figure
-            for each in own
-        }
-        for pair in self.pairs:
-            is_free = frozenset((pair.score, pair.rival)) not in taken and pair.score.value != pair.rival.value
-            if is_free and pair.score.result and pair.rival.result and not pair.gap_for(figure):
-                gap = _gap_meant(figure, pair, set(self._in_line(figure, pair)))
-                yield Miss(
-                    figure, pair, gap, frozenset((*self._signs(figure, pair), *_signs_of_a_slip(figure, pair, gap)))
-                )
+    def _sources(self, figure: Figure, likeliest: Sequence[Pair]) -> set[str]:
+        """Where else the number may come from."""
+        sentence, is_long = self.sentence, figure.digits > 1
+        own = [each.value for each in sentence.figures if each is not figure]
+        nearby = sorted(sentence.numbers_nearby)[:_MOST_WEIGHED]
+        return holding(
+            {
+                "number repeated": is_long and sentence.whole.times_given(figure.text) > 1,
+                "number printed": is_long and figure.text in sentence.whole.printed,
+                "number in the table": any(each.score.sheet.between(figure.value, figure.value) for each in likeliest),
+                "gap in the sentence": is_long and _is_a_gap(figure, own),
+                "gap in the paragraph": _is_a_gap(figure, [*own, *nearby]),
+            }
+        )
+
+    def misses(self, figure: Figure) -> list[Miss]:
+        """The likeliest first."""
+        pairs = (each for each in self.pairs if each.score.result and each.rival.result and each.gaps[0].value)
+        taken = {each.values for one, own in self.exact.items() if one is not figure for each in own}
+        pairs = (each for each in pairs if not each.gap_for(figure) and each.values not in taken)
+        likely = nlargest(_MOST_WEIGHED, pairs, key=lambda each: weigh(FOR_A_GAIN, self._signs(figure, each)))
+        sources, found = self._sources(figure, likely[:_LIKELIEST]), []
+        for pair in likely:
+            gap = _gap_meant(figure, pair, set(self._in_line(figure, pair)))
+            signs = (A_MISS, *self._signs(figure, pair), *sources, *_signs_of_a_slip(figure, pair, gap))
+            found.append(Miss(figure, pair, gap, frozenset(signs)))
+        return sorted(found, key=lambda each: -each.weight)
 
 
-def _is_derived(figure: Figure, pair: Pair) -> bool:
-    """From numbers in the sentence, within a row, or as a mean over columns."""
-    sentence, sheet = pair.view.sentence, pair.score.sheet
-    ours, theirs = ({each.column: each for each in sheet.by_method[one.method]} for one in (pair.score, pair.rival))
-    values = [each.value for each in sentence.figures if each is not figure]
-    if any(figure.gives(a - b) for a, b in combinations(values, 2)):
-        return True
-    if figure.decimals and sheet.between(figure.value, figure.value):
-        return True
-    if AVERAGE not in sentence.said:
-        return False
-    shared = [Pair(pair.view, each, theirs[at], set()) for at, each in ours.items() if at in theirs]
-    if not pair.score.is_a_mean and len(ours) > 1:
-        return True
-    return figure.gives(fmean(each.score.value - each.rival.value for each in shared), pair.gaps[0].margin)
+def _is_a_gap(figure: Figure, values: Sequence[float]) -> bool:
+    gaps = (own for a, b in permutations(values, 2) if b for own in (a - b, (a - b) / b * 100 * figure.is_percent))
+    return any(abs(each - figure.value) < figure.step * 0.6 for each in gaps)
 
 
 class Fault(NamedTuple):
@@ -142,24 +154,13 @@ class Fault(NamedTuple):
 
 
 def _likely_fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Fault | None:
-    explained = [weigh(FOR_A_GAIN, each) for each in gains.explanations(figure)]
-    misses = sorted(gains.misses(figure), key=lambda each: -each.weight)
-    weight = surplus(FOR_A_GAIN, misses[0].signs, is_short_draft=text.is_short) if misses else 0
-    # Where the column is only guessed, any likely pair that gives the figure is a better guess.
-    lead = _LEAD if misses and misses[0].signs & {"measure named", "average"} else _WIDE_LEAD
-    if weight < _LEAST or any(misses[0].weight < each + lead for each in explained):
-        coverage.checked("gain in the text", max(explained, default=0) > (0 if text.is_short else _LIKELY))
+    explained, misses = gains.explanations(figure), gains.misses(figure)
+    readings = [(each.signs, round(each.gap.value / figure.step)) for each in misses]
+    verdict = judge(FOR_A_GAIN, readings, explained, is_short_draft=text.is_short)
+    coverage.checked("gain in the text", verdict.is_wrong or verdict.is_borne_out)
+    if not verdict.is_wrong or abs(misses[0].gap.value - figure.value) < 1.5 * figure.step:
         return None
-    coverage.checked("gain in the text")
-    best = misses[0]
-    likely = [each for each in misses if each.weight > best.weight - _CLEAR_LEAD]
-    if _is_derived(figure, best.pair) or any(abs(each.gap.value - figure.value) < 1.5 * figure.step for each in likely):
-        return None
-    readings = len({frozenset((each.pair.score.value, each.pair.rival.value)) for each in likely})
-    if readings > _FEW_READINGS and weight < _LEAST + _CLEAR_LEAD and figure.digits < 3:
-        return None
-    is_clear = readings == 1 and bool(best.signs & {"rival named in full", "both scores given"})
-    return Fault(best, is_clear and weight >= _SURE and all(best.weight >= each + _WIDE_LEAD for each in explained))
+    return Fault(misses[0], verdict.is_sure and bool(misses[0].signs & {"rival named in full", "both scores given"}))
 
 
 def _fault(gains: Gains, figure: Figure, text: Text, coverage: Coverage) -> Fault | None:

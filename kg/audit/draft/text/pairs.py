@@ -10,10 +10,9 @@ from typing import NamedTuple
 from kg.audit.draft.text.figures import Figure
 from kg.audit.draft.text.sentences import Sentence
 from kg.audit.draft.text.sheets import Score
-from kg.audit.draft.text.terms import has, names_among
+from kg.audit.draft.text.terms import has
 from kg.audit.draft.text.views import View, views_of
-from kg.audit.draft.text.weights import FOR_A_GAIN, weigh
-from kg.extract.paper.cast import CITED
+from kg.audit.draft.text.weights import FOR_A_GAIN, holding, weigh
 
 _MOST_SUBJECTS = 100
 _MOST_PAIRS = 600
@@ -41,6 +40,10 @@ class Pair:
     def weight(self) -> float:
         return weigh(FOR_A_GAIN, self.signs)
 
+    @property
+    def values(self) -> frozenset[float]:
+        return frozenset((self.score.value, self.rival.value))
+
     @cached_property
     def gaps(self) -> list[Gap]:
         a, b = self.score.value, self.rival.value
@@ -62,7 +65,7 @@ class Pair:
         gaps = (each for each in self.gaps if figure.is_percent or each.form == ABSOLUTE)
         return next((each.form for each in gaps if abs(each.value - figure.value) <= figure.step * 0.51), None)
 
-    @property
+    @cached_property
     def lines(self) -> tuple[object, ...]:
         """What it shares with the other gains of a list: the methods, or the subject and the measure."""
         rival = "best" if self.signs & {"best rival", "best rival meant"} else self.rival.method
@@ -82,9 +85,8 @@ def _best_rivals(score: Score) -> set[Score]:
 def _pairs(view: View, score: Score, given: set[Score], shared: set[str]) -> Iterator[Pair]:
     sheet, said = view.sheet, view.sentence.said
     column = sheet.by_column[score.column]
-    best, sign = _best_rivals(score), sheet.direction(score.measure)
+    best = _best_rivals(score)
     means_the_best = has("best rival", view.sentence.text)
-    is_on_a_stranger = bool(view.sentence.names & names_among(view.sentence.against) - sheet.terms)
     named = (each for method in sorted(view.methods)[:_MOST_RIVALS] for each in sheet.by_method[method])
     likely = (*column[:_MOST_RIVALS], *named, *sorted(best, key=lambda each: each.method))
     for rival in dict.fromkeys(each for each in likely if each.column == score.column and each is not score):
@@ -97,16 +99,15 @@ def _pairs(view: View, score: Score, given: set[Score], shared: set[str]) -> Ite
             "best rival": rival in best,
             "any rival": not is_named and rival not in best and rival not in given,
             "other rival named": bool(view.rivals - {score.method}) and rival.method not in view.rivals,
-            "rival cited": CITED in view.sentence.against and not view.rivals,
-            "stranger as the rival": is_on_a_stranger,
-            "one of many rivals named": is_named and len(view.rivals or view.methods) > len(view.sentence.figures) + 1,
             "own rival": rival.is_own,
-            "rival ahead": sign * (rival.value - score.value) > 0,
+            "rival in the next row": abs(rival.method - score.method) == 1,
+            "subject named as the rival": score.method in view.rivals,
+            "own kin as the best rival": means_the_best and not is_named and (rival.is_own or score.is_kin_of(rival)),
             "other block": rival.measure != score.measure,
             "one score given": score in given or rival in given,
             "both scores given": score in given and rival in given,
         }
-        yield Pair(view, score, rival, shared | {name for name, holds in signs.items() if holds})
+        yield Pair(view, score, rival, shared | holding(signs))
 
 
 def likely_pairs(sentence: Sentence) -> list[Pair]:

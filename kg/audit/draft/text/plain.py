@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kg.audit.draft.text.figures import Figure
-from kg.audit.draft.text.sentences import Sentence
+from kg.audit.draft.text.sentences import COMPARED, Sentence
 from kg.audit.draft.text.sheets import Score
-from kg.audit.draft.text.terms import Key, Terms, has, names_among, terms_of
+from kg.audit.draft.text.terms import Key, Terms, has, names_among, phrases, terms_of
 from kg.audit.draft.text.views import View, views_of
 from kg.audit.word_lists import listed
 
@@ -28,10 +28,15 @@ def _plain_terms() -> Terms:
     return terms_of(" ".join(each for role in _PLAIN for each in listed(role)))
 
 
+def _bare(sentence: Sentence) -> str:
+    """In a short draft, "the best baseline" is as good as a name."""
+    return phrases("the best baseline").sub("", sentence.text) if sentence.whole.is_short else sentence.text
+
+
 def _is_plain(view: View) -> bool:
     """Any word besides the table's own and the plainest may tell of a run that the table does not have."""
     sentence, sheet = view.sentence, view.sheet
-    words = terms_of(_NUMBER_OR_TABLE.sub(" ", sentence.text)) - sentence.whole.own_names
+    words = terms_of(_NUMBER_OR_TABLE.sub(" ", _bare(sentence))) - sentence.whole.own_names
     labels = (
         *(sheet.method_terms[each] for each in view.methods),
         *(sheet.measure_terms[each] for each in view.measures),
@@ -56,6 +61,8 @@ def _methods(view: View) -> list[tuple[int, int]]:
     named = _in_order({each: sheet.method_terms[each] for each in view.methods}, sentence.text)
     if len(named) < len(view.methods) or any(not sheet.method_terms[each] <= sentence.said for _, each in named):
         return []
+    if COMPARED.match(sentence.text):
+        named.sort(key=lambda each: each[1] in view.rivals)
     is_listed = not (view.methods or sentence.whole.cast.is_paper) and ": " in sentence.text
     if (sentence.is_on_own_work or is_listed) and not view.methods & sheet.own:
         return [(0, min(sheet.own)), *named] if len(sheet.own) == 1 and view.methods <= view.rivals else []
@@ -90,6 +97,8 @@ def _meant_in(view: View) -> Iterator[tuple[Figure, Meant]]:
     elif len(first) == 1 and len(scores) == len(rows) and (is_in_turn or "respectively" in view.sentence.text):
         yield from ((figure, Meant(view, row[0], None)) for figure, row in zip(scores, rows, strict=True))
     pairs = [Meant(view, *each) for row in others for each in zip(first, row, strict=True)]
+    if not others and _bare(view.sentence) != view.sentence.text and first[0].is_own:
+        pairs = [Meant(view, each, best) for each in first for best in view.sheet.others_ranked[each.measure][:1]]
     if len(gains) == len(pairs) and {each for _, each in methods[1:]} <= view.rivals:
         yield from zip(gains, pairs, strict=True)
 
@@ -97,8 +106,8 @@ def _meant_in(view: View) -> Iterator[tuple[Figure, Meant]]:
 @lru_cache(1)
 def plainly_meant(sentence: Sentence) -> dict[Figure, Meant]:
     """The cell of each score and the two of each gain, where all tables that fit the sentence have the same."""
-    text = sentence.text
-    if not sentence.figures or _OF_ANOTHER_RUN.search(text) or has("other condition", text):
+    text = _bare(sentence) if sentence.figures else ""
+    if not text or _OF_ANOTHER_RUN.search(text) or has("other condition", text):
         return {}
     views = [each for each in views_of(sentence) if (each.methods or each.sheet.own) and _is_plain(each)]
     readings = [dict(_meant_in(each)) for each in views]

@@ -14,7 +14,7 @@ from kg.audit.draft.text.sentences import Sentence, Text, finding
 from kg.audit.draft.text.sheets import Score
 from kg.audit.draft.text.terms import AVERAGE, has, names_among, terms_of, terms_said
 from kg.audit.draft.text.views import View, views_of
-from kg.audit.draft.text.weights import FOR_A_SCORE, surplus, weigh
+from kg.audit.draft.text.weights import A_MISS, FOR_A_SCORE, holding, judge, signs_of_agreement, weigh
 from kg.audit.flags import Flag
 from kg.extract.paper.cast import CITED
 
@@ -23,9 +23,7 @@ _NAME_AND_BRACKET = re.compile(r"((?:[A-Z][\w.+-]* ){1,3})\($")
 _OPENING_CONDITION = re.compile(r"(?:With|Without|Using|After|At|Under|Given) ([^,]{1,60}),")
 _LONGEST_NAME = 50
 _NEAR, _FAR = 0.03, 0.12
-_LEAST, _SURE, _LEAD = 7.0, 10.0, 4.0
 _LIKELY = 1.5
-_CLEAR_LEAD = 1.5
 _TELLING_DIGITS = 4
 _MOST_WEIGHED = 40
 
@@ -70,8 +68,8 @@ def _around(view: View, figure: Figure, share: float) -> list[Score]:
 
 
 def _signs(view: View, figure: Figure, score: Score) -> Iterator[str]:
-    """What the sentence's other numbers say."""
-    yield from view.sentence.signs
+    """With what the sentence's other numbers say."""
+    yield from (*view.sentence.signs, *view.signs_of(score), *view.signs_beside(figure, score))
     others = [own for other, own in view.quoted.items() if other.text != figure.text and not other.is_gain]
     in_row = sum(any(each.method == score.method for each in own) for own in others)
     in_column = any(each.column == score.column for own in others for each in own)
@@ -96,15 +94,11 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
     condition = _OPENING_CONDITION.match(sentence.text) if sentence.whole.is_short else None
     signs = {
         "a variant": condition is not None and bool(terms_of(condition[1]) - sheet.terms),
-        "swapped digits": slip == "swapped digits",
+        slip or "no slip of the pen": True,
         "four digits swapped": slip == "swapped digits" and figure.digits >= _TELLING_DIGITS,
-        "measure beside": score.measure in view.measures
-        and bool(sheet.measure_terms[score.measure] & said - sheet.topic),
-        "one digit": slip == "one digit",
         "far": abs(value - figure.value) > _NEAR * value,
         "other precision": figure.decimals != score.decimals or value != abs(score.value),
         "few digits": figure.digits < _TELLING_DIGITS - 1,
-        "many digits": figure.digits >= _TELLING_DIGITS,
         "cell given nearby": sentence.whole.times_given(score.text, sentence.paragraph) > 0,
         "cell given in the section": sentence.whole.times_given(score.text, sentence.whole.cast.section(sentence.start))
         > 0,
@@ -114,62 +108,55 @@ def _signs_of_a_slip(view: View, figure: Figure, score: Score) -> set[str]:
         "of another kind": abs(value - figure.value) > _NEAR * value and not slip and "a loss" in sentence.signs,
         "number repeated": sentence.whole.times_given(figure.text) > 1,
         "other name beside": is_apart and (CITED in beside or bool(sentence.names & said)),
-        "stranger beside": bool(sentence.names & said - sheet.terms),
     }
-    return {name for name, holds in signs.items() if holds}
+    return holding(signs)
 
 
-def near_misses(sentence: Sentence, figure: Figure) -> Iterator[Match]:
-    found = []
-    for view in (each for each in views_of(sentence) if each.subjects):
-        given = [each for own in view.quoted.values() for each in own]
-        columns = {each.column for each in given}
-        near = (each for each in _around(view, figure, _FAR) if each.method in view.subjects or each.column in columns)
+def _sources(figure: Figure, score: Score, sentence: Sentence) -> set[str]:
+    """Where else the number may come from."""
+    lines = score.sheet.by_method[score.method], score.sheet.by_measure[score.measure]
+    is_mean = AVERAGE in sentence.said and any(figure.gives(fmean(each.value for each in own)) for own in lines)
+    return holding({"mean of the cells": is_mean, "number printed": figure.text in sentence.whole.asides})
+
+
+def near_misses(sentence: Sentence, figure: Figure) -> list[Match]:
+    """The likeliest first."""
+    found, matches = [], []
+    for view in views_of(sentence):
+        given = [each for other, own in view.quoted.items() if other is not figure for each in own]
+        columns, methods = {each.column for each in given}, view.subjects | view.sheet.own
+        is_tied = view.sheet in sentence.tables
+        near = (
+            each
+            for each in _around(view, figure, _FAR)
+            if each.method in methods or each.column in columns or (is_tied and figure.slip_from(each.value))
+        )
         found += [(view, each) for each in near if each.result and each not in given and not _agrees(figure, each)]
     for view, score in nlargest(_MOST_WEIGHED, found, key=lambda each: weigh(FOR_A_SCORE, each[0].signs_of(each[1]))):
-        signs = (*view.signs_of(score), *_signs(view, figure, score), *_signs_of_a_slip(view, figure, score))
-        yield Match(sentence, figure, score, frozenset(signs))
+        signs = (A_MISS, *_signs(view, figure, score), *_signs_of_a_slip(view, figure, score))
+        matches.append(Match(sentence, figure, score, frozenset((*signs, *_sources(figure, score, sentence)))))
+    return sorted(matches, key=lambda each: -each.weight)
 
 
 def agreeing(sentence: Sentence, figure: Figure) -> Iterator[Match]:
     for view in views_of(sentence):
         equal = (each for each in _around(view, figure, 0) if _agrees(figure, each))
         for score in sorted(equal, key=lambda each: each.method not in view.subjects)[:_MOST_WEIGHED]:
-            yield Match(sentence, figure, score, frozenset((*view.signs_of(score), *_signs(view, figure, score))))
-
-
-def _is_derived(match: Match) -> bool:
-    """A mean of the row or the column, or a number that a table prints as no score."""
-    sentence, figure, score, _ = match
-    lines = score.sheet.by_method[score.method], score.sheet.by_measure[score.measure]
-    is_mean = AVERAGE in sentence.said and any(figure.gives(fmean(each.value for each in own)) for own in lines)
-    return is_mean or figure.text in sentence.whole.asides
-
-
-def _explains(equal: Match, miss: Match) -> bool:
-    """A cell with the very number does, unless it is an unlikely one or the sentence's other numbers rule it out."""
-    is_likely = equal.score.value == equal.figure.value and equal.weight >= _LIKELY
-    is_ruled_out = "number in row" in miss.signs - equal.signs and "other measure named" not in miss.signs
-    lead = _LEAD + 2 * (equal.figure.digits >= _TELLING_DIGITS)
-    is_ruled_out = is_ruled_out and equal.weight < _LEAST - _CLEAR_LEAD
-    return (is_likely and not is_ruled_out) or miss.weight < equal.weight + lead
+            rounded = ["only by rounding"] * (score.value != figure.value)
+            signs = (*_signs(view, figure, score), *signs_of_agreement(figure), *rounded)
+            yield Match(sentence, figure, score, frozenset(signs))
 
 
 def _likely_fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | None:
-    equal = list(agreeing(sentence, figure))
-    misses = sorted(near_misses(sentence, figure), key=lambda each: -each.weight)
-    weight = surplus(FOR_A_SCORE, misses[0].signs, is_short_draft=sentence.whole.is_short) if misses else 0
-    if weight < _LEAST or any(_explains(each, misses[0]) for each in equal):
-        is_its_own = any(not each.signs & {"other method named", "other measure named"} for each in equal)
-        coverage.checked("score in the text", is_its_own and figure.decimals > 0)
+    equal, misses = [each.signs for each in agreeing(sentence, figure)], near_misses(sentence, figure)
+    readings = [(each.signs, each.score.value) for each in misses]
+    verdict = judge(FOR_A_SCORE, readings, equal, is_short_draft=sentence.whole.is_short)
+    is_its_own = any(not each & {"other method named", "other measure named"} for each in equal)
+    coverage.checked("score in the text", verdict.is_wrong or (is_its_own and figure.decimals > 0))
+    if not verdict.is_wrong or abs(_on_scale(misses[0].score, figure) - figure.value) < 1.5 * figure.step:
         return None
-    coverage.checked("score in the text")
-    best = misses[0]
-    likely = [each.score for each in misses if each.weight > best.weight - _CLEAR_LEAD]
-    if _is_derived(best) or any(abs(_on_scale(each, figure) - figure.value) < 1.5 * figure.step for each in likely):
-        return None
-    is_plain = sentence.whole.is_short or bool(best.signs & {"swapped digits", "one digit", "two numbers in row"})
-    return Fault(best, is_plain and not equal and weight >= _SURE and len({each.value for each in likely}) == 1)
+    is_plain = sentence.whole.is_short or bool(misses[0].signs & {"swapped digits", "two numbers in row"})
+    return Fault(misses[0], is_plain and not equal and verdict.is_sure)
 
 
 def _fault(sentence: Sentence, figure: Figure, coverage: Coverage) -> Fault | None:

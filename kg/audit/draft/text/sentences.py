@@ -9,15 +9,20 @@ from functools import cached_property
 from kg.audit.draft.reading import Draft
 from kg.audit.draft.text.figures import Figure, figures_in
 from kg.audit.draft.text.sheets import Score, Sheet, own_names, sheets_of
-from kg.audit.draft.text.terms import Terms, any_of, has, names_among, phrases, terms_of, terms_said
+from kg.audit.draft.text.terms import AVERAGE, Terms, any_of, has, names_among, phrases, terms_of, terms_said
+from kg.audit.draft.text.weights import holding
 from kg.audit.flags import Flag, flag
 from kg.extract.paper.cast import CITED, SENTENCE_END, names_in
 from kg.records import Role
 
 IT = re.compile(r"(?:(?:\w+ )?\w+, it|It)(?: also)?\b")
+COMPARED = re.compile(
+    r"(?:\w+, )?(?:[Ww]hen )?(?:[Cc]ompared|[Ii]n comparison) (?:to|with) ((?:[^,]+, (?=\S+(?: ¶)?(?:,| and )))*[^,]+),"
+)
 _LONGEST_SENTENCE = 900
 _LONGEST_LOOK_BACK = 2500
 _LONGEST_OBJECT = 90
+_CONTEXT = 350
 _IN_A_LIST = 6
 _SHORT_DRAFT = 4000
 
@@ -103,6 +108,26 @@ class Sentence:
         return self.whole.cast.paragraph(self.start)
 
     @cached_property
+    def before(self) -> str:
+        """The end of what its paragraph has said so far, or else of the heading or paragraph above."""
+        start = self.paragraph.start if self.paragraph.start < self.start else 0
+        return self.whole.cast.prose[max(start, self.start - _CONTEXT) : self.start]
+
+    @cached_property
+    def numbers_nearby(self) -> set[float]:
+        """Those of three digits or more in the sentences around it."""
+        end = self.start + len(self.text)
+        after = self.whole.cast.prose[end : min(self.paragraph.stop, end + _CONTEXT)]
+        return {float(each) for each in re.findall(r"[0-9]+\.[0-9]+", f"{self.before} {after}") if len(each) > 3}
+
+    @cached_property
+    def order(self) -> dict[str, int]:
+        """With which word each term is first said."""
+        words = self.text.split()
+        ends = reversed(range(len(words)))
+        return {term: at for at in ends for term in terms_said(" ".join(words[max(at - 2, 0) : at + 1]))}
+
+    @cached_property
     def is_on_own_work(self) -> bool:
         """A sentence that opens with "It" has the subject of the one before."""
         text = self.text
@@ -115,6 +140,12 @@ class Sentence:
         """Those that it refers to, or else its paragraph does."""
         end, referred = self.start + len(self.text), self.whole.referred_to
         return referred(self.start, end) or referred(self.paragraph.start, end) or referred(end, self.paragraph.stop)
+
+    @cached_property
+    def last_table(self) -> set[Sheet]:
+        """Those that it refers to, or else the sentences just before it do."""
+        end, referred = self.start + len(self.text), self.whole.referred_to
+        return referred(self.start, end) or referred(self.start - len(self.before), end)
 
     @cached_property
     def tables_before(self) -> set[Sheet]:
@@ -161,14 +192,17 @@ class Sentence:
             "reported by others": has("reported by others", self.text),
             "a setting": re.search(r"[^\W\d][0-9]? ?= ?[0-9]", self.text) is not None,
             "a win": has("beats", self.text) or has("state of the art", self.text) or has("the best", self.text),
+            "a mean": AVERAGE in self.said,
             "numbers nearby in tables": found > len(beside) / 2,
             "numbers nearby not in tables": found < len(beside) / 2,
         }
-        return {name for name, holds in signs.items() if holds}
+        return holding(signs)
 
     @cached_property
     def against(self) -> str:
         """What follows words such as "than"."""
+        if opening := COMPARED.match(self.text):
+            return opening[1]
         ends = (each.end() for each in re.finditer(f"{any_of('against')}|{any_of('beats')}", self.text, re.IGNORECASE))
         return "; ".join(re.split(r"\bby\b|\bour\b|[;:]", self.text[at : at + _LONGEST_OBJECT])[0] for at in ends)
 

@@ -93,6 +93,12 @@ class Sheet:
         return by_key(self.scores, lambda each: each.measure)
 
     @cached_property
+    def mostly_bold(self) -> set[int]:
+        """The method with most of the bold, where none is known as the draft's own."""
+        counts = Counter(each.method for each in self.scores if each.is_bold and not self.own)
+        return {key for key, count in counts.items() if count > counts.total() / 2}
+
+    @cached_property
     def method_terms(self) -> dict[int, Terms]:
         return {key: terms_of(own[0].method_label) for key, own in self.by_method.items()}
 
@@ -112,7 +118,7 @@ class Sheet:
 
     @cached_property
     def terms(self) -> Terms:
-        return self.topic.union(*self.measure_terms.values(), *self.method_terms.values())
+        return self.topic.union(*self.measure_terms.values(), *self.method_terms.values(), self._by_stem)
 
     @cached_property
     def telling_terms(self) -> dict[Hashable, Terms]:
@@ -128,7 +134,20 @@ class Sheet:
         labels = {key: own for key, own in self.method_terms.items() if not all(map(str.isdigit, own & said))}
         whole = {key for key, own in labels.items() if own <= said}
         taken = self.topic_names.union(*(labels[key] for key in whole))
-        return whole | {key for key in best_matched(labels, said) if labels[key] & names - taken}
+        found = whole | {key for key in best_matched(labels, said) if labels[key] & names - taken}
+        return found.union(*(self._by_stem.get(each, ()) for each in names - taken))
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[int]]:
+        """Where no label has "Finch" by itself, that names "Finch-base" and "Finch-large"."""
+        labels = ((key, _FAMILY.match(own[0].method_label)) for key, own in self.by_method.items())
+        stems = [(stem, key) for key, found in labels if found for stem in terms_of(found[0])]
+        known = self.topic_names.union(*self.method_terms.values())
+        return {
+            stem: [key for _, key in own]
+            for stem, own in by_key(stems, lambda each: each[0]).items()
+            if stem not in known
+        }
 
     @cached_property
     def topic_names(self) -> Terms:

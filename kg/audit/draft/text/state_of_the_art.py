@@ -41,7 +41,8 @@ def _claimed(claims: Sequence[Claim]) -> dict[Score, list[Claim]]:
     for claim in claims:
         for view in (each for each in views_of(claim.sentence) if "other benchmark named" not in each.signs):
             contest, sheet = Contest(claim, view), view.sheet
-            for key in (each for each in contest.named_measures or sheet.by_measure if is_scored(sheet, each)):
+            measures = contest.named_measures or sheet.by_measure if contest.is_subject_known else ()
+            for key in (each for each in measures if is_scored(sheet, each)):
                 ranked = sorted(sheet.by_measure[key], key=lambda each: -sheet.direction(key) * each.value)
                 best = next((each for each in ranked if each.method in contest.subjects and each.result), None)
                 if best and (best.is_bold or best.value == ranked[0].value):

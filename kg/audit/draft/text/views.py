@@ -1,17 +1,20 @@
 """What a sentence says of one table: the methods and measures that it names, and the numbers that it gives."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from kg.audit.draft.text.figures import Figure
 from kg.audit.draft.text.sentences import Sentence
 from kg.audit.draft.text.sheets import Score, Sheet
-from kg.audit.draft.text.terms import AVERAGE, names_among, phrases, terms_of, terms_said
+from kg.audit.draft.text.terms import AVERAGE, Key, Terms, best_matched, names_among, phrases, terms_of, terms_said
+from kg.audit.draft.text.weights import holding
 from kg.audit.word_lists import listed
 from kg.records import Role
 
 _LARGE_TABLE = 100
+_BESIDE, _MOST_LABELS = 45, 24
 
 
 @dataclass(eq=False)
@@ -20,6 +23,9 @@ class View:
 
     sentence: Sentence
     sheet: Sheet
+    _beside: dict[tuple[Figure, str], tuple[dict[int, set[str]], dict[Hashable, set[str]]]] = field(
+        default_factory=dict
+    )
 
     @cached_property
     def methods(self) -> set[int]:
@@ -44,8 +50,19 @@ class View:
     def subjects(self) -> set[int]:
         """The methods of which it may give a number: named and own ones, and those of its other numbers."""
         given = {each.method for figure, own in self.quoted.items() if figure.digits > 2 for each in own}
-        is_referred_to = self.sheet in self.sentence.tables
-        return self.methods | given | (self.sheet.own if self.sentence.is_on_own_work or is_referred_to else set())
+        is_tied = self.sheet in self.sentence.tables or self.sheet in self.sentence.tables_before
+        own = self.sheet.own | self.sheet.mostly_bold if self.sentence.is_on_own_work or is_tied else set()
+        return self.methods | given | own
+
+    @cached_property
+    def _before(self) -> tuple[set[int], set[Hashable]]:
+        """The methods and the measures that the sentences before it name."""
+        text = self.sentence.before
+        return self.sheet.methods_in(terms_said(text), names_among(text)), self.sheet.measures_in(terms_said(text))
+
+    @cached_property
+    def nearby(self) -> set[Score]:
+        return {each for value in self.sentence.numbers_nearby for each in self.sheet.between(value, value)}
 
     def is_elsewhere(self, role: Role) -> bool:
         """The sentence names benchmarks, or metrics, and the table has none of them."""
@@ -57,10 +74,14 @@ class View:
         """For and against the sentence's being on this table."""
         sentence, sheet = self.sentence, self.sheet
         benchmarks = sentence.whole.benchmarks.union(*sentence.named[Role.BENCHMARK]) & sentence.said
+        earlier = sentence.whole.benchmarks & terms_said(sentence.before)
         signs = {
             "table referred to": sheet in sentence.tables,
             "table referred to before": not sentence.tables and sheet in sentence.tables_before,
             "other table referred to": bool(sentence.tables) and sheet not in sentence.tables,
+            "table just referred to": sheet in sentence.last_table,
+            "one of several tables referred to": sheet in sentence.tables and len(sentence.tables) > 1,
+            "other benchmark named before": not benchmarks and bool(earlier) and not earlier & sheet.terms,
             "only table": len(sentence.whole.sheets) == 1,
             "benchmark named": bool(benchmarks & sheet.terms),
             "other benchmark named": bool(benchmarks) and not benchmarks & sheet.terms,
@@ -69,13 +90,21 @@ class View:
             "stranger named": bool(sentence.names - sheet.terms),
             "large table": len(sheet.scores) > _LARGE_TABLE,
         }
-        return {name for name, holds in signs.items() if holds}
+        return holding(signs)
 
     def signs_of(self, score: Score) -> set[str]:
         """For and against the sentence's being on this cell, its numbers aside."""
         sentence, is_few = self.sentence, len(self.measures) <= len(self.sentence.figures)
         is_named = score.method in self.methods or (score.is_own and sentence.is_on_own_work)
+        methods_before, measures_before = self._before
+        is_open = not (is_few and self.measures) and bool(measures_before)
+        telling = self.sheet.telling_terms[score.measure]
         signs = {
+            "measure named before": is_open and score.measure in measures_before,
+            "other measure named before": is_open and score.measure not in measures_before,
+            "measure named in full": bool(telling) and telling <= sentence.said,
+            "method named before": not is_named and score.method in methods_before,
+            "column quoted nearby": any(each.column == score.column for each in self.nearby),
             "measure named": score.measure in self.measures and is_few,
             "measure among those named": score.measure in self.measures and not is_few,
             "other measure named": bool(self.measures) and score.measure not in self.measures,
@@ -91,7 +120,50 @@ class View:
             "bold": score.is_bold,
             "other condition": bool(sentence.conditions - self.sheet.terms),
         }
-        return {name for name, holds in signs.items() if holds} | self.signs
+        return holding(signs) | self.signs
+
+    def signs_beside(self, figure: Figure, score: Score, whose: str = "method") -> set[str]:
+        """Whether the labels next to the number, or in its turn in a list, are those of the cell."""
+        sheet = self.sheet
+        methods = self.rivals if whose == "rival" else self.methods
+        if (figure, whose) not in self._beside:
+            labels = {each: sheet.method_terms[each] for each in methods}
+            measures = {each: sheet.telling_terms[each] for each in self.measures}
+            self._beside[figure, whose] = (
+                _placed(self.sentence, figure, labels, whose),
+                _placed(self.sentence, figure, measures, "measure"),
+            )
+        by_method, by_measure = self._beside[figure, whose]
+        return {*by_method.get(score.method, ()), *by_measure.get(score.measure, ())}
+
+
+def _placed(sentence: Sentence, figure: Figure, labels: Mapping[Key, Terms], what: str) -> dict[Key, set[str]]:
+    """The signs of each of the labels that a sentence names, where it names several."""
+    said = {key: own & sentence.said for key, own in labels.items()}
+    kinds = set(said.values())
+    if not 1 < len(kinds) <= _MOST_LABELS:
+        return {}
+    shared = frozenset.intersection(*kinds)
+    alike = [each for each in sentence.figures if each.is_gain == figure.is_gain]
+    start = max([figure.start - _BESIDE, 0, *(each.end for each in alike if each.end < figure.start)])
+    stop = min([figure.end + _BESIDE, *(each.start for each in alike if each.start > figure.end)])
+    after = re.split(r", | and (?!.*\))", sentence.text[figure.end : stop])[0]
+    sides = {"before": sentence.text[start : figure.start], "after": after}
+    found: dict[Terms, set[str]] = {own: set() for own in kinds}
+    for side, text in sides.items():
+        near = best_matched({own: own - shared for own in kinds}, terms_said(text))
+        for own in kinds if near else ():
+            found[own].add(f"{'other ' * (own not in near)}{what} just {side}")
+    terms = sorted(frozenset().union(*kinds) - shared, key=lambda each: (sentence.order.get(each, 0), each))
+    count, turn = len(alike), alike.index(figure)
+    for term in terms:
+        # Terms that share no label are one list, as the benchmarks are, and the metrics another.
+        others = [each for each in terms if each == term or not any({each, term} <= own for own in kinds)]
+        if len(others) > 1 and count % len(others) == 0:
+            is_in_turn = others.index(term) in (turn % len(others), turn * len(others) // count)
+            for own in (each for each in kinds if term in each):
+                found[own].add(f"{what} {'in' if is_in_turn else 'out of'} turn")
+    return {key: found[own] for key, own in said.items()}
 
 
 @lru_cache(1)
