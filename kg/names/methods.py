@@ -228,7 +228,7 @@ def _is_local(spelling: str) -> bool:
     parts = tokens(spelling)
     if not parts or _is_reference(spelling):
         return False
-    head = tokens(re.split(r"[(\[+,:*†‡]|\s(?:[-−–]|w/|with)", spelling)[0])
+    head = tokens(re.split(r"[(\[+,:*†‡]|\s(?:[-−–]|w/|with)", sizes.COUNT.sub("", spelling))[0])
     notes = {join(tokens(note)) for note in _BRACKETS.findall(spelling)}
     return (
         _CHANGE.match(spelling) is not None

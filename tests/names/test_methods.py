@@ -121,3 +121,7 @@ def test_the_size_of_a_training_set_is_no_size_of_the_model():
 def test_a_model_of_one_size_has_that_size_however_it_is_written():
     assert {method_name(text).parameters for text in ("Qwen-VL", "Qwen-VL 7B", "Qwen-VL-9.6B")} == {9_600_000_000}
     assert method_name("Qwen-VL 72B").parameters == 72_000_000_000
+
+
+def test_a_size_does_not_make_a_local_name_a_shared_one():
+    assert all(method_name(text).is_local for text in ("This model 2B", "Baseline-7B"))

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from kg.extract.paper.page_title import plain_title
 from kg.extract.paper.prose import is_heading
 from kg.extract.weights import Features, graded
 from kg.names import benchmark_name, metric_name
@@ -173,12 +174,13 @@ def with_plain_citations(text: str) -> str:
 
 class Cast:
     def __init__(self, reading: Reading) -> None:
-        self.title = reading.title or (reading.paper.title if reading.paper else None) or ""
+        self.is_paper = reading.paper is not None or reading.format in ("latex", "pdf")
+        title = reading.title or (reading.paper.title if reading.paper else None) or ""
+        self.title = title if self.is_paper else plain_title(title)
         paragraphs = with_plain_citations((reading.typeset or reading.text)[:_LONGEST_PROSE]).split("\n\n")
         self.prose = "\n\n".join(paragraphs)
         abstract = reading.paper.abstract if reading.paper else None
         self.abstract = with_plain_citations(abstract or "")[: 2 * _OPENING] or self.prose[:_OPENING]
-        self.is_paper = reading.paper is not None or reading.format in ("latex", "pdf")
         self._paragraphs = [0, *accumulate(len(each) + 2 for each in paragraphs)]
         self._sections = [0, *(at for at, each in zip(self._paragraphs, paragraphs, strict=False) if is_heading(each))]
         self.captions = "\n".join(

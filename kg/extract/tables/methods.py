@@ -31,7 +31,8 @@ _CITED_BEFORE = re.compile(
 )
 _SQUARE_BRACKETS = re.compile(r"(?<=\S) ?\[(\w[\w ]{1,14})\]")
 _OURS = re.compile(
-    r" ?[(\[](?:ours?(?: (?:method|model|approach|work))?|proposed(?: method)?|this (?:work|paper))[)\]]", re.IGNORECASE
+    r" ?[(\[](?:ours?(?: (?:method|model|approach|work))?|proposed(?: method)?|this (?:work|paper|model))[)\]]",
+    re.IGNORECASE,
 )
 # What a lost citation leaves, and words that are no part of the name.
 _LEFT_OVER = re.compile(r"(?<=\S) ?(?:\[ ?\]|\( ?\))|(?<=\w)(?: ?[(\[]| -| ?\([Bb]aseline\))$")
@@ -40,7 +41,7 @@ _YEAR_AFTER_INITIALS = re.compile(r"^([A-Z][A-Za-z-]*[A-Z][a-z]*)(?<!GPT) ?\((?:
 _UNNAMED_METHOD = "This work"
 NO_METHOD = Doubt("Nothing names the method.", Role.METHOD, is_unnamed=True)
 _THE_OWN = re.compile(
-    r"(?:(?:the )?(?:our )?proposed|ours?|this (?:work|paper)|full(?= model| method|$))"
+    r"(?:(?:the )?(?:our )?proposed|ours?|this (?:work|paper|model)|full(?= model| method|$))"
     r"(?: (?:full |final )?(?:method|model|approach|system|framework|network|results?))?(?![a-z])",
     re.IGNORECASE,
 )
@@ -48,6 +49,7 @@ _REMOVAL = re.compile(r"(?<!\w)(?:w/|[Ww]ith(?:out)? )| [-−–+] ")
 _OURS_INSIDE = re.compile(r"\b(?:[Oo]urs|OURS)\b")
 CHANGE = re.compile(r"[(\[]?(?:[+↳└]|w/|w\.o?\.? |[-−–] ?[^\W\d]|[Ww]ith(?:out)? )")
 _IN_PAPER = re.compile(r"(.+?) (?:model in|in(?= .{14})) \\?['\"“](.+?)\\?['\"”]")
+_HUB_ID = re.compile(r"[\w.-]+/([\w.]+-[\w.-]+)")
 _PAPER_LINK = re.compile(r"arxiv\.org|doi\.org|aclanthology|aclweb|openreview|proceedings|openaccess|papers\.n|\.pdf$")
 _CODE_LINK = re.compile(r"https?://(?:www\.)?(?:github|gitlab|bitbucket)\.(?:com|org)/[^/]+/[^/]+(?:/tree/.*|/)?")
 
@@ -125,7 +127,7 @@ def clean_name(written: str) -> CleanName:
 def full_name(labels: tuple[str, ...], variants: tuple[str, ...], own: OwnMethod) -> CleanName:
     """From a score's labels for the method and its variant. "Ours", or no label at all, is the document's own."""
     parts = [clean_name(part) for label in labels for part in label.split("\t")]
-    name = " ".join(part.name for part in parts)
+    name = _without_owner(" ".join(part.name for part in parts), own)
     is_marked = any(part.is_own for part in parts)
     is_named = bool(own.name) and _holds(" ".join([name, *variants]), own.name or "")
     is_implied = not name or CHANGE.match(name) is not None
@@ -164,6 +166,12 @@ def full_name(labels: tuple[str, ...], variants: tuple[str, ...], own: OwnMethod
     )
 
 
+def _without_owner(name: str, own: OwnMethod) -> str:
+    """Other documents print a page's own "lab/Wren-7B" as "Wren-7B"."""
+    found = _HUB_ID.fullmatch(name)
+    return found[1] if found and own.name and found[1].lower().startswith(own.name.lower()) else name
+
+
 def _unwrapped(text: str) -> str:
     return text[1:-1] if BRACKETS.fullmatch(text) else text
 
@@ -176,10 +184,11 @@ def _holds(text: str, name: str) -> bool:
 
 
 def _is_size_of(own: str, name: str, is_marked: bool) -> bool:
-    """As "Swin-T" is of "Swin Transformer", and "Wren-S (ours)" of "Wren Net"."""
+    """As "Swin-T" is of "Swin Transformer", "Wren-S (ours)" of "Wren Net", and "Wren-3B" of "Wren-7B"."""
     family, first = method_name(name).family, own.split()[0]
     is_short_for_it = is_marked and not looks_like_method(first) and _holds(name, first)
-    return is_short_for_it or (family is not None and family.key == method_name(own).name.key)
+    meant = method_name(own)
+    return is_short_for_it or (family is not None and family.key == (meant.family or meant.name).key)
 
 
 def _is_distinctive(name: str) -> bool:

@@ -221,3 +221,37 @@ def test_a_group_s_size_parts_one_name_and_a_group_s_base_gives_each_its_size(re
 
 def test_an_adapter_in_a_column_makes_another_system(names):
     assert names("Method | Schedule | GQA", "Wren | full-1e | 51.5", "Wren | lora-1e | 52.5") == ["Wren", "Wren (LoRA)"]
+
+
+def test_a_card_s_own_model_has_the_name_that_other_documents_give_it(read):
+    rows = ("This model | 51.5", "lab/Newt-3B | 41.5", "other/Toad-7B | 31.5")
+    found = read("Model | MMLU", *rows, above="# Newt\n\nWe introduce Newt, a model.").results
+    assert [(each.method.name, each.run_by) for each in found] == [
+        ("Newt", "authors"),
+        ("Newt-3B", "authors"),
+        ("other/Toad-7B", None),
+    ]
+
+
+def test_the_other_sizes_of_a_card_s_model_are_its_authors_too(read):
+    found = read("Model | MMLU", "Newt-7B | 51.5", "Newt-3B | 41.5", "Toad-7B | 31.5", above="# Newt-7B").results
+    assert [each.run_by for each in found] == ["authors", "authors", None]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "🐦 Newt: Small Models",
+        "Model Card for Newt",
+        "[CVPR 2024] Newt: Small Models",
+        "Newt (ICLR'25 Spotlight)",
+        "Newt — Small Models",
+        'Official code for "Newt: Small Models"',
+        "The Newt Project",
+        ":frog: Newt",
+    ],
+)
+def test_a_page_s_title_names_its_model_whatever_stands_around_the_name(read, title):
+    found = read("Model | MMLU", "Newt-7B | 51.5", "Toad-7B | 31.5", "Ours | 52.5", above=f"# {title}").results
+    assert [each.run_by for each in found] == ["authors", None, "authors"]
+    assert found[2].method.name.startswith("Newt")
