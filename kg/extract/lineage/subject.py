@@ -5,7 +5,7 @@ from collections import Counter
 
 from kg.extract.lineage.sentences import NAME, Sureness, Vocabulary, is_coined
 from kg.extract.lineage.words import is_listed, listed
-from kg.extract.paper.page_title import plain_title
+from kg.extract.paper.page_title import page_title
 from kg.names import method_name
 from kg.names.usage import usage_key
 from kg.read.table import Reading
@@ -18,7 +18,7 @@ _CHECKPOINT = re.compile(r"[\w-]{2,40}/\w+-[\w.-]{1,60}|(?:[A-Z][\w.-]{0,20} ){2
 
 def subject_of(reading: Reading, vocabulary: Vocabulary) -> str | None:
     """The name that opens its title, or else the one that its opening presents, or names far more than any other."""
-    head = re.sub(r"[^\w .+/-]", "", re.split(r"[:(]", plain_title(reading.title or ""))[0]).strip()
+    head = re.sub(r"[^\w .+/-]", "", re.split(r"[:(]", page_title(reading))[0]).strip()
     if " " not in head and is_coined(head) and vocabulary.opens_a_method(head):
         return head
     if _CHECKPOINT.fullmatch(head) and re.search(r"\d", head):

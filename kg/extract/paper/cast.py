@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from kg.extract.paper.page_title import plain_title
+from kg.extract.paper.page_title import page_title
 from kg.extract.paper.prose import is_heading
 from kg.extract.weights import Features, graded
 from kg.names import benchmark_name, metric_name
@@ -176,7 +176,7 @@ class Cast:
     def __init__(self, reading: Reading) -> None:
         self.is_paper = reading.paper is not None or reading.format in ("latex", "pdf")
         title = reading.title or (reading.paper.title if reading.paper else None) or ""
-        self.title = title if self.is_paper else plain_title(title)
+        self.title = title if self.is_paper else page_title(reading)
         paragraphs = with_plain_citations((reading.typeset or reading.text)[:_LONGEST_PROSE]).split("\n\n")
         self.prose = "\n\n".join(paragraphs)
         abstract = reading.paper.abstract if reading.paper else None

@@ -255,3 +255,11 @@ def test_a_page_s_title_names_its_model_whatever_stands_around_the_name(read, ti
     found = read("Model | MMLU", "Newt-7B | 51.5", "Toad-7B | 31.5", "Ours | 52.5", above=f"# {title}").results
     assert [each.run_by for each in found] == ["authors", None, "authors"]
     assert found[2].method.name.startswith("Newt")
+
+
+@pytest.mark.parametrize(
+    ("opening", "run_by"), [("## Newt: Small Models for All", "authors"), ("Note: Newt is a rival", None)]
+)
+def test_a_lesser_heading_at_the_top_may_be_the_title(read, opening, run_by):
+    found = read("Model | MMLU", "Newt-7B | 51.5", "Toad-7B | 31.5", above=f"{opening}\n\n## Results").results
+    assert [each.run_by for each in found] == [run_by, None]
