@@ -97,6 +97,13 @@ def implied_metric(text: str) -> str | None:
     return entry.metric if entry and entry.metric and not entry.metric.startswith(_USUALLY) else None
 
 
+def whole_of(text: str) -> str | None:
+    """The registered benchmark with which an unregistered name starts, as "MMLU Anatomy" does."""
+    named = benchmark_name(text)
+    found = None if named.is_registered else longest_prefix(_read(named.name.spelling), _entries())
+    return found[0].name if found else None
+
+
 def has_editions(named: BenchmarkName) -> bool:
     """Whether the name lacks the year or number by which the field tells its data sets apart."""
     entry = _entries().get(named.name.key)

@@ -21,7 +21,7 @@ from kg.extract.tables.methods import OwnMethod
 from kg.extract.tables.subjects import Subject, is_summary, usual_direction
 from kg.extract.tables.words import is_a, mentions
 from kg.names import benchmark_name, metric_name, unit_named
-from kg.names.benchmarks import implied_metric
+from kg.names.benchmarks import implied_metric, whole_of
 from kg.names.metrics import is_metric
 from kg.names.usage import known_role, usage_key
 from kg.records import (
@@ -115,10 +115,12 @@ class Completer:
         full = self._in_full.get(subject.benchmark or "", "")
         if implied := implied_metric(full):
             # The context weighed the metrics without knowing what a short name stands for.
-            if full != subject.benchmark and (not chosen or chosen.chance < SURE):
+            if not chosen or (full != subject.benchmark and chosen.chance < SURE):
                 return Choice(implied, USUAL, SURE)
             if chosen and implied != _ACCURACY and self._is_said_of_the_others(chosen):
                 return Choice(implied, USUAL, 0.5, chosen.name)
+        if not chosen and implied_metric(whole_of(full) or "") == _ACCURACY:
+            return Choice(_ACCURACY, USUAL, 0.5)
         return chosen or Choice(UNNAMED_METRIC, NOWHERE, 1)
 
     @cached_property

@@ -35,7 +35,7 @@ _OURS = re.compile(
     re.IGNORECASE,
 )
 # What a lost citation leaves, and words that are no part of the name.
-_LEFT_OVER = re.compile(r"(?<=\S) ?(?:\[ ?\]|\( ?\))|(?<=\w)(?: ?[(\[]| -| ?\([Bb]aseline\))$")
+_LEFT_OVER = re.compile(r"(?<=\S) ?(?:\[ ?\]|\( ?%?\))|(?<=\w)(?: ?[(\[]| -| ?\([Bb]aseline\))$")
 # After a surname, or after a model that changes as ChatGPT does, a year says which one it is.
 _YEAR_AFTER_INITIALS = re.compile(r"^([A-Z][A-Za-z-]*[A-Z][a-z]*)(?<!GPT) ?\((?:19|20)[0-9]{2}\)$")
 _UNNAMED_METHOD = "This work"

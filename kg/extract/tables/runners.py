@@ -55,6 +55,7 @@ _QUOTING = (
     rf"\b(?:[Ww]e|and|^) ?(?:\w+ly |also )?(?:%(take)s)\b[^.;]{{0,40}}?{_NUMBERS}[^.;]{{0,100}}?\b(?:{_TAKEN}|{_FROM})",
     rf"\b(?:%(take)s|shows?|are|denotes?|indicates?)\b[^.;]{{0,40}}?\b(?:%(published)s) (?:\w+ )?{_NUMBERS}",
     rf"{_NUMBERS}[^.;]{{0,60}}? (?:are|is|were) (?:%(published)s)\W*$",
+    rf"\b(?:are|is) as {_TAKEN}",
     rf"{_NUMBERS} (?:\w+ )?(?:based on|according to) (?:their |its |the )?(?:%(published)s) (?:%(sources)s)\b",
 )
 # After a mark, the note need not say that it speaks of numbers.
@@ -188,7 +189,9 @@ def _may_say_it(sentence: str) -> bool:
     if words & {"evaluate", "evaluated", "test", "tested", "obtained"} and words & _words("means of a run"):
         return True
     is_from = "from" in words or words & _words("published")
-    return bool(is_from and (words & _words("numbers") or "data" in words or _MARK.search(sentence.replace("¶", ""))))
+    return "as reported" in sentence or bool(
+        is_from and (words & _words("numbers") or "data" in words or _MARK.search(sentence.replace("¶", "")))
+    )
 
 
 def statements_in(passages: Iterable[str]) -> list[Statement]:

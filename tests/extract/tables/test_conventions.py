@@ -195,3 +195,9 @@ def test_a_part_has_the_name_that_it_has_alone(header: str, cells: str, expected
     table = rf"\begin{{tabular}}{{lcc}}{header} \\ \midrule {rows}\end{{tabular}}"
     found = extract(Document("a.tex", table.encode()))[1].results[:2]
     assert [benchmark_name(each.benchmark.name).name.preferred for each in found] == expected
+
+
+def test_among_unknown_benchmarks_a_known_one_and_its_part_keep_their_metric(read: Read) -> None:
+    header = "Model | PondArena | ReedBench | MarshX | FenSet | MMLU Anatomy | MedMCQA"
+    found = read(header, "Wren-7B | 1.5 | 2.5 | 3.5 | 4.5 | 51.5 | 52.5", "Lark-7B | 2.5 | 3.5 | 4.5 | 5.5 | 6.5 | 7.5")
+    assert [each.metric.name for each in found.results[3:6]] == ["score", "accuracy", "accuracy"]

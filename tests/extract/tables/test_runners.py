@@ -35,6 +35,7 @@ def runners(caption="", text="", rows=("Lark", "Tit", "Wren (ours)")):
         ("We evaluate all models with lm-eval.", "Lark:independent Tit:independent"),
         ("We evaluate Tit using its official checkpoint.", "Lark:? Tit:independent"),
         ("We evaluate all models with a single crop.", "Lark:? Tit:?"),
+        ("Lark and Tit are as reported by Lee et al.", "Lark:quoted Tit:quoted"),
         ("We never re-ran any baselines.", "Lark:? Tit:?"),
         ("None of the baselines were reproduced by us.", "Lark:? Tit:?"),
         ("Some baseline results are taken from their papers.", "Lark:? Tit:?"),

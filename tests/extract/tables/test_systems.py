@@ -12,7 +12,9 @@ def names(read):
     return lambda *rows, **around: [each.method.name for each in read(*rows, **around).results]
 
 
-@pytest.mark.parametrize("written", ["Wren (CVPR'21)", "Wren, AAAI 2020", "Wren [ICLR2023]", "Wren*", "Wren[♣]"])
+@pytest.mark.parametrize(
+    "written", ["Wren (CVPR'21)", "Wren, AAAI 2020", "Wren [ICLR2023]", "Wren*", "Wren[♣]", "Wren (%)"]
+)
 def test_venues_and_marks_are_no_part_of_a_name(names, written):
     assert names("Model | F1", f"{written} | 1.5", "Lark | 2.5") == ["Wren", "Lark"]
 
