@@ -335,3 +335,28 @@ def test_swapped_digits_stand_out_among_other_differences(check, value, count):
     first = table("Accuracy (%).", "Model,MMLU", "Alder,36.80", *same, "Fir,45.18")
     second = table("Accuracy (%) again.", "Model,MMLU", f"Alder,{value}", *same, "Fir,47.63")
     assert found(check(first, second)) == [("two_values", "doubt", 15)] * count
+
+
+def test_a_doubt_that_three_tables_raise_is_told_once(check):
+    def twins(name, start):
+        same = ",".join(f"{start + at * 3}.{at + 1}7" for at in range(5))
+        other = ",".join(f"{start + at * 2 - 9}.{at + 3}1" for at in range(5))
+        return table(
+            f"Accuracy on {name}.", "Model,MMLU,GQA,ARC-C,PIQA,BoolQ", f"Elm,{other}", f"Alder,{same}", f"Birch,{same}"
+        )
+
+    tables = [twins("small", 41), twins("middling", 52), twins("large", 63)]
+    assert [each.line for each in check(*tables[:2])] == [7, 15]
+    (flag,) = check(*tables)
+    assert flag.message.endswith("2 more tables raise the same doubt: d.md, line 15; d.md, line 23.")
+    assert "d.md, line 23" in flag.places
+
+
+def test_a_number_in_a_method_s_name_is_no_cut_off(check):
+    rows = ("Prune-S@65,61.2,50.5", "Prune-S@90,62.7,51.9", "Prune-S@99,63.1,49.3")
+    assert (
+        check(
+            table("Accuracy.", "Method,MMLU,GQA,PIQA,BoolQ", *(f"{row},7{at}.1,8{at}.2" for at, row in enumerate(rows)))
+        )
+        == []
+    )

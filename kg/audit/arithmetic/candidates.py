@@ -190,7 +190,9 @@ class Candidates:
     def _harmonic(self, target: int) -> Iterator[tuple[Formula, Need]]:
         beta = _BETA.search(" ".join(self.series[target].headings))
         first, second = self._nearest("first of a pair", target), self._nearest("second of a pair", target)
-        if first is not None and second is not None and first != second:
+        # A recall at a cut-off is no part of a plain F1.
+        has_cut_off = {"@" in " ".join(self.series[at].headings[-1:]) for at in (target, second) if at is not None}
+        if first is not None and second is not None and first != second and len(has_cut_off) == 1:
             weights = (1, float(beta[1]) ** 2) if beta else ()
             own = self._own_words(target) - listed("harmonic")
             is_theirs = own <= self._own_words(first) & self._own_words(second)

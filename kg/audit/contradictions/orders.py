@@ -78,8 +78,9 @@ def _is_error(series: Series, caption: str) -> bool | None:
 
 
 def _is_method(series: Series) -> bool:
-    """As "top-5 sampling" is."""
-    return any("top" in words_in(each.result.written.method) for each in series.entries.values() if each.result)
+    """As "top-5 sampling" and "Prune-S@90" are."""
+    methods = (each.result.written.method for each in series.entries.values() if each.result)
+    return any("top" in words_in(name) or ("@" in name and "@" in series.name) for name in methods)
 
 
 def _order_of(before: str, steps: Sequence[float], first: Series, caption: str) -> _Order | None:
@@ -99,8 +100,10 @@ def _order_of(before: str, steps: Sequence[float], first: Series, caption: str) 
         return _Order(None if is_error is None else not is_error, is_strict=steps[0] == 1) if is_a_rate else None
     # "H1" and "H3" may be two models.
     are_cut_offs = steps[0] == 1 and (stem == "delta" or not _USUAL_CUT_OFFS.isdisjoint(steps))
-    if stem in listed("rises with its cut-off") and (
-        has_sign or (stem in listed("cut-off without a sign") and are_cut_offs)
+    if (
+        stem in listed("rises with its cut-off")
+        and not _is_method(first)
+        and (has_sign or (stem in listed("cut-off without a sign") and are_cut_offs))
     ):
         # "Acc@25" and "Acc@0.5" have thresholds, which work either way.
         return (
