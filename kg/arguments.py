@@ -1,5 +1,7 @@
 """What a person passes to `Graph`, as the stages take it. Anything else raises `InvalidArgumentError`."""
 
+from __future__ import annotations
+
 import datetime
 import math
 import os
@@ -8,18 +10,17 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
 from kg.ask.listing import Listing, Row
-from kg.ask.named_queries import NamedQuery
-from kg.ask.sparql import Argument
+from kg.ask.named_queries import Argument, NamedQuery
 from kg.errors import InvalidArgumentError
-from kg.ingest.hints import checked_direction, checked_encoding, checked_unit
-from kg.ingest.inputs import Pasted
-from kg.ingest.rows import Ingested
 from kg.progress import Progress
 from kg.rdf.terms import INSTANCES, PREFIXES
 from kg.records import Hints
+
+if TYPE_CHECKING:
+    from kg.ingest.inputs import Pasted
 
 StrPath = str | os.PathLike[str]
 Name = str | Row | Mapping[str, object]
@@ -105,6 +106,8 @@ def optional_path(parameter: str, value: object) -> str | None:
 
 
 def _document(value: object) -> str | Pasted:
+    from kg.ingest.inputs import Pasted
+
     if isinstance(value, Pasted) and isinstance(value.content, str | bytes) and isinstance(value.name, str | None):
         return value
     return path("document", value, "a path, an address, or kg.Pasted with text or bytes")
@@ -116,6 +119,8 @@ def documents(values: Iterable[object]) -> list[str | Pasted]:
 
 def source(value: object) -> str:
     """A row of `ingest` stands for its own place, and one of `sources` or `results` for all copies of the document."""
+    from kg.ingest.rows import Ingested
+
     if isinstance(value, Ingested):
         return value.location
     return _id_in_row(value, ("source",)) or path("source", value, "a path, a name, an id or a row")
@@ -172,6 +177,8 @@ def settings(value: object) -> dict[str, object]:
 def hints(
     benchmark: object, metric: object, split: object, unit: object, direction: object, given: object, encoding: object
 ) -> Hints:
+    from kg.ingest.hints import checked_direction, checked_encoding, checked_unit
+
     pairs = tuple(sorted((key.strip(), str(value).strip()) for key, value in settings(given).items()))
     if not all(key for key, _ in pairs):
         raise InvalidArgumentError("A setting needs a name, as in shots=5.")

@@ -13,7 +13,7 @@ from kg.ask.repeats import noise_between
 from kg.ask.results import Result, converted, gain, in_unit_of, model_note, names_of, optional_float, results_by_id
 from kg.ask.search import Search
 from kg.names import plain_key
-from kg.resolve.results import verdict_on
+from kg.resolve.directions import verdict_on
 
 _PLACES = 9
 EVIDENCE = {

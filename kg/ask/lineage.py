@@ -14,10 +14,10 @@ from kg.ask.listing import Listing, Row
 from kg.ask.pairs import ids_by_board, shared_pairs
 from kg.ask.results import Result, gain, model_note, optional_float
 from kg.ask.verdicts import COMPARABLE, NOT_COMPARABLE, Verdict, verdicts_on
+from kg.names.settings import BASE_MODEL
 from kg.rdf.ontology import word_for
 from kg.rdf.terms import ONTOLOGY, instance
 from kg.records import Basis, DerivationKind
-from kg.resolve.settings import BASE_MODEL
 
 _KINDS = ("method", "benchmark", "paper")
 _RELATIONS = ("ancestor", "descendant")

@@ -17,6 +17,8 @@ from kg.ask.listing import Row
 from kg.errors import QueryError
 from kg.store.protocols import Term
 
+Argument = str | int | float | bool
+
 _SLOT = re.compile(r"VALUES (?:\?(\w+)|\(([?\w ]+)\)) \{ (?:UNDEF|[(<][^}]*urn:required[^}]*) \}")
 _SUMMARY = re.compile(r"^#\+ summary: (.+)$", re.MULTILINE)
 _PARAMETER = re.compile(r"^#\+ +- (\w+): (.+)$", re.MULTILINE)

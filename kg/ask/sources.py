@@ -1,13 +1,17 @@
 """Which documents is the graph made of?"""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from kg.ask.coverage import extent
 from kg.ask.engine import Engine, is_by_model
+from kg.ask.formatting import counted
 from kg.ask.listing import Listing, Row, by_key
+from kg.errors import StoreNotFoundError
 from kg.rdf.terms import PREFIXES
-from kg.store.catalogue import Location
+from kg.store.catalogue import Location, read_catalogue
+from kg.store.folder import Folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +54,13 @@ def sources(engine: Engine, places: Iterable[Location]) -> Listing[Source]:
     ]
     notes = [f"{own[0].location} is kept, but could not be read at the last rebuild." for own in locations.values()]
     return Listing(rows, notes if rows or notes else ["The store has no sources."])
+
+
+def outdated_note(folder: Folder) -> list[str]:
+    with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
+        if sources := catalogue.read_by_older_kg():
+            return [
+                f"An older kg read {counted(len(sources), 'source')} of this store. It recorded no doubts, and may "
+                "have named results otherwise. `kg rebuild` reads them anew, and keeps your corrections."
+            ]
+    return []

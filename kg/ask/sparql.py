@@ -12,13 +12,11 @@ from pyoxigraph import Literal, NamedNode, QuerySolutions, Store, Variable
 
 from kg.ask import lookup
 from kg.ask.engine import Engine, Solution, solutions
-from kg.ask.named_queries import named_queries, questions
+from kg.ask.named_queries import Argument, named_queries, questions
 from kg.errors import QueryError, UnknownNameError
 from kg.rdf.terms import ONTOLOGY, OWL, PREFIXES
 from kg.read.text import decode
 from kg.store.protocols import Answer, GraphState, Term
-
-Argument = str | int | float | bool
 
 KNOWN_PREFIXES = {
     **PREFIXES,

@@ -1,12 +1,15 @@
 """The application, and the options that its commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
+from importlib import import_module
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
 from kg.cli.audit_views import Findings, FlagFormatOption
 from kg.cli.output import Answer, Format, Rows
@@ -38,7 +41,59 @@ _HINTS = {
     "encoding": Annotated[str | None, typer.Option(help="Of files that are not Unicode: cp1251, say.")],
 }
 
+# The commands, as `module.function` in this package, in the order of `--help`.
+COMMANDS = {
+    "Documents": "ingest.ingest questions.sources ingest.remove ingest.rebuild",
+    "Results": "questions.results boards.best boards.table questions.leaderboard questions.compare "
+    "questions.baselines questions.trace questions.lineage sparql.query",
+    "Papers": "papers.papers papers.paper questions.findings questions.effects similarity.similar similarity.idea",
+    "Checks": "audit.audit audit.check audit.validate",
+    "Corrections": "corrections.matches corrections.merge corrections.separate corrections.declare corrections.derive "
+    "corrections.correct corrections.annotate corrections.withdraw corrections.apply corrections.corrections "
+    "corrections.undo",
+    "Sharing": "export.export export.bibtex export.plot export.push serve.serve",
+}
+# These need the store's own folder. All others can ask a server too.
+_LOCAL = (
+    *("ingest", "remove", "rebuild", "push"),
+    *("merge", "separate", "declare", "derive", "correct", "annotate", "withdraw", "apply", "undo"),
+)
+
+
+class _Commands(Mapping[str, Any]):
+    """A command is imported and built when it is looked up. Building them all takes longer than most questions."""
+
+    def __init__(self) -> None:
+        paths = ((panel, *path.split(".")) for panel, paths in COMMANDS.items() for path in paths.split())
+        self._places = {name: (panel, module) for panel, module, name in paths}
+
+    def __getitem__(self, name: str) -> Any:
+        panel, module = self._places[name]
+        function = getattr(import_module(f"kg.cli.{module}"), name)
+        if "graph" in signature(function).parameters:
+            function = with_graph(function, asks=name not in _LOCAL)
+        alone = typer.Typer(add_completion=False, rich_markup_mode="markdown")
+        alone.command(rich_help_panel=panel)(function)
+        return get_command(alone)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+class _Group(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = cast(Any, _Commands())
+
+    def list_commands(self, ctx: object) -> list[str]:
+        return list(self.commands)
+
+
 app = typer.Typer(
+    cls=_Group,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

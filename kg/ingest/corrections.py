@@ -16,10 +16,11 @@ from kg.ask.engine import Engine, objects, subjects
 from kg.ask.lapses import lapse_of
 from kg.ask.listing import Listing
 from kg.ask.results import results_of
+from kg.ask.sources import outdated_note
 from kg.errors import AmbiguousNameError, InvalidArgumentError, StoreError, UnknownNameError
 from kg.ingest.documents import from_store
 from kg.ingest.hints import checked_direction, checked_unit
-from kg.ingest.pipeline import editing, outdated_note, read_again
+from kg.ingest.pipeline import editing, read_again
 from kg.ingest.removal import find_places
 from kg.ingest.rows import Correction
 from kg.ingest.tables import numbered_tables, table_numbered, with_tables_corrected

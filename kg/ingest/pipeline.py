@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode, Quad
 
-from kg.ask.formatting import counted
 from kg.errors import DocumentError, StoreError, StoreNotFoundError, UnrecognisedDocumentError
 from kg.ingest import hints as options
 from kg.ingest.cluster import Cluster, Runner, in_process, runner_for
@@ -39,16 +38,6 @@ def earlier_places(folder: Folder, inputs: Sequence[Input]) -> dict[str, Locatio
     with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
         return {place.location: place for each in inputs if (place := catalogue.at(each.location))}
     return {}
-
-
-def outdated_note(folder: Folder) -> list[str]:
-    with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
-        if sources := catalogue.read_by_older_kg():
-            return [
-                f"An older kg read {counted(len(sources), 'source')} of this store. It recorded no doubts, and may "
-                "have named results otherwise. `kg rebuild` reads them anew, and keeps your corrections."
-            ]
-    return []
 
 
 def _hints_for(hints: Hints, earlier: Location | None) -> Hints:

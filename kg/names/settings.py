@@ -12,6 +12,7 @@ from kg.names.registry import Row, index, items, rows, words_of
 from kg.names.spelling import CACHE_SIZE, bare_key, compact, fold, without_markup, words
 from kg.records import SettingKind
 
+BASE_MODEL = "base_model"
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e(?:[-+][0-9]{1,2}|[0-9]))?|[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 _SHOTS = re.compile(r"(.+?)[-_ ]*(?:shots?|examples?)?")
 _SIDES = re.compile(r"([0-9]+)(?: ?(?:px|pixels))?(?: ?[x*] ?([0-9]+)|\^2)?(?: ?(?:px|pixels))?")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from kg.names.settings import BASE_MODEL
 from kg.rdf.entities import benchmark_node, configuration_node, method_node, metric_node, paper_node
 from kg.rdf.nodes import Entry, Node, iri_of
 from kg.rdf.ontology import direction_node, term_for, unit_node
@@ -14,7 +15,6 @@ from kg.resolve.naming import Naming
 from kg.resolve.papers import scope_of
 from kg.resolve.results import ResolvedResult, measured_effect, resolve
 from kg.resolve.scales import telling_digits
-from kg.resolve.settings import BASE_MODEL
 
 
 def _entry_iris(source: str, kind: str, texts: Iterable[tuple[str, ...]]) -> Iterator[str]:

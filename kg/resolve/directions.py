@@ -1,7 +1,8 @@
 """Which way is better: by the source's word, the registry, or a telling name, in that order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from kg.names import MetricName, metric_name
 from kg.names.benchmarks import OWN_SCORE, implied_metric
@@ -71,3 +72,12 @@ def direction_of(
         return next(iter(declaration.directions)), declaration.basis
     registered = _registered(naming.metric(record.name))
     return registered, Basis.REGISTRY if registered else None
+
+
+def verdict_on(change: Decimal, errors: Iterable[Decimal | None], direction: str | None) -> str | None:
+    """`errors` are those that the two numbers are printed with. A change within them is none, in either direction."""
+    if not change:
+        return "no change"
+    if change**2 <= sum((error or 0) ** 2 for error in errors):
+        return "no clear effect"
+    return direction and ("helped" if (change > 0) == (direction == Direction.HIGHER) else "hurt")

@@ -4,9 +4,8 @@ An effect that is inferred from two results takes its numbers and its verdict fr
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from kg.names import Setting, setting, unit_named
 from kg.records import (
@@ -20,7 +19,7 @@ from kg.records import (
     ReportRecord,
     ResultRecord,
 )
-from kg.resolve.directions import Declaration, declare, direction_of
+from kg.resolve.directions import Declaration, declare, direction_of, verdict_on
 from kg.resolve.naming import Naming
 from kg.resolve.papers import paper_key
 from kg.resolve.scales import UNKNOWN, Scale, UnscaledValue, infer_scales
@@ -151,15 +150,6 @@ def resolve(extraction: Extraction, naming: Naming) -> Resolution:
         declarations[_subject(naming, each.benchmark, each.metric)] for each in extraction.declarations
     )
     return Resolution(results, list(outright), _notices(results))
-
-
-def verdict_on(change: Decimal, errors: Iterable[Decimal | None], direction: str | None) -> str | None:
-    """`errors` are those that the two numbers are printed with. A change within them is none, in either direction."""
-    if not change:
-        return "no change"
-    if change**2 <= sum((error or 0) ** 2 for error in errors):
-        return "no clear effect"
-    return direction and ("helped" if (change > 0) == (direction == Direction.HIGHER) else "hurt")
 
 
 def _verdict(before: ResolvedResult, after: ResolvedResult) -> str | None:

@@ -8,7 +8,6 @@ from kg.names.declared import declared_kind
 from kg.records import SettingKind
 from kg.resolve.packed_settings import unpacked
 
-BASE_MODEL = "base_model"
 _SPLIT = "split"
 _HOLDERS = {SettingKind.DESCRIPTIVE: "details", SettingKind.INCIDENTAL: "run"}
 

@@ -3,12 +3,13 @@ import subprocess
 import sys
 
 import pytest
+from typer.main import get_command
 
 import kg
 from kg import resources
 from kg.cli.app import app
 
-COMMANDS = [command.callback.__name__ for command in app.registered_commands]
+COMMANDS = list(get_command(app).commands)
 LISTINGS = [
     ["sources"],
     ["results"],
