@@ -1,14 +1,19 @@
 """Findings as lines that editors and GitHub can follow to their place."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kg.ask.listing import Listing, limited
-from kg.audit.flags import Flag, Severity
 from kg.cli.output import Format, Rows, Section, one_line, say, write
+
+if TYPE_CHECKING:
+    from kg.audit.flags import Flag
+
 
 FlagFormat = StrEnum("FlagFormat", {each.name: each.value for each in Format} | {"GITHUB": "github"})  # type: ignore[misc]
 FlagFormatOption = Annotated[
@@ -30,6 +35,8 @@ def _escaped(text: str, also: str = "") -> str:
 
 
 def _annotation(flag: Flag) -> str:
+    from kg.audit.flags import Severity
+
     named = {"file": flag.file, "line": flag.file and flag.line, "title": f"kg {flag.code}"}
     properties = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in named.items() if value)
     return f"::{'error' if flag.severity == Severity.ERROR else 'warning'} {properties}::{_escaped(flag.message)}\n"

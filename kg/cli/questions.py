@@ -1,14 +1,13 @@
 """Commands that ask about results and findings."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kg.ask.formatting import short_id
 from kg.ask.results import board_of, place_of
-from kg.ask.trace import Trace
-from kg.cli import finding_views, lineage_tree, views
+from kg.cli import views
 from kg.cli.app import (
     BenchmarkOption,
     MethodOption,
@@ -17,13 +16,16 @@ from kg.cli.app import (
 from kg.cli.output import Answer, Rows, Section
 from kg.graph import Graph
 
+if TYPE_CHECKING:
+    from kg.ask.trace import Trace
+
 TextArgument = Annotated[str | None, typer.Argument(help="Words that must all be there.")]
 BenchmarkArgument = Annotated[str, typer.Argument(help="The benchmark, perhaps with a version or a split.")]
 MaxSizeOption = Annotated[str | None, typer.Option(metavar="SIZE", help="Such as 9B or 350M.")]
 UntilOption = Annotated[str | None, typer.Option(metavar="DATE", help="Such as 2025 or 2025-06.")]
 
 
-def _story(rows: Sequence[Trace]) -> Iterator[Section]:
+def _story(rows: Sequence["Trace"]) -> Iterator[Section]:
     (row,) = rows
     result = row.result
     title = f"{result.method} on {board_of(result)}: {result.metric} {views.value_of(result)}"
@@ -126,6 +128,8 @@ def lineage(graph: Graph, name: Annotated[str, typer.Argument(help="A method, be
 
     Example: `kg lineage Llama-2`
     """
+    from kg.cli import lineage_tree
+
     return Rows(graph.lineage(name), lineage_tree.lineage)
 
 
@@ -134,6 +138,8 @@ def findings(graph: Graph, text: TextArgument = None) -> Rows:
 
     Example: `kg findings "chain of thought"`
     """
+    from kg.cli import finding_views
+
     return Rows(graph.findings(text), finding_views.findings)
 
 
@@ -142,4 +148,6 @@ def effects(graph: Graph, text: TextArgument = None) -> Rows:
 
     Example: `kg effects CoT`
     """
+    from kg.cli import finding_views
+
     return Rows(graph.effects(text), finding_views.effects)

@@ -1,20 +1,24 @@
 """What people see of each answer."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from kg.ask.compare import Comparison, gap_of
-from kg.ask.evidence import BETWEEN_TABLES
 from kg.ask.formatting import ARROWS, counted, number, roughly, short_id, unit_sign
 from kg.ask.leaderboard import Standing, groups_of
 from kg.ask.listing import by_key, grouped
-from kg.ask.pairs import telling_settings
 from kg.ask.results import Result, board_of, printed, printed_spread
-from kg.ask.sources import Source
-from kg.ask.validation import Problem
 from kg.ask.verdicts import COMPARABLE
 from kg.cli.output import Section
 from kg.rdf.terms import PREFIXES
+
+if TYPE_CHECKING:
+    from kg.ask.compare import Comparison
+    from kg.ask.sources import Source
+    from kg.ask.validation import Problem
+
 
 _SAMPLES = 2
 _MODEL = "model-written"
@@ -195,12 +199,16 @@ def _why(row: Comparison) -> list[str]:
 
 def _remedies_and_warnings(row: Comparison) -> list[str]:
     """Nobody can record other people's protocols, so where there is evidence it takes the place of that advice."""
+    from kg.ask.evidence import BETWEEN_TABLES
+
     evidence = [f"Evidence: {BETWEEN_TABLES[row.evidence]}"] if row.evidence in BETWEEN_TABLES else []
     remedies = evidence or [f"To settle it: {each}" for each in row.to_settle]
     return [*remedies, *(f"Warning: {each}" for each in row.warnings)]
 
 
 def _explanation(row: Comparison) -> list[str]:
+    from kg.ask.compare import gap_of
+
     outcome = []
     if row.better == "tie":
         outcome = ["They tie."]
@@ -225,6 +233,9 @@ def _one_comparison(row: Comparison) -> Section:
 
 
 def _pair(row: Comparison, swept: Iterable[str], *, with_protocol: bool) -> dict[str, str]:
+    from kg.ask.compare import gap_of
+    from kg.ask.evidence import BETWEEN_TABLES
+
     differing = [
         key for key in {**row.a.protocol, **row.b.protocol} if row.a.protocol.get(key) != row.b.protocol.get(key)
     ]
@@ -246,6 +257,8 @@ def _pair(row: Comparison, swept: Iterable[str], *, with_protocol: bool) -> dict
 
 
 def comparisons(rows: Sequence[Comparison]) -> Iterator[Section]:
+    from kg.ask.pairs import telling_settings
+
     if len(rows) == 1:
         yield _one_comparison(rows[0])
         yield from _shared_baselines(rows)

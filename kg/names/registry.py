@@ -1,8 +1,8 @@
 """Reads the tab-separated registries in `ontology/`, each when it is first needed."""
 
-import csv
 from collections.abc import Iterable
 from functools import cache
+from itertools import zip_longest
 from typing import TypeVar
 
 from kg.names.spelling import compact
@@ -26,7 +26,8 @@ def rows(registry: str) -> tuple[Row, ...]:
     """A registry's lines, less comments. Empty cells at the end of a line may be left out."""
     with (ONTOLOGY / f"{registry}.tsv").open(encoding="utf-8", newline="") as file:
         lines = (line for line in file if not line.startswith("# "))
-        return tuple(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
+        names, *body = (line.rstrip("\r\n").split("\t") for line in lines)
+    return tuple(dict(zip_longest(names, cells, fillvalue="")) for cells in body if cells != [""])
 
 
 def items(cell: str) -> list[str]:
