@@ -173,9 +173,17 @@ def checked_count(parameter: str, value: object) -> int | None:
     return None if value is None else int(value)
 
 
+class LimitNote(str):
+    """The note that a limit cut the rows, for a caller that shows them in pages of its own."""
+
+    total: int | None = None
+
+
 def limited(listing: Listing[T], limit: int | None) -> Listing[T]:
     """The first rows, with a note that says so."""
     limit = checked_count("limit", limit)
     if limit is None or len(listing) <= limit:
         return listing
-    return Listing(listing[:limit], [*listing.notes, f"Showing {limit} of {len(listing)} rows."])
+    note = LimitNote(f"Showing {limit} of {len(listing)} rows.")
+    note.total = len(listing)
+    return Listing(listing[:limit], [*listing.notes, note])

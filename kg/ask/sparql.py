@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -133,12 +133,12 @@ def _terms(engine: Engine, name: str, value: Argument) -> list[Term]:
         raise QueryError(f"The parameter '{name}' is no IRI: {error}") from error
 
 
-def _own_text(query: str | os.PathLike[str]) -> str:
+def _own_text(query: str | os.PathLike[str], opens_files: bool) -> str:
     """The query itself, or the content of the file that it names."""
-    if isinstance(query, str) and not os.path.isfile(query):  # noqa: PTH113 (Path.is_file raises for a long query)
+    if isinstance(query, str) and not (opens_files and os.path.isfile(query)):  # noqa: PTH113 (Path raises if long)
         if re.fullmatch(r"[\w./~-]*", query.strip()):
             near = difflib.get_close_matches(query, [each.name for each in questions()], cutoff=0.5)
-            raise UnknownNameError("named query or file", query, near)
+            raise UnknownNameError("named query" + " or file" * opens_files, query, near)
         return query.encode(errors="replace").decode()
     try:
         decoded = decode(Path(query).read_bytes())
@@ -149,11 +149,13 @@ def _own_text(query: str | os.PathLike[str]) -> str:
     return decoded.text
 
 
-def run(engine: Engine, query: str | os.PathLike[str], arguments: Mapping[str, Argument]) -> Answer:
+def run(
+    engine: Engine, query: str | os.PathLike[str], arguments: Mapping[str, Argument], *, opens_files: bool = True
+) -> Answer:
     terms = {name: _terms(engine, name, value) for name, value in arguments.items()}
     if isinstance(query, str) and query in named_queries():
         return engine.answer(query, terms)
-    text = _own_text(query)
+    text = _own_text(query, opens_files)
     if several := [name for name, values in terms.items() if len(values) > 1]:
         raise QueryError(f"The parameter '{several[0]}' matches several things. Give one of them by its IRI.")
     return run_text(engine.graph, text, {name: values[0] for name, values in terms.items()})
@@ -187,12 +189,10 @@ def run_text(
         raise QueryError(f"The query cannot be run: {error}") from error
 
 
-def rows(answer: QuerySolutions) -> list[Solution]:
+def rows(answer: QuerySolutions) -> Iterator[Solution]:
     """With decimals as floats, as in every other answer."""
     try:
-        found = list(solutions(answer))
+        for row in solutions(answer):
+            yield {name: float(value) if isinstance(value, Decimal) else value for name, value in row.items()}
     except RuntimeError as error:
         raise QueryError(f"The query cannot be run: {error}") from error
-    return [
-        {name: float(value) if isinstance(value, Decimal) else value for name, value in row.items()} for row in found
-    ]

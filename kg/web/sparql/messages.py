@@ -1,14 +1,18 @@
 """What the server and a query's process send each other."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from kg.errors import QueryError
+from kg.store.protocols import StoreReader
 
 JSON_RESULTS = "application/sparql-results+json"
 
 Kind = Literal["select", "ask", "graph"]
+Task = Callable[[StoreReader], str]
+"""Other reading of the store, under the limits of a query. It is sent by pickling."""
 
 
 @dataclass(frozen=True, slots=True)

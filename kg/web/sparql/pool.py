@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Pipe
 from pathlib import Path
+from typing import overload
 
 from kg.web.limits import MOST_WAITING_QUERIES, Limits
 from kg.web.sparql import process
-from kg.web.sparql.messages import Answer, NotAnsweredError, Question
+from kg.web.sparql.messages import Answer, NotAnsweredError, Question, Task
 
 # A process stops itself at the time limit. This much later, which allows for its start, it is stopped from here.
 _GRACE_SECONDS = 20
@@ -29,15 +30,16 @@ class _Child:
                 [sys.executable, "-P", "-m", process.__name__, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
                 start_new_session=True,
             )
         self._connection.send((origin, limits))
 
-    def ask(self, question: Question) -> Answer | NotAnsweredError:
+    def ask(self, question: Question | Task) -> Answer | str | NotAnsweredError:
         try:
             self._connection.send(question)
             if self._connection.poll(self._limits.seconds + _GRACE_SECONDS):
-                reply: Answer | NotAnsweredError = self._connection.recv()
+                reply: Answer | str | NotAnsweredError = self._connection.recv()
                 return reply
             cause = -signal.SIGALRM.value
         except (EOFError, OSError):
@@ -89,11 +91,17 @@ class QueryPool:
                 child.process.kill()
                 child.process.wait()
 
-    def run(self, question: Question) -> Answer:
+    @overload
+    def run(self, question: Question) -> Answer: ...
+
+    @overload
+    def run(self, question: Task) -> str: ...
+
+    def run(self, question: Question | Task) -> Answer | str:
         """Blocks, and raises `NotAnsweredError`."""
         with self._turn(self._admitted, 0), self._turn(self._running, self._limits.seconds), self._child() as child:
             reply = child.ask(question)
-        if isinstance(reply, Answer):
+        if not isinstance(reply, NotAnsweredError):
             return reply
         self._refuse_if_closed()
         raise reply

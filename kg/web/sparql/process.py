@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store
 
 from kg.ask import sparql
-from kg.errors import QueryError, StoreError, StoreNotFoundError
+from kg.errors import KgError, StoreError, StoreNotFoundError
 from kg.graph import open_store
 from kg.rdf.terms import INSTANCES
 from kg.store.generations import LocalGraph
 from kg.store.protocols import GraphState, StoreReader
 from kg.web.limits import MEGABYTE, Limits
 from kg.web.negotiation import preferred
-from kg.web.sparql.messages import JSON_RESULTS, Answer, NotAnsweredError, Question
+from kg.web.sparql.messages import JSON_RESULTS, Answer, NotAnsweredError, Question, Task
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -103,17 +103,17 @@ def _newest(store: StoreReader) -> GraphState:
         return LocalGraph(Store())
 
 
-def _reply(store: StoreReader, question: Question, limits: Limits) -> Answer | NotAnsweredError:
+def _reply(store: StoreReader, question: Question | Task, limits: Limits) -> Answer | str | NotAnsweredError:
     try:
+        if not isinstance(question, Question):
+            return store.consistently(lambda: question(store))
         return store.consistently(lambda: _evaluate(_newest(store), question, limits))
     except NotAnsweredError as error:
         return error
     except sparql.QuerySyntaxError as error:
         return NotAnsweredError(str(error), line=error.line)
-    except QueryError as error:
-        return NotAnsweredError(str(error))
-    except StoreError as error:
-        return NotAnsweredError(str(error), 500)
+    except KgError as error:
+        return NotAnsweredError(str(error), 500 if isinstance(error, StoreError) else 400)
     except (OSError, RuntimeError, ValueError) as error:
         return NotAnsweredError(f"The query cannot be run: {error}", 500)
 
