@@ -51,7 +51,7 @@ COMMANDS = {
     "Corrections": "corrections.matches corrections.merge corrections.separate corrections.declare corrections.derive "
     "corrections.correct corrections.annotate corrections.withdraw corrections.apply corrections.corrections "
     "corrections.undo",
-    "Sharing": "export.export export.bibtex export.plot export.push serve.serve",
+    "Sharing": "export.export export.bibtex export.plot export.push serve.serve serve.mcp",
 }
 # These need the store's own folder. All others can ask a server too.
 _LOCAL = (

@@ -1,5 +1,6 @@
-"""The `serve` command."""
+"""The two servers: `serve` for people, and `mcp` for their assistants."""
 
+import sys
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -58,3 +59,33 @@ def serve(
         print(f"Serving {site.store.shown} at {address} (SPARQL: {address}sparql). Ctrl-C stops it.", flush=True)
 
     server.serve(site, host, port, announce)
+
+
+def mcp(
+    context: typer.Context,
+    store: StoreOption = None,
+    endpoint: EndpointOption = None,
+    timeout: Annotated[
+        float, typer.Option(min=0.1, max=86_400, metavar="SECONDS", help="How long one call may run.")
+    ] = DEFAULT_LIMITS.seconds,
+    max_memory: Annotated[
+        int, typer.Option(min=300, max=10**7, metavar="MB", help="The memory that one call may take.")
+    ] = DEFAULT_LIMITS.memory_mb,
+) -> None:
+    """Let an AI assistant ask the store: a read-only MCP server on standard input and output. The assistant starts it.
+
+    Example: `kg mcp --store ~/papers/.kg`
+    """
+    try:
+        from kg.mcp import server
+    except ImportError as error:
+        raise KgError(
+            f"`kg mcp` needs the package mcp 2: install results-kg with its extra `mcp`. ({error})"
+        ) from error
+    from kg.web.site import Site
+
+    store, endpoint = chosen(context, store, endpoint)
+    site = Site(store, Limits(timeout, max_memory), endpoint)
+    if sys.stdin.isatty():
+        say(f"Waiting for an assistant to ask {site.store.shown} on standard input. Ctrl-C stops it.", "yellow")
+    server.serve(site)

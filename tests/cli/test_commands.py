@@ -32,7 +32,7 @@ def ask(cli, examples):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_has_help_with_an_example_a_method_and_a_place_in_the_manual(cli, command):
     assert f"Example: kg {command}" in " ".join(cli(command, "--help").out.split())
-    assert command == "serve" or callable(getattr(kg.Graph, command))  # The server lies above `Graph`.
+    assert command in ("serve", "mcp") or callable(getattr(kg.Graph, command))  # The servers lie above `Graph`.
     assert any(f"kg {command}" in page.read_text() for page in (resources.QUERIES.parent / "docs").rglob("*.md"))
 
 
