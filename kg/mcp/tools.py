@@ -5,7 +5,7 @@ A call is checked in the server, and then sent to one of the processes that run 
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 from pyoxigraph import QueryBoolean, QuerySolutions
@@ -30,7 +30,7 @@ Text = Annotated[str, Field(max_length=int(DEFAULT_LIMITS.request_mb * MEGABYTE)
 _ACROSS_BOARDS = "Nothing is best across boards: a higher number on another board is not a better method."
 _NO_VERDICT = "These rows carry no verdict. Do not rank them or take differences without `compare` or `best`."
 
-_browsing: Callable[[StoreReader], Browsing] = cache(Browsing)
+_browsing = cast(Callable[[StoreReader], Browsing], cache(Browsing))
 """It keeps the index of names until the store changes."""
 
 
