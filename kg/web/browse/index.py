@@ -3,13 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kg.ask import lookup
-from kg.ask.engine import Engine, subjects
-from kg.ask.findings import all_findings
+from kg.ask.engine import Engine, is_by_model, subjects
 from kg.ask.listing import Row, by_key
-from kg.ask.sources import Source
 from kg.rdf.terms import ONTOLOGY
 
 _MOST_WORDS = 30
@@ -24,6 +22,7 @@ class Hit(Row):
     name: str
     detail: str | None = None
     written_by_model: bool = False
+    finding_id: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +35,7 @@ class IndexEntry:
 
 def _squeezed(text: str) -> str:
     """So that "qwen 2.5 vl" finds Qwen2.5-VL."""
-    return re.sub(r"[^\w+]|_", "", unicodedata.normalize("NFKC", text).casefold())
+    return re.sub(r"[^\w+]+|_", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 def _named(engine: Engine) -> Iterator[IndexEntry]:
@@ -49,14 +48,18 @@ def _named(engine: Engine) -> Iterator[IndexEntry]:
         yield IndexEntry(Hit(kind, iri, rows[0]["name"], detail), " ".join(map(_squeezed, spellings)), is_bare)
 
 
-def entries(engine: Engine, sources: Iterable[Source]) -> list[IndexEntry]:
+def entries(engine: Engine) -> list[IndexEntry]:
+    """It reads only the words, since the first search waits for it: whole findings and sources take twice as long."""
+    named, rows = list(_named(engine)), engine.select("mentions")
+    documents = [Hit("source", row["source"], row["name"], row["title"]) for row in rows if not row["finding"]]
+    names = {hit.id: hit.name for hit in (*documents, *(entry.hit for entry in named))}
     findings = (
-        Hit("finding", each.paper_id or each.source_id, each.text, each.paper or each.source, each.written_by_model)
-        for each in all_findings(engine)
+        Hit("finding", owner, row["text"], names.get(owner), is_by_model(row), row["finding"])
+        for row in rows
+        if row["finding"] and (owner := row["paper"] if row["paper"] in names else row["source"])
     )
-    documents = (Hit("source", each.id, each.name, each.title) for each in sources)
     return [
-        *_named(engine),
+        *named,
         *(IndexEntry(hit, _squeezed(hit.name)) for hit in findings),
         *(IndexEntry(hit, f"{_squeezed(hit.name)} {_squeezed(hit.detail or '')}") for hit in documents),
     ]

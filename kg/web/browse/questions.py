@@ -68,7 +68,7 @@ class Browsing:
         return self.of_store("sources", lambda: sources(self._engine(), self._store.places(held_too=True)))
 
     def search(self, text: str) -> list[index.Hit]:
-        entries = self.of_store("index", lambda: index.entries(self._engine(), self.sources()))
+        entries = self.of_store("index", lambda: index.entries(self._engine()))
         return index.search(self._engine(), entries, text)
 
     def node(self, kind: str, iri: str) -> lookup.Match | None:
