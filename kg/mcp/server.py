@@ -14,6 +14,7 @@ from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
 
 from kg import resources
+from kg.ask.listing import by_key
 from kg.ask.named_queries import query_text, questions
 from kg.errors import InvalidArgumentError, KgError
 from kg.mcp.pages import short_error
@@ -55,7 +56,8 @@ def _checked(name: str, arguments: dict[str, Any]) -> Tool:
         # Some assistants send null for what they leave out.
         return TOOLS[name].model_validate({key: value for key, value in arguments.items() if value is not None})
     except ValidationError as error:
-        causes = dict.fromkeys(f"`{each['loc'][0]}`: {each['msg']}." for each in error.errors())
+        faults = by_key(error.errors(), lambda each: each["loc"][0]).items()
+        causes = (f"`{key}`: {', or: '.join(dict.fromkeys(each['msg'] for each in own))}." for key, own in faults)
         takes = ", ".join(_described(name, TOOLS[name]).input_schema["properties"])
         raise InvalidArgumentError(f"{' '.join(causes)} `{name}` takes: {takes}.") from error
 

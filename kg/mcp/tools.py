@@ -13,6 +13,7 @@ from pyoxigraph import QueryBoolean, QuerySolutions
 import kg
 from kg.ask import lookup, sparql
 from kg.ask.engine import Engine, python_value
+from kg.ask.findings import findings_by_id
 from kg.ask.listing import LimitNote, Listing
 from kg.ask.paper import paper
 from kg.mcp import views
@@ -70,10 +71,13 @@ class Search(Tool):
 
     def find(self, store: StoreReader) -> Found:
         hits = [hit for hit in _browsing(store).search(self.text) if self.kind in (None, hit.kind)]
+        engine = Engine(*store.current())
         if hits:
-            return Found(map(views.whole, hits), total=len(hits))
+            on_page = filter(None, (hit.finding_id for hit in hits[self.offset : self.needed]))
+            findings = {each.id: each for each in findings_by_id(engine, on_page)}
+            return Found((views.hit(each, findings.get(each.finding_id or "")) for each in hits), total=len(hits))
         kinds = [kind for kind in ("benchmark", "method", "metric", "paper") if self.kind in (None, kind)]
-        near = lookup.unknown_name(Engine(*store.current()), self.text, *kinds).near_matches if kinds else ()
+        near = lookup.unknown_name(engine, self.text, *kinds).near_matches if kinds else ()
         return Found([], ["Nothing holds every word. Try fewer, or part of a name."], head={"near_matches": near})
 
 

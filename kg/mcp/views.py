@@ -17,6 +17,7 @@ from kg.ask.trace import Trace
 from kg.audit.flags import Flag
 from kg.mcp.pages import Json
 from kg.rdf.terms import PREFIXES
+from kg.web.browse.index import Hit
 
 _BOARDS_LISTED = 8
 _CASES_IN_A_ROW = 6
@@ -133,7 +134,7 @@ def _gain(row: Gain) -> Json:
 def relative(row: Relative) -> Json:
     """The gains that could be worked out come first."""
     gains = [_gain(each) for each in sorted(row.gains, key=lambda each: each.gain is None)]
-    return {**whole(row), **_filled(gains=_first(gains, _GAINS_SHOWN, "`compare` of `id` and `of_id` lists all"))}
+    return {**whole(row), **_filled(gains=_first(gains, _GAINS_SHOWN, "`compare` a method with its base"))}
 
 
 def _case(row: Case) -> Json:
@@ -151,6 +152,11 @@ def effect(row: Effect) -> Iterator[Json]:
 
 def _finding(row: Finding) -> Json:
     return _picked(row, "text verdict before after before_id after_id basis quotation source locator written_by_model")
+
+
+def hit(row: Hit, finding: Finding | None) -> Json:
+    """A finding may hold numbers, and so has its place."""
+    return {**whole(row), **(_picked(finding, "verdict basis source locator after_id") if finding else {})}
 
 
 def _parts(**parts: Sequence[Json]) -> tuple[Json, list[Json]]:

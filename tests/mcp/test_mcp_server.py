@@ -168,6 +168,13 @@ def test_search_finds_names_or_else_near_matches(assistant):
     assert assistant.ask("search", text="PnodQA")["near_matches"] == ["PondQA"]
 
 
+def test_a_finding_that_search_finds_has_its_place(assistant):
+    answer = assistant.ask("search", text="MultiArith 78.7", kind="finding", limit=1)
+    assert columns(answer, "source", "locator", "written_by_model") == [
+        ("zero-shot-reasoners-map.txt", "line 10", True)
+    ]
+
+
 def test_a_draft_is_checked_against_the_store(assistant):
     assert columns(assistant.ask("check", draft=DRAFT), "code", "line") == [("value_mismatch", 9)]
 
