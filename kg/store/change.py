@@ -19,10 +19,6 @@ from kg.store.loader import CHUNK_BYTES, Loader
 from kg.store.protocols import Quads
 from kg.store.quads import of_other_sources, source_lines
 
-_WRITES = "writes since compaction"
-# Each small write leaves a few small files, which slow questions down. Compaction rewrites the whole graph.
-_WRITES_PER_COMPACTION = 25
-
 
 class _Originals:
     """The copies of documents that one change adds or lets go. A new one counts once the catalogue is committed."""
@@ -160,10 +156,7 @@ class Change:
                 self.forget(source)
             else:
                 labels[instance("source", source)] = label
-        writes = int(self.catalogue.state(_WRITES) or 0) + 1
-        name, compacted = self._loader.finish(labels, self._originals.sync, compact=writes >= _WRITES_PER_COMPACTION)
-        self.catalogue.set_state(_WRITES, str(0 if compacted else writes))
-        self.catalogue.set_state(CURRENT, name)
+        self.catalogue.set_state(CURRENT, self._loader.finish(labels, self._originals.sync))
         self.catalogue.identity()
         self.folder.require_format(self.format)
         return self.catalogue.commit()

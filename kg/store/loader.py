@@ -7,6 +7,7 @@ from pathlib import Path
 from pyoxigraph import RdfFormat, Store
 
 from kg.store.alignment import align
+from kg.store.compaction import wait_for_merges
 from kg.store.folder import Folder, sync
 from kg.store.generations import damaged, new_generation
 from kg.store.quads import choose_labels, delete_source
@@ -15,6 +16,8 @@ CHUNK_BYTES = 48 << 20
 """The bulk loader needs about seven times its input in memory."""
 _BULK_BYTES = 4 << 20
 """Below this, one transaction is quicker than the bulk loader."""
+_MERGED_IN_TIME_BYTES = 4 << 20
+"""The engine merges a smaller graph's files while the write is still at work."""
 
 
 class Loader:
@@ -76,8 +79,8 @@ class Loader:
         self._ship()
         return self._idle()[1]
 
-    def finish(self, labels: Mapping[str, str], meanwhile: Callable[[], None], *, compact: bool) -> tuple[str, bool]:
-        """Put the generation on disk. Returns its name, and whether it was compacted, as a large load always is.
+    def finish(self, labels: Mapping[str, str], meanwhile: Callable[[], None]) -> str:
+        """Put the generation on disk. Returns its name. A large load compacts the whole graph.
 
         `labels` has the label of each source that was added or moved.
         """
@@ -86,7 +89,7 @@ class Loader:
         path, graph = self._idle()
         tables = (self._folder.generations / self._base).glob("*.sst") if self._base else ()
         stored = sum(file.stat().st_size for file in tables)
-        compact = compact or self._loaded_bytes > max(stored // 4, _BULK_BYTES)
+        compact = self._loaded_bytes > max(stored // 4, _BULK_BYTES)
         if compact:
             graph.flush()
             self._running = self._thread.submit(graph.optimize)
@@ -94,11 +97,13 @@ class Loader:
         align(graph, labels.keys())
         self._idle()
         graph.flush()
+        if not compact and stored > _MERGED_IN_TIME_BYTES:
+            wait_for_merges(path)
         del graph
         self.close()
         sync(path)
         sync(path.parent)
-        return path.name, compact
+        return path.name
 
     def close(self) -> None:
         self._thread.shutdown()
