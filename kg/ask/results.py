@@ -319,7 +319,7 @@ def _results(engine: Engine, rows: list[Solution], with_origins: bool) -> list[R
     ]
 
 
-def _order_in_source(result: Result) -> tuple[object, ...]:
+def order_in_source(result: Result) -> tuple[object, ...]:
     return not result.is_headline, place_order(result.locator), result.benchmark, result.metric, result.id
 
 
@@ -343,7 +343,7 @@ def _selected(engine: Engine, iris: Mapping[str, Iterable[str]], *, with_origins
             row.update((name, texts.setdefault(row[name], row[name])) for name in _REPEATED)
         for result in _results(engine, batch, with_origins):
             by_source[result.source, result.source_id].append(result)
-    return [result for source in sorted(by_source) for result in sorted(by_source[source], key=_order_in_source)]
+    return [result for source in sorted(by_source) for result in sorted(by_source[source], key=order_in_source)]
 
 
 def results_by_id(engine: Engine, ids: Iterable[str]) -> dict[str, Result]:

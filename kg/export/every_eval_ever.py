@@ -2,11 +2,11 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from kg.ask.engine import objects
-from kg.ask.listing import grouped
 from kg.ask.results import Result
 from kg.rdf.terms import digest
 from kg.records import RunBy
@@ -121,9 +121,14 @@ def fits(result: Result) -> bool:
     return result.direction is not None
 
 
+def record_of(result: Result) -> Hashable:
+    return _shared(result) if fits(result) else None
+
+
 def records(graph: Quads, results: Iterable[Result]) -> Iterator[Record]:
+    """Of results that fit, where those of one record stand together."""
     now = str(int(time.time()))
-    return (_record(graph, group, now) for group in grouped(filter(fits, results), _shared))
+    return (_record(graph, list(group), now) for _, group in groupby(results, _shared))
 
 
 def file_name(record: Record) -> str:

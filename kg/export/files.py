@@ -1,9 +1,11 @@
 """Write a selection to a file, in the format that is asked for or that the extension names."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -12,7 +14,7 @@ from pyoxigraph import RdfFormat, Store
 from kg.ask.engine import instances
 from kg.ask.formatting import counted, first_few
 from kg.ask.listing import Listing, Row, columns_of
-from kg.ask.results import Result, caveats
+from kg.ask.results import Result, caveats, partial_boards_of
 from kg.errors import ExportError
 from kg.export import every_eval_ever
 from kg.export.csv_file import csv_lines
@@ -65,18 +67,40 @@ def _rdf(rdf_format: RdfFormat) -> Callable[[Selection, Path], _Written]:
     return partial(_graph, partial(write_rdf, rdf_format=rdf_format))
 
 
-def _only_results(selection: Selection, written: list[Result], notes: Iterable[str] = ()) -> _Written:
-    said = [*notes, *_quarantine_notes(selection), *caveats(selection.engine, written)]
-    if selection.findings:
-        said.append(f"Left out: {counted(len(selection.findings), 'finding')}, since the format holds only results.")
-    return _Written(len(written), left_out=len(selection.results) - len(written), notes=said)
+class _Tally:
+    """What the notes on a file of results need to know, gathered while the results pass."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self.written = 0
+        self.unfit_metrics: Counter[str] = Counter()
+        self._with_caveats: dict[Hashable, Result] = {}
+
+    def passing(self, batches: Iterable[list[Result]], fits: Callable[[Result], bool] = bool) -> Iterator[Result]:
+        for batch in batches:
+            fitting = list(filter(fits, batch))
+            self.written += len(fitting)
+            self.unfit_metrics.update(each.metric for each in batch if not fits(each))
+            boards = partial_boards_of(self._selection.engine, fitting)
+            for each in fitting:
+                note = boards.get((each.source_id, each.benchmark_id))
+                self._with_caveats.setdefault((note, each.written_by_model, bool(each.named_by_model)), each)
+            yield from fitting
+
+    def outcome(self, notes: Iterable[str] = ()) -> _Written:
+        selection = self._selection
+        said = [*notes, *_quarantine_notes(selection), *caveats(selection.engine, [*self._with_caveats.values()])]
+        if findings := selection.finding_count:
+            said.append(f"Left out: {counted(findings, 'finding')}, since the format holds only results.")
+        return _Written(self.written, left_out=self.unfit_metrics.total(), notes=said)
 
 
 def _csv(selection: Selection, path: Path) -> _Written:
+    tally = _Tally(selection)
     with replacing(path) as file:
-        lines = csv_lines((each.to_dict() for each in selection.results), list(columns_of(Result)))
+        lines = csv_lines((each.to_dict() for each in tally.passing(selection.batches())), list(columns_of(Result)))
         file.writelines(line.encode() for line in lines)
-    return _only_results(selection, selection.results)
+    return tally.outcome()
 
 
 def _write_records(records: Iterable[every_eval_ever.Record], path: Path) -> None:
@@ -96,27 +120,32 @@ def _write_records(records: Iterable[every_eval_ever.Record], path: Path) -> Non
             file.write(b"\n]\n")
 
 
+def _undirected_notes(metrics: Counter[str]) -> list[str]:
+    if not metrics:
+        return []
+    return [
+        f"Left out: {counted(metrics.total(), 'result')} with no known direction, which the "
+        f"schema demands ({first_few(sorted(metrics))}). `kg declare` sets one."
+    ]
+
+
 def _eee(selection: Selection, path: Path) -> _Written:
-    fitting = list(filter(every_eval_ever.fits, selection.results))
-    notes = []
-    if metrics := sorted({result.metric for result in selection.results if not every_eval_ever.fits(result)}):
-        notes.append(
-            f"Left out: {counted(len(selection.results) - len(fitting), 'result')} with no known direction, which the "
-            f"schema demands ({first_few(metrics)}). `kg declare` sets one."
-        )
-    if not fitting:
-        raise ExportError(" ".join(["There is no result to write.", *notes]))
-    _write_records(every_eval_ever.records(selection.engine.graph, fitting), path)
-    return _only_results(selection, fitting, notes)
+    tally = _Tally(selection)
+    fitting = tally.passing(selection.batches(every_eval_ever.record_of), every_eval_ever.fits)
+    if (first := next(fitting, None)) is None:
+        raise ExportError(" ".join(["There is no result to write.", *_undirected_notes(tally.unfit_metrics)]))
+    _write_records(every_eval_ever.records(selection.engine.graph, chain([first], fitting)), path)
+    return tally.outcome(_undirected_notes(tally.unfit_metrics))
 
 
 def _model_index(selection: Selection, path: Path) -> _Written:
     if not selection.results:
         raise ExportError("There is no result to write.")
-    text, notes = model_index(selection.engine.graph, selection.results)
+    tally = _Tally(selection)
+    text, notes = model_index(selection.engine.graph, list(tally.passing([selection.results])))
     with replacing(path) as file:
         file.write(text.encode())
-    return _only_results(selection, selection.results, notes)
+    return tally.outcome(notes)
 
 
 WRITERS: dict[str, Callable[[Selection, Path], _Written]] = {

@@ -10,6 +10,7 @@ from kg.ask import lookup
 from kg.ask.engine import Engine, instances, objects, subjects
 from kg.ask.findings import Finding, all_findings
 from kg.ask.results import Result, matching, results_by_id
+from kg.export.batches import Together, batches, regrouped
 from kg.rdf.terms import TYPE
 from kg.store.alignment import align
 from kg.store.protocols import Quads
@@ -75,6 +76,17 @@ class Selection:
         entries = (entry for source in self.sources for entry in subjects(self.engine.graph, "source", source))
         return list(results_by_id(self.engine, entries).values())
 
+    def batches(self, together: Together | None = None) -> Iterator[list[Result]]:
+        """The same results. Only those that a name chooses are held all at once."""
+        if self._names:
+            return iter([regrouped(self.results, together)])
+        sources = instances(self.engine.graph, "Source") if self.sources is None else set(self.sources)
+        return batches(self.engine, sources, together)
+
+    @property
+    def finding_count(self) -> int:
+        return len(self.findings) if self._names else self._count("Finding")
+
     @cached_property
     def findings(self) -> list[Finding]:
         """Those that rest on a chosen result, or whose paper introduces what is named."""
@@ -110,6 +122,9 @@ class Selection:
     @property
     def quarantined(self) -> int:
         """In the chosen sources. Such an entry has no method or benchmark to be chosen by."""
+        return self._count("QuarantinedEntry")
+
+    def _count(self, class_name: str) -> int:
         graph = self.engine.graph
-        entries = instances(graph, "QuarantinedEntry")
-        return sum(any(map(self.has_source, objects(graph, entry, "source"))) for entry in entries)
+        entries = instances(graph, class_name)
+        return sum(self.sources is None or objects(graph, each, "source")[0] in self.sources for each in entries)

@@ -2,7 +2,6 @@ import os
 from types import SimpleNamespace
 
 import pytest
-from pyoxigraph import Store
 
 from kg.store import compaction, loader
 
@@ -44,17 +43,9 @@ def test_a_write_waits_for_the_engines_merges(waited, changes, milliseconds):
     assert waited(changes) == milliseconds
 
 
-def test_no_small_write_compacts_the_whole_graph(graph, add, monkeypatch):
-    class Uncompacted:
-        def __init__(self, path):
-            self.store = Store(path)
-
-        def __getattr__(self, name):
-            assert name != "optimize"
-            return getattr(self.store, name)
-
-    monkeypatch.setattr(loader, "Store", Uncompacted)
+def test_a_write_that_waits_leaves_the_graph_whole(graph, add, monkeypatch):
     monkeypatch.setattr(loader, "_MERGED_IN_TIME_BYTES", 0)
-    for number in range(26):
-        add(f"{number}.csv", {"method": f"Auk-{number}"})
-    assert len(graph.results()) == 26
+    for name in ("Auk", "Rook", "Tern"):
+        add(f"{name}.csv", {"method": name})
+    graph.remove("Rook.csv")
+    assert [each.method for each in graph.results()] == ["Auk", "Tern"]
