@@ -46,9 +46,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# docs/reference/performance.md has the method. RESULTS sets the size, and PARTS picks some of the figures.
+# docs/reference/performance.md has the method. RESULTS sets the size, PARTS picks some of the figures, and
+# the small writes go to a copy of STORE if it is given.
 bench: install
-	$(BIN)/python benchmarks/scale/run.py --results $(or $(RESULTS),300000) $(if $(PARTS),--parts $(PARTS))
+	$(BIN)/python benchmarks/scale/run.py --results $(or $(RESULTS),300000) $(if $(PARTS),--parts $(PARTS)) \
+		$(if $(STORE),--store $(STORE))
 
 benchmark-pages: install
 	$(BIN)/python benchmarks/pages.py $(or $(STORE),.kg)

@@ -4,11 +4,14 @@ Every figure is of a whole command. "Large" is `--results`, and "tenth" a tenth 
 """
 
 import argparse
+import json
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,11 +21,14 @@ import field
 from timing import Cost, kg, medians, python
 
 BASELINES = Path(__file__).with_name("baselines.py")
+ROOT = Path(__file__).parents[2]
+RELEASE = "4eefcd2"
+SEEDS = ROOT.parent / "shared" / "seeds"
 PYSHACL_RESULTS = 1000
 SMALL_STORE_RESULTS = 1000
 BOARD_RESULTS = 10_000
 WRITES = 25
-"""Of each kind: enough to take in the compaction that comes with every 25th."""
+"""Of each kind."""
 REPEATS = 5
 MEMORY_MIB = 2048
 COUNT = "SELECT (COUNT(*) AS ?n) { ?result a kg:Result }"
@@ -42,9 +48,10 @@ class Figure:
         return f"| {self.name} | {self.measured} | {self.baseline} | {self.outcome} | {target} |"
 
 
-def ratio(name: str, seconds: float, baseline: float, most: float) -> Figure:
-    times = seconds / baseline
-    return Figure(name, f"{seconds:.2f} s", f"{baseline:.2f} s", f"{times:.2f}×", f"≤ {most:g}×", times <= most)
+def ratio(name: str, measured: float, baseline: float, most: float, unit: str = "s") -> Figure:
+    times, places = measured / baseline, 2 if unit == "s" else 0
+    shown = (f"{each:,.{places}f} {unit}" for each in (measured, baseline))
+    return Figure(name, *shown, f"{times:.2f}×", f"≤ {most:g}×", times <= most)
 
 
 def memory(name: str, cost: Cost) -> Figure:
@@ -59,14 +66,14 @@ class Filled:
 
 
 class Bench:
-    def __init__(self, scratch: Path, results: int) -> None:
-        self.scratch, self.results = scratch, results
+    def __init__(self, scratch: Path, results: int, seeds: Path, store: Path | None) -> None:
+        self.scratch, self.results, self.seeds, self.store = scratch, results, seeds, store
 
     def _ingested(self, name: str, documents: Path, results: int) -> Filled:
         cost = kg("ingest", documents, "--store", store := self.scratch / f"{name}-store")
         held = kg("query", COUNT, "--format", "csv", "--store", store).output.split()[-1]
         if int(held) != results:
-            sys.exit(f"The store holds {held} results, and not {results}: {cost.output}")
+            sys.exit(f"The store holds {held} results, and not {results}: {cost.output[-1000:]}")
         return Filled(store, cost)
 
     def _field(self, name: str, results: int) -> Filled:
@@ -114,10 +121,44 @@ class Bench:
         yield memory("ingest of one file", one.cost)
 
     def export(self) -> Iterator[Figure]:
-        for name, suffix in (("Turtle", ".ttl"), ("CSV", ".csv"), ("JSON Lines", ".jsonl"), ("GraphML", ".graphml")):
+        for name, suffix in (("Turtle", ".ttl"), ("GraphML", ".graphml")):
             target, cost = self._exported(self.large, suffix)
             target.unlink()
             yield memory(f"export as {name}", cost)
+
+    def export_rows(self) -> Iterator[Figure]:
+        for name, suffix in (("CSV", ".csv"), ("JSON", ".json")):
+            (target, large), (_, tenth) = (self._exported(each, suffix) for each in (self.large, self.tenth))
+            target.unlink()
+            yield ratio(f"Peak memory of export as {name}, against a tenth", large.peak_mib, tenth.peak_mib, 1.5, "MiB")
+
+    def start(self) -> Iterator[Figure]:
+        """In processor time. Each version asks a store that it has made, with the same libraries."""
+        (release := self.scratch / "release").mkdir()
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x"], input=archive, cwd=release, check=True)
+        stores = {ROOT: self.scratch / "seeds-store", release: self.scratch / "release-store"}
+        rows = []
+        for checkout, store in stores.items():
+            kg("ingest", self.seeds, "--store", store, checkout=checkout)
+            listed = json.loads(kg("results", "--format", "json", "--store", store, checkout=checkout).output)
+            rows.append(Counter((row["benchmark"], row["method"]) for row in listed))
+        in_both = list((rows[0] & rows[1]).elements())
+        ((board, _),) = Counter(name for name, _ in in_both).most_common(1)
+        a, b, *_ = dict.fromkeys(method for name, method in in_both if name == board)
+        for name, *arguments in (("leaderboard", board), ("results",), ("compare", a, b), ("best", board)):
+            # The release has no `best`.
+            names = name, name.replace("best", "leaderboard")
+            rounds = [
+                [
+                    kg(command, *arguments, "--store", store, checkout=checkout).processor_seconds
+                    for command, (checkout, store) in zip(names, stores.items(), strict=True)
+                ]
+                for _ in range(REPEATS + 1)
+            ]
+            # The first round compiles.
+            now, then = map(statistics.median, zip(*rounds[1:], strict=True))
+            yield ratio(f"`{name}` on {rows[0].total()} results, against the release's `{names[1]}`", now, then, 0.6)
 
     def questions(self) -> Iterator[Figure]:
         for name, *arguments in (
@@ -130,17 +171,23 @@ class Bench:
             yield ratio(f"`{name}`, against a tenth", *medians(REPEATS, *commands), 2)
 
     def writes(self) -> Iterator[Figure]:
-        stores = self.large.path, self._field("small", SMALL_STORE_RESULTS).path
+        large = shutil.copytree(self.store, self.scratch / "given-store") if self.store else self.large.path
+        stores = large, self._field("small", SMALL_STORE_RESULTS).path
         rows = [{**row, "value": "0.5"} for row in list(field.field(220))[-1].rows]
         document = field.write_csv(self.scratch / "one-more.csv", rows)
-        times: dict[str, list[list[float]]] = {"ingest": [], "remove": []}
+        times: dict[str, list[list[Cost]]] = {"ingest": [], "remove": []}
         for _ in range(WRITES):
             for command, rounds in times.items():
-                rounds.append([kg(command, document, "--store", store).seconds for store in stores])
+                rounds.append([kg(command, document, "--store", store) for store in stores])
         for command, rounds in times.items():
-            means = [statistics.mean(each) for each in zip(*rounds, strict=True)]
+            means = [statistics.mean(cost.seconds for cost in each) for each in zip(*rounds, strict=True)]
             yield ratio(f"`{command}` of one document, against {SMALL_STORE_RESULTS:,} results: mean", *means, 3)
-        yield Figure("The slowest of these writes", f"{max(each[0] for run in times.values() for each in run):.2f} s")
+        costs = [each[0] for rounds in times.values() for each in rounds]
+        for name, seconds in (
+            (f"The slowest of {len(costs)} writes, against their median", [cost.seconds for cost in costs]),
+            ("The same in processor time", [cost.processor_seconds for cost in costs]),
+        ):
+            yield ratio(name, max(seconds), statistics.median(seconds), 5)
 
     def board(self) -> Iterator[Figure]:
         for name, per_report in (("in one report", BOARD_RESULTS), ("in reports of 10", 10)):
@@ -153,13 +200,16 @@ class Bench:
             yield ratio(f"`leaderboard` of {BOARD_RESULTS:,} {name}, against a tenth", *medians(1, *commands), 12)
 
 
-PARTS = ("ingest", "bulk_load", "pyshacl", "export", "questions", "writes", "board", "one_file")
+PARTS = ("ingest", "bulk_load", "pyshacl", "export", "export_rows", "start", "questions", "writes", "board", "one_file")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=int, default=300_000)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    seeds = SEEDS if SEEDS.exists() else ROOT / "examples"
+    parser.add_argument("--seeds", type=Path, default=seeds, help="a few documents, for `start`")
+    parser.add_argument("--store", type=Path, help="`writes` goes to a copy of this store, and not to a generated one")
     given = parser.parse_args()
     print(f"{given.results:,} results, {os.cpu_count()} cores\n\n| Figure | Measured | Baseline | Ratio | Target |")
     print("| --- " * 5 + "|")
@@ -167,7 +217,7 @@ def main() -> int:
     # An installed kg is compiled once, and not at each start.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory(prefix="kg-bench-") as scratch:
-        bench = Bench(Path(scratch), given.results)
+        bench = Bench(Path(scratch), given.results, given.seeds.absolute(), given.store)
         for part in given.parts:
             for figure in getattr(bench, part)():
                 print(figure, flush=True)
