@@ -120,21 +120,25 @@ class Graph:
         direction: str | None = None,
         settings: Mapping[str, object] | None = None,
         encoding: str | None = None,
+        fetch: bool = False,
+        follow: int | None = None,
         model: str | None = None,
         model_url: str | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
         progress: Progress = no_progress,
     ) -> Listing[kg.Ingested]:
-        """Read files, folders, URLs, `arxiv:ID`, `hf:OWNER/MODEL` and pasted text, in one change.
+        """Read files, folders, URLs, `arxiv:ID`, `hf:OWNER/MODEL` and pasted text. Run again, it resumes a long ingest.
 
         The keywords supply what a document leaves out. One that cannot be read is a row with its cause.
         `encoding` is that of the files that are not Unicode.
+        `fetch` gets from arXiv the papers of a BibTeX file or a list of ids, and `follow` at most so many papers of the
+        documents' baselines. Neither gets one that the store has read, and `progress` is told first what they will get.
         With `model` and `model_url`, each paper's text is sent to that OpenAI-compatible server, which maps it.
         `jobs` reads in that many processes, and `scheduler` on the Dask cluster at that address. The graph is the same.
         """
         from kg.ingest.cluster import checked_cluster
-        from kg.ingest.pipeline import ingest
+        from kg.ingest.command import Request, ingest
         from kg.ingest.rows import Ingested
 
         hints = given.hints(benchmark, metric, split, unit, direction, settings, encoding)
@@ -143,8 +147,9 @@ class Graph:
             from kg.extract.llm.server import ChatServer
 
             server = ChatServer(given.optional_text("model", model), given.optional_text("model_url", model_url))
-        found = ingest(self._writable(), given.documents(paths), hints, given.progress(progress), server, cluster)
-        return Listing(found, self._outdated()).of(Ingested)
+        request = Request(given.documents(paths), hints, bool(fetch), checked_count("number to follow", follow))
+        found = ingest(self._writable(), request, given.progress(progress), server, cluster)
+        return Listing(found, [*found.notes, *self._outdated()]).of(Ingested)
 
     def preview(
         self,
@@ -156,13 +161,22 @@ class Graph:
         direction: str | None = None,
         settings: Mapping[str, object] | None = None,
         encoding: str | None = None,
+        fetch: bool = False,
+        follow: int | None = None,
     ) -> Listing[kg.TablePreview]:
-        """How `ingest` would read each file, and each table in it. Nothing is stored."""
+        """How `ingest` would read each file, and each table in it. Nothing is stored.
+
+        With `fetch` or `follow`, it gives only the papers that `ingest` would fetch, and makes no request.
+        """
+        from kg.ingest.command import Request, preview_fetching
         from kg.ingest.preview import preview
         from kg.ingest.rows import TablePreview
 
         hints = given.hints(benchmark, metric, split, unit, direction, settings, encoding)
-        return Listing(preview(self._store.folder(), given.documents(paths), hints)).of(TablePreview)
+        request = Request(given.documents(paths), hints, bool(fetch), checked_count("number to follow", follow))
+        if request.fetch or request.follow:
+            return preview_fetching(self._store.folder(), request).of(TablePreview)
+        return Listing(preview(self._store.folder(), request.given, hints)).of(TablePreview)
 
     def rebuild(
         self, *, jobs: int | None = None, scheduler: str | None = None, progress: Progress = no_progress

@@ -3,7 +3,7 @@
 import shlex
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -70,19 +70,22 @@ def _landed(rows: Sequence[Ingested]) -> Iterator[Section]:
         yield Section(lines=[f"{' and '.join(totals)} from {counted(len(landed), 'file')}."])
 
 
-def _report(outcomes: Listing[Ingested]) -> Answer:
+def _report(outcomes: Listing[Ingested], said: Collection[str] = ()) -> Answer:
+    """`said` holds the lines that were printed before the work began."""
     for each in outcomes:
-        for problem in each.problems:
-            say(f"{each.location}: {problem}", "red")
+        for line in (f"{each.location}: {problem}" for problem in each.problems):
+            if line not in said:
+                say(line, "red")
         for note in each.notes if each.landed else ():
             say(f"{each.location}: {note}", "yellow")
-    if skipped := [each for each in outcomes if each.status == "skipped"]:
+    skipped = [each for each in outcomes if each.status == "skipped" and not each.source_id]
+    if skipped := [each for each in skipped if f"{each.location}: {each.skipped_for}" not in said]:
         say(_skipped_line(skipped), "yellow")
     if doubtful := [each for each in outcomes if each.doubtful_tables]:
         count, example = sum(each.doubtful_tables for each in doubtful), shlex.quote(doubtful[0].location)
         where = f" in {len(doubtful)} files" * (len(doubtful) > 1)
         say(f"{counted(count, 'table')}{where} read with doubts. To see why: kg ingest --preview {example}", "yellow")
-    if outcomes and not any(each.landed for each in outcomes):
+    if outcomes and not any(each.landed or each.source_id for each in outcomes):
         return Answer(outcomes, _landed, exit_code=2)
     return Answer(outcomes, _landed, exit_code=1 if any(each.problems for each in outcomes) else 0)
 
@@ -99,6 +102,21 @@ def _previews(rows: Sequence[TablePreview]) -> Iterator[Section]:
         yield Section(lines=["After the ingest, `kg correct FILE --table N` settles a doubt. Its --help says how."])
 
 
+def _fetches(rows: Sequence[TablePreview]) -> Iterator[Section]:
+    cells = [
+        {
+            "paper": row.location,
+            "title": textwrap.shorten(row.caption or "", _LONGEST_TITLE),
+            "plan": " ".join(row.explanation),
+        }
+        for row in rows
+        if not row.problems
+    ]
+    yield from [Section(cells)] * bool(cells)
+    if lines := [f"{row.location}: {problem}" for row in rows for problem in row.problems]:
+        yield Section(title="Cannot be fetched", lines=lines)
+
+
 def ingest(
     graph: Graph,
     paths: Annotated[
@@ -108,6 +126,12 @@ def ingest(
         ),
     ],
     preview: Annotated[bool, typer.Option("--preview", help="Show how each table is read, and store nothing.")] = False,
+    fetch: Annotated[
+        bool, typer.Option("--fetch", help="Get from arXiv the papers of a BibTeX file or of a list of ids.")
+    ] = False,
+    follow: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Also get the papers of the N most used baselines.")
+    ] = None,
     name: Annotated[str | None, typer.Option(help="What to call standard input.")] = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="A language model to map papers and settle doubts.")
@@ -122,6 +146,9 @@ def ingest(
 ) -> Answer:
     """Read documents into the store. The same path again replaces what it held before.
 
+    A long ingest that is interrupted goes on where it stopped when you run it again.
+    With --fetch or --follow, --preview says what would be fetched, and makes no request.
+
     The options from --benchmark to --set supply what a document leaves out, and overrule nothing that it states.
 
     Example: `kg ingest README.md paper.pdf my-runs.csv --set shots=5`
@@ -131,15 +158,27 @@ def ingest(
         raise typer.BadParameter("a preview shows tables alone, and asks no model", param_hint="--model")
     if preview and (jobs is not None or scheduler is not None):
         raise typer.BadParameter("a preview is read in one process", param_hint="--jobs or --scheduler")
+    if preview and (fetch or follow):
+        papers = graph.preview(given, **hints, fetch=fetch, follow=follow)
+        return Answer(papers, _fetches, exit_code=int(any(row.problems for row in papers)))
     if preview:
         tables = graph.preview(given, **hints)
         exit_code = 2 if not any(row.explanation for row in tables) else 1 if any(row.problems for row in tables) else 0
         return Answer(tables, _previews, exit_code=exit_code)
-    with progress_bar("Looking for files") as progress:
-        outcomes = graph.ingest(
-            given, **hints, model=model, model_url=model_url, jobs=jobs, scheduler=scheduler, progress=progress
-        )
-    return _report(outcomes)
+    said: set[str] = set()
+    with progress_bar("Looking for files") as bar:
+
+        def progress(doing: str, done: int, total: int) -> None:
+            """What has no count is news, which must outlast the bar."""
+            if total:
+                bar(doing, done, total)
+            else:
+                said.add(doing)
+                say(doing)
+
+        hints |= {"fetch": fetch, "follow": follow, "model": model, "model_url": model_url}
+        outcomes = graph.ingest(given, **hints, jobs=jobs, scheduler=scheduler, progress=progress)
+    return _report(outcomes, said)
 
 
 def rebuild(graph: Graph, jobs: JobsOption = None, scheduler: SchedulerOption = None) -> Answer:

@@ -11,21 +11,24 @@ from kg.progress import Progress
 _SECONDS_BETWEEN_LINES = 10
 
 
-def _log(counts_too: bool) -> Progress:
-    last_line = 0.0
+def _log(from_the_start: bool) -> Progress:
+    last_line: float | None = None
 
     def log(doing: str, done: int, total: int) -> None:
         nonlocal last_line
-        if not total or (counts_too and (not done or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES)):
+        now = time.monotonic()
+        if total and last_line is None:
+            last_line = now
+        if not total or (from_the_start and not done) or now - (last_line or now) > _SECONDS_BETWEEN_LINES:
             say(f"{doing}: {done:,} of {total:,}" if total else doing)
-            last_line = time.monotonic()
+            last_line = now
 
     return log
 
 
 @contextmanager
 def progress_bar(first: str, *, logged: bool = False) -> Iterator[Progress]:
-    """A bar on a terminal. Elsewhere a wait gets a line, and work that is `logged` one now and then."""
+    """A bar on a terminal. Elsewhere a wait gets a line, and work one now and then: if `logged`, from its start."""
     if not sys.stderr.isatty():
         yield _log(logged)
         return

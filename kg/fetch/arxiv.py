@@ -16,15 +16,19 @@ _SUBJECT_CLASS = re.compile(r"\.[a-z-]{2,20}(?=/)")
 _ABSENT = (404, 410)
 
 
+class NoPaperError(DocumentError):
+    """Asking again would not change that."""
+
+
 class Pace:
     """Keeps a service's requests some seconds apart, within this process."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._last: float | None = None
 
     def wait(self) -> None:
-        if self._last is not None and (left := self._last + self._seconds - time.monotonic()) > 0:
+        if self._last is not None and (left := self._last + self.seconds - time.monotonic()) > 0:
             time.sleep(left)
         self._last = time.monotonic()
 
@@ -78,7 +82,7 @@ def _pdf(url: str) -> bytes:
         content = download(url, pause=PACE.wait).body
     except StatusError as error:
         if error.status in _ABSENT:
-            raise DocumentError("arXiv has no such paper or version, or it is withdrawn") from None
+            raise NoPaperError("arXiv has no such paper or version, or it is withdrawn") from None
         raise
     if not _is_pdf(content):
         raise DocumentError("arXiv gives no LaTeX source, and a page in place of the PDF: try later")
@@ -87,6 +91,6 @@ def _pdf(url: str) -> bytes:
 
 def fetch(paper: str) -> Fetched:
     if not _ID.fullmatch(paper):
-        raise DocumentError("not an arXiv id, such as 2205.11916, 2205.11916v2 or cs/0112017")
+        raise NoPaperError("not an arXiv id, such as 2205.11916, 2205.11916v2 or cs/0112017")
     address = (os.environ.get("KG_ARXIV_URL") or ADDRESS).rstrip("/")
     return Fetched(location_of(paper), _source(f"{address}/e-print/{paper}") or _pdf(f"{address}/pdf/{paper}"))

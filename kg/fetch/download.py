@@ -13,7 +13,7 @@ from urllib3.util import Url
 
 from kg.errors import DocumentError
 from kg.fetch.http import NetworkFault, NoReplyError, Policy, Reply, asked_wait, send
-from kg.fetch.urls import StatusError
+from kg.fetch.urls import BusyError, StatusError
 
 POLICY = Policy(
     attempts=4,
@@ -60,7 +60,7 @@ def download(
     def check_wait(reply: Reply) -> None:
         wait = asked_wait(reply.headers)
         if reply.status in policy.statuses and wait > min(policy.longest_wait, deadline - time.monotonic()):
-            raise DocumentError(f"{_answered(reply)}, and asks for a wait of {wait:,.0f} seconds: try later")
+            raise BusyError(f"{_answered(reply)}, and asks for a wait of {wait:,.0f} seconds: try later")
 
     for _ in range(MOST_REDIRECTS + 1):
         is_own = (target.scheme, target.netloc) == (first.scheme, first.netloc)

@@ -28,6 +28,10 @@ class StatusError(DocumentError):
         self.headers = headers
 
 
+class BusyError(DocumentError):
+    """The server asks for a longer wait than a download may take."""
+
+
 GITHUB_RAW = "https://raw.githubusercontent.com"
 _GITHUB_FILE = re.compile(r"https?://(?:www\.)?github\.com/([^/?#]+/[^/?#]+)/blob/([^?#]+)", re.IGNORECASE)
 _CHARSET = re.compile(r"text/.{0,200}?charset=\"?([\w.:-]{1,40})", re.IGNORECASE)

@@ -1,13 +1,14 @@
 """Read one document, from the user's disk or from the store's own copy."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from kg.errors import DocumentError, KgError, UnrecognisedDocumentError
 from kg.extract.llm.generated_map import GeneratedMap
 from kg.ingest import hints as options
 from kg.ingest.inputs import Input
+from kg.ingest.time_limit import seconds_for, time_limit
 from kg.rdf.dump import Dump, read_dump
 from kg.rdf.terms import digest
 from kg.read.document import Document, is_listing, listing_of
@@ -83,15 +84,20 @@ class ExtractedDocument:
         return (sha256, theirs) == (self.place.sha256, own)
 
 
+def fault_in_kg(error: Exception) -> str:
+    return f"kg failed on it, which is a fault in kg ({type(error).__name__}: {error})"
+
+
 def run_extractor(document: Document) -> tuple[str, Extraction]:
     from kg.extract import extract  # A question needs none of the extractors.
 
     try:
-        kind, found = extract(document)
+        with time_limit(seconds_for(len(document.content))):
+            kind, found = extract(document)
     except KgError:
         raise
     except Exception as error:  # A fault in a reader, or in a library under it, must not cost the other documents.
-        raise DocumentError(f"kg failed on it, which is a fault in kg ({type(error).__name__}: {error})") from error
+        raise DocumentError(fault_in_kg(error)) from error
     return kind, replace(found, notices=(*document.encoding_notices(), *found.notices))
 
 
@@ -116,18 +122,33 @@ class PendingDocument:
     location: str
     shown: str
     info: DocumentInfo
-    read: Callable[[], bytes]
+    _read: Callable[[], bytes]
     _beside: Callable[[str, int], tuple[str, bytes] | None]
     _files_in: Callable[[str], Iterable[str]]
+    seen: dict[CompanionKey | None, str | None] = field(default_factory=dict)
+    """The digest of each file that was looked for, or None if it is missing. Its own has the key None."""
+
+    def read(self) -> bytes:
+        content = self._read()
+        self.seen[None] = sha256_of(content)
+        return content
 
     def companion(self, path: str, levels_up: int) -> tuple[str, bytes] | None:
         """Its location and bytes."""
         if levels_up and is_listing(path):
-            return (path, listing) if (listing := listing_of(path, self._files_in(path))) else None
-        return None if path == _GENERATED_MAP else self._beside(path, levels_up)
+            found = (path, listing) if (listing := listing_of(path, self._files_in(path))) else None
+        else:
+            found = None if path == _GENERATED_MAP else self._beside(path, levels_up)
+        self.seen[path, levels_up] = sha256_of(found[1]) if found else None
+        return found
+
+    def digest_of(self, key: CompanionKey | None) -> str | None:
+        """As that file is now."""
+        self.companion(*key) if key else self.read()
+        return self.seen[key]
 
     def as_dump(self, content: bytes) -> ExtractedDocument | None:
-        name, sha256 = self.info.name, sha256_of(content)
+        name, sha256 = self.info.name, self.seen[None] or sha256_of(content)
         if not (dump := read_dump(Document(name, content), digest(sha256))):
             return None
         place = Location(self.location, name, digest(sha256), sha256)
@@ -139,7 +160,7 @@ class PendingDocument:
     def as_extracted(
         self, content: bytes, kind: str, extraction: Extraction, used: Mapping[CompanionKey, tuple[str, bytes]]
     ) -> ExtractedDocument:
-        hints, sha256 = self.info.hints, sha256_of(content)
+        hints, sha256 = self.info.hints, self.seen[None] or sha256_of(content)
         companions = {path: other for (path, _), (_, other) in used.items() if not is_listing(path)}
         parts = tuple(location for (path, up), (location, _) in used.items() if not up or _is_excerpted(path))
         others = [f"{path}={sha256_of(other)}" for path, other in sorted(companions.items())]

@@ -9,11 +9,14 @@ from pathlib import Path
 
 from kg import fetch
 from kg.errors import DocumentError, UnrecognisedDocumentError
+from kg.fetch import arxiv
 from kg.store.folder import sha256_of
 
 LARGEST_FILE = 1 << 30
+JOURNAL = "kg-journal"
+"""The folder in a store where an ingest notes what it has done."""
 _RUN_SUMMARY = re.compile(r"summary_\d{8}_\d{6}.*\.(?:csv|md|txt)")
-_TOOL_FOLDERS = {".git", ".hg", ".svn", ".venv", ".ipynb_checkpoints", "__pycache__", "node_modules"}
+_TOOL_FOLDERS = {".git", ".hg", ".svn", ".venv", ".ipynb_checkpoints", "__pycache__", "node_modules", JOURNAL}
 
 
 def printable(text: str) -> str:
@@ -47,6 +50,8 @@ class Input:
     """The companions that came with a document from the network."""
     charset: str | None = None
     """The encoding that its server names."""
+    arxiv_id: str | None = None
+    """Of a paper that the ingest fetches when its turn comes."""
 
     def read(self) -> bytes:
         if self.unreadable:
@@ -130,7 +135,13 @@ def _in_folder(folder: Path) -> Iterator[Input]:
         yield _file(Path(error.filename), unreadable=str(error.strerror).lower())
 
 
-def _fetched(address: str) -> list[Input]:
+def on_arxiv(paper: str) -> Input:
+    return Input(arxiv.location_of(paper), arxiv.location_of(paper), arxiv_id=paper)
+
+
+def _fetched(address: str, *, later: bool) -> list[Input]:
+    if later and (paper := arxiv.paper_named(address)):
+        return [on_arxiv(paper)]
     try:
         found = fetch.fetch(address)
     except DocumentError as error:
@@ -148,14 +159,13 @@ def _fetched(address: str) -> list[Input]:
     ]
 
 
-def find_inputs(given: Iterable[str | Pasted]) -> list[Input]:
-    """Each document once, however many paths lead to it. What is on the network is fetched here."""
+def find_inputs(given: Iterable[str | Pasted], *, arxiv_later: bool = False) -> list[Input]:
+    """Each document once, however many paths lead to it. What is on the network is fetched here, by default all."""
     found: dict[str, Input] = {}
     for each in dict.fromkeys(given):
         if isinstance(each, Pasted) or fetch.is_remote(each):
-            found.update(
-                (one.location, one) for one in ([_pasted(each)] if isinstance(each, Pasted) else _fetched(each))
-            )
+            inputs = [_pasted(each)] if isinstance(each, Pasted) else _fetched(each, later=arxiv_later)
+            found.update((one.location, one) for one in inputs)
             continue
         path = Path(os.path.expanduser(each))  # noqa: PTH111 (Path raises for an unknown user)
         if each and os.path.isdir(path):  # noqa: PTH112 (Path raises for too long a name)

@@ -1,21 +1,17 @@
-"""Ingest and rebuild: each is one change, however many documents it reads."""
+"""What ingest, rebuild and the corrections share: reading documents, and one change to the store."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode, Quad
 
-from kg.errors import DocumentError, StoreError, StoreNotFoundError, UnrecognisedDocumentError
+from kg.errors import DocumentError, StoreError, StoreNotFoundError
 from kg.ingest import hints as options
 from kg.ingest.cluster import Cluster, Runner, in_process, runner_for
-from kg.ingest.documents import ExtractedDocument, pending_copy, pending_input, require_content, saved_map
-from kg.ingest.inputs import Input, Pasted, find_inputs, may_include_others
-from kg.ingest.llm import GeneratedMaps
+from kg.ingest.documents import ExtractedDocument, pending_copy, pending_input, saved_map
+from kg.ingest.inputs import Input
 from kg.ingest.rdf_dumps import fall_back_on_dumps
 from kg.ingest.rows import Ingested
 from kg.ingest.storing import store_documents
@@ -30,9 +26,6 @@ from kg.store.folder import Folder
 from kg.store.generations import open_current, reporting_damage
 from kg.store.quads import own_quads
 
-if TYPE_CHECKING:
-    from kg.extract.llm.server import ChatServer
-
 
 def earlier_places(folder: Folder, inputs: Sequence[Input]) -> dict[str, Location]:
     with suppress(StoreNotFoundError), read_catalogue(folder) as catalogue:
@@ -40,68 +33,23 @@ def earlier_places(folder: Folder, inputs: Sequence[Input]) -> dict[str, Locatio
     return {}
 
 
-def _hints_for(hints: Hints, earlier: Location | None) -> Hints:
+def hints_for(hints: Hints, earlier: Location | None) -> Hints:
     """With no hints, those of the last ingest from that place still hold."""
     return options.from_json(earlier.options) if earlier and hints == Hints() else hints
 
 
-def _noted(
+def noted(
     extracted: ExtractedDocument, hints: Hints, earlier: Location | None, parts: dict[str, str]
 ) -> ExtractedDocument:
     """`parts` gains the location of each file that the document includes, with the document's name."""
     parts.update(dict.fromkeys(extracted.parts, extracted.place.name))
-    if _hints_for(hints, earlier) == hints:
+    if hints_for(hints, earlier) == hints:
         return extracted
     return extracted.with_notice(f"read with the options of its last ingest: {options.to_json(extracted.hints)}")
 
 
 def read_input(source: Input, hints: Hints, earlier: Location | None, parts: dict[str, str]) -> ExtractedDocument:
-    return _noted(pending_input(source, _hints_for(hints, earlier)).extract(), hints, earlier, parts)
-
-
-def _try_reading(
-    source: Input,
-    extract: Callable[[], ExtractedDocument],
-    hints: Hints,
-    earlier: Location | None,
-    parts: dict[str, str],
-) -> ExtractedDocument | Ingested:
-    try:
-        extracted = _noted(extract(), hints, earlier, parts)
-        if earlier is None:
-            require_content(extracted)
-    except DocumentError as error:
-        if isinstance(error, UnrecognisedDocumentError) and not source.named and earlier is None:
-            return Ingested(source.shown, "skipped", notes=(str(error),), skipped_for=error.kind)
-        kept = "; what it held before stays in the store" if earlier else ""
-        return Ingested(source.shown, "failed", problems=(f"{error}{kept}",))
-    return extracted
-
-
-def _read_inputs(
-    inputs: Sequence[Input], hints: Hints, earlier: dict[str, Location], runner: Runner, progress: Progress
-) -> Iterator[ExtractedDocument | Ingested]:
-    parts: dict[str, str] = {}
-
-    def is_part(source: Input) -> bool:
-        return source.location in parts and source.location not in earlier
-
-    # A runner may work ahead, so it is given the other files only once the main files have named their parts.
-    mains = sum(1 for _ in takewhile(may_include_others, inputs))
-    for start, stage in ((0, inputs[:mains]), (mains, inputs[mains:])):
-        known = {each.location for each in stage if is_part(each)}
-        wanted = (each for each in stage if each.location not in known)
-        readings = runner(
-            (pending_input(each, _hints_for(hints, earlier.get(each.location))) for each in wanted), len(inputs)
-        )
-        for done, source in enumerate(stage, start):
-            progress(f"Reading {Path(source.shown).name}", done, len(inputs))
-            extract = None if source.location in known else next(readings)
-            if extract is None or is_part(source):
-                cause = f"read as part of {parts[source.location]}"
-                yield Ingested(source.shown, "skipped", notes=(cause,), skipped_for=cause)
-            else:
-                yield _try_reading(source, extract, hints, earlier.get(source.location), parts)
+    return noted(pending_input(source, hints_for(hints, earlier)).extract(), hints, earlier, parts)
 
 
 @contextmanager
@@ -121,52 +69,6 @@ def editing(
         ]
         read_again(change, outdated, progress, runner)
         fall_back_on_dumps(change, gone)
-
-
-def ingest(
-    folder: Folder,
-    given: Iterable[str | Pasted],
-    hints: Hints,
-    progress: Progress,
-    server: "ChatServer | None" = None,
-    cluster: Cluster | None = None,
-) -> list[Ingested]:
-    with runner_for(cluster) as runner:
-        return _ingest(folder, find_inputs(given), hints, progress, server, runner)
-
-
-def _ingest(
-    folder: Folder, inputs: list[Input], hints: Hints, progress: Progress, server: "ChatServer | None", runner: Runner
-) -> list[Ingested]:
-    earlier = earlier_places(folder, inputs)
-    maps = GeneratedMaps(folder, server)
-
-    def tell(name: str, done: int, what: str) -> None:
-        progress(f"Asking the model about {name}: {what}", done, len(inputs))
-
-    def documents() -> Iterator[ExtractedDocument | Ingested]:
-        readings = _read_inputs(inputs, hints, earlier, runner, progress)
-        for done, (source, found) in enumerate(zip(inputs, readings, strict=True)):
-            name, before = Path(source.shown).name, earlier.get(source.location)
-            yield (
-                maps.added_to(found, before, partial(tell, name, done), is_named=source.named)
-                if isinstance(found, ExtractedDocument)
-                else found
-            )
-
-    with ExitStack() as stack:
-        opened: list[Change] = []
-
-        def open_change() -> Change:
-            if not opened:
-                opened.append(stack.enter_context(editing(folder, progress, runner=runner)))
-            return opened[0]
-
-        rows = list(store_documents(documents(), open_change))
-        if opened:
-            maps.share(opened[0])
-            progress("Writing the graph", len(inputs), len(inputs))
-    return rows
 
 
 def read_again(

@@ -1,13 +1,14 @@
 """From what was extracted to the store: amend, resolve, describe, validate, write."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain, islice
+from typing import TypeVar
 
-from kg.errors import DocumentError
-from kg.ingest.documents import ExtractedDocument, from_store
+from kg.errors import DocumentError, KgError
+from kg.ingest.documents import ExtractedDocument, fault_in_kg, from_store
 from kg.ingest.edits import following, still_withdrawn, with_differences
 from kg.ingest.rdf_dumps import store_dump
 from kg.ingest.rows import Ingested, Status, status_of
@@ -29,6 +30,32 @@ from kg.validate.quarantine import screen
 # Small documents are validated together, since each run of the shapes has a fixed cost.
 _ENTRIES_PER_BATCH = 4000
 _DOCUMENTS_PER_BATCH = 200
+_BYTES_PER_BATCH = 64 << 20
+
+T = TypeVar("T")
+
+
+class DescriptionError(KgError):
+    """A fault in kg while one document's triples were made. The change may hold a part of them, and must be dropped."""
+
+    def __init__(self, extracted: ExtractedDocument, error: Exception) -> None:
+        self.location, self.cause = extracted.place.location, fault_in_kg(error)
+        super().__init__(f"{extracted.shown}: {self.cause}")
+
+
+@contextmanager
+def _blaming(extracted: ExtractedDocument) -> Iterator[None]:
+    try:
+        yield
+    except KgError:
+        raise
+    except Exception as error:
+        raise DescriptionError(extracted, error) from error
+
+
+def _made_for(extracted: ExtractedDocument, make: Callable[[], Iterable[T]]) -> Iterator[T]:
+    with _blaming(extracted):
+        yield from make()
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +126,7 @@ def _store(change: Change, described: DescribedDocument, screened: Iterable[tupl
     copies = [other.location for other in change.catalogue.of_source(place.source) if other.location != place.location]
     change.place(place, extracted.content, extracted.companions)
     quarantined: dict[int, str] = {}
-    nodes = chain(description.nodes(), outcome_nodes(description.iri, described.outcomes))
+    nodes = chain(_made_for(extracted, description.nodes), outcome_nodes(description.iri, described.outcomes))
     change.describe(place.source, description.triples, nodes, described.sound_entries(screened, quarantined))
     row = described.as_row(status_of(before, place), quarantined)
     if copies:
@@ -112,17 +139,15 @@ def _store(change: Change, described: DescribedDocument, screened: Iterable[tupl
 
 def _batches(documents: Iterable[ExtractedDocument | Ingested]) -> Iterator[list[ExtractedDocument | Ingested]]:
     batch: list[ExtractedDocument | Ingested] = []
-    entries = 0
+    entries = size = 0
     for document in documents:
         batch.append(document)
-        entries += (
-            len(document.extraction.results) + len(document.extraction.profiles)
-            if isinstance(document, ExtractedDocument)
-            else 0
-        )
-        if entries >= _ENTRIES_PER_BATCH or len(batch) >= _DOCUMENTS_PER_BATCH:
+        if isinstance(document, ExtractedDocument):
+            entries += len(document.extraction.results) + len(document.extraction.profiles)
+            size += len(document.content) + sum(map(len, document.companions.values()))
+        if entries >= _ENTRIES_PER_BATCH or len(batch) >= _DOCUMENTS_PER_BATCH or size >= _BYTES_PER_BATCH:
             yield batch
-            batch, entries = [], 0
+            batch, entries, size = [], 0, 0
     yield batch
 
 
@@ -151,9 +176,13 @@ def store_documents(
                 open_change().set_decisions(updated)
                 user = updated, Naming(updated)
             papers = catalogue.papers.record(each.place.source, papers_in(each.extraction))
-            described.append(describe(each, *user, papers, catalogue.of_source(each.place.source)))
+            copies = catalogue.of_source(each.place.source)
+            with _blaming(each):
+                described.append(describe(each, *user, papers, copies))
         entries = chain.from_iterable(
-            each.description.entries() for each in described if isinstance(each, DescribedDocument)
+            _made_for(each.extracted, each.description.entries)
+            for each in described
+            if isinstance(each, DescribedDocument)
         )
         screened = screen(entries, passed)
         for item in described:

@@ -1,6 +1,7 @@
 """The caller's side: documents go to the workers in batches, and come back in order."""
 
 import pickle
+import secrets
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -12,6 +13,7 @@ from kg.ingest.cluster import Cluster, LocalWorkers, RemoteWorkers
 from kg.ingest.cluster.dask_process import Batch, DaskProcess
 from kg.ingest.cluster.worker import Request, Response, portable
 from kg.ingest.documents import CompanionKey, ExtractedDocument, PendingDocument
+from kg.ingest.time_limit import seconds_for
 
 DOCUMENTS_PER_WORKER = 256
 BYTES_PER_WORKER = 16 << 20
@@ -83,7 +85,8 @@ class _RemoteDocument:
 
     def request(self) -> bytes:
         known = {asked: found[1] if isinstance(found, tuple) else found for asked, found in self._companions.items()}
-        return pickle.dumps(Request(self._pending.info, self._content, known))
+        seconds, token = seconds_for(len(self._content)), secrets.token_hex(16)
+        return pickle.dumps(Request(self._pending.info, self._content, known, seconds, token))
 
     def take(self, answer: bytes | None) -> None:
         response: Response = pickle.loads(answer) if answer else Response(DocumentError(_KILLS_WORKERS))

@@ -1,10 +1,13 @@
 """What a worker does: bytes in, records out. It opens none of the caller's files, and must have the caller's kg."""
 
+import faulthandler
 import hashlib
 import pickle
 import sys
+import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import PackageNotFoundError, entry_points, version
@@ -12,6 +15,7 @@ from pathlib import Path
 
 from kg.errors import DocumentError, KgError, UnrecognisedDocumentError
 from kg.ingest.documents import CompanionKey, DocumentInfo, run_extractor
+from kg.ingest.time_limit import overdue
 from kg.resources import ONTOLOGY
 
 Fingerprint = Mapping[str, str]
@@ -80,6 +84,9 @@ class Request:
     content: bytes
     companions: Mapping[CompanionKey, bytes | KgError | None]
     """Those that the caller has looked for so far. Any other is taken to be missing."""
+    seconds: float
+    token: str
+    """Unique to this request."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +103,23 @@ def portable(error: KgError) -> KgError:
     return next(kind for kind in kinds if isinstance(error, kind))(str(error))
 
 
+@contextmanager
+def _watchdog(request: Request) -> Iterator[None]:
+    """A task's thread cannot be interrupted, so the worker ends. Its last words spare the next one the same wait."""
+    last_words = Path(tempfile.gettempdir(), f"kg-overdue-{request.token}")
+    try:
+        with last_words.open("ab") as file:
+            if file.tell():
+                raise overdue(request.seconds)
+            faulthandler.dump_traceback_later(request.seconds, exit=True, file=file)
+            try:
+                yield
+            finally:
+                faulthandler.cancel_dump_traceback_later()
+    finally:
+        last_words.unlink(missing_ok=True)
+
+
 def _respond(request: Request) -> bytes:
     asked: dict[CompanionKey, None] = {}
 
@@ -107,7 +131,7 @@ def _respond(request: Request) -> bytes:
 
     found: bytes | KgError
     try:
-        with _ONE_AT_A_TIME:
+        with _ONE_AT_A_TIME, _watchdog(request):
             found = pickle.dumps(run_extractor(request.info.document(request.content, beside)))
     except KgError as error:
         found = portable(error)

@@ -49,6 +49,16 @@ def test_a_document_that_kills_every_worker_fails_alone(cli, write, tmp_path):
     assert ran.code == 1
 
 
+@pytest.mark.external
+def test_a_document_that_stalls_a_worker_fails_alone_after_one_wait(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("KG_READ_TIMEOUT", "3")
+    folder = write({**{f"{n}.csv": ROW(n) for n in range(3)}, "1.txt": f"TRAP stall {tmp_path / 'stalls'}"})
+    rows = cli("ingest", folder, "--jobs", 2, "--format", "json").rows
+    assert [row["status"] for row in rows] == ["added", "added", "failed", "added"]
+    assert rows[2]["problems"] == ["reading it took over 3 seconds; KG_READ_TIMEOUT raises that limit"]
+    assert len((tmp_path / "stalls").read_text().split()) == 1
+
+
 def is_running(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
