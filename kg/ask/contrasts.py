@@ -10,7 +10,8 @@ from itertools import combinations, product
 from kg.ask.engine import Engine
 from kg.ask.listing import by_key, grouped
 from kg.ask.repeats import finished_and_averaged, held_settings, is_incidental
-from kg.ask.results import Result, place_order, results_of
+from kg.ask.results import Result, place_order, results_without_origins
+from kg.ask.search import Search
 from kg.ask.verdicts import Verdict, verdicts_on
 from kg.names import setting
 from kg.records import SettingKind
@@ -132,17 +133,23 @@ def _one_step_apart(held: Mapping[str, Mapping[str, str]]) -> set[str]:
     return {iri for by_value in cells.values() if len(by_value) > 1 for ids in by_value.values() for iri in ids}
 
 
-def _worth_loading(engine: Engine) -> Iterator[str]:
+def _worth_loading(engine: Engine, search: Search) -> Iterator[str]:
     """Most results of one method on one board differ in several settings, which shows before they are loaded."""
-    boards = [row["results"].split() for row in engine.select("contrasts")]
-    rows = engine.select_each("configurations", result=[iri for ids in boards for iri in ids])
+    boards = {
+        (row["method"], row["benchmark"], row["metric"]): row["results"].split() for row in engine.select("contrasts")
+    }
+    rows = engine.select_each("configurations", result=[iri for ids in boards.values() for iri in ids])
     configurations = {row["result"]: row["configuration"] for row in rows}
     held: dict[str, dict[str, str]] = defaultdict(dict)
     for row in engine.select_each("settings", configuration=set(configurations.values())):
         if not is_incidental(row["name"], row["value"]):
             held[row["configuration"]][row["name"]] = row["value"]
-    for ids in boards:
-        yield from _one_step_apart({iri: held[configurations[iri]] for iri in ids})
+    labels = {row["node"]: row["name"] for row in engine.select("labels")}
+    for names, ids in boards.items():
+        settings = {iri: held[configurations[iri]] for iri in ids}
+        said = {text for own in settings.values() for pair in own.items() for text in pair}
+        if search.finds(*map(labels.get, names), *said):
+            yield from _one_step_apart(settings)
 
 
 def _measurement(contrast: Contrast) -> Hashable:
@@ -157,8 +164,9 @@ def _place(contrast: Contrast) -> tuple[object, ...]:
     return after.source, place_order(after.locator), after.id, contrast.before.id
 
 
-def contrasts(engine: Engine, is_wanted: Callable[[Contrast], bool]) -> list[Contrast]:
-    results = results_of(engine, result=set(_worth_loading(engine)))
+def contrasts(engine: Engine, search: Search, is_wanted: Callable[[Contrast], bool]) -> list[Contrast]:
+    """Only where the names and the settings hold the words that are searched for."""
+    results = results_without_origins(engine, result=set(_worth_loading(engine, search)))
     found: list[Contrast] = []
     piles = []
     for key, by_value in _cells(finished_and_averaged(engine, results)):

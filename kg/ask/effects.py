@@ -10,7 +10,16 @@ from kg.ask.engine import Engine
 from kg.ask.findings import Finding, all_findings
 from kg.ask.listing import Listing, Row, by_key, grouped
 from kg.ask.repeats import noise_between
-from kg.ask.results import Result, converted, gain, in_unit_of, model_note, names_of, optional_float, results_by_id
+from kg.ask.results import (
+    Result,
+    converted,
+    gain,
+    in_unit_of,
+    model_note,
+    names_of,
+    optional_float,
+    results_without_origins,
+)
 from kg.ask.search import Search
 from kg.names import plain_key
 from kg.resolve.directions import verdict_on
@@ -97,7 +106,8 @@ def _effect(heading: _Heading, cases: Sequence[Case]) -> Effect:
 
 
 def cited_results(engine: Engine, findings: Sequence[Finding]) -> dict[str, Result]:
-    return results_by_id(engine, [iri for each in findings for iri in (each.before_id, each.after_id) if iri])
+    cited = {iri for each in findings for iri in (each.before_id, each.after_id) if iri}
+    return {each.id: each for each in results_without_origins(engine, result=cited)}
 
 
 def stated_cases(findings: Sequence[Finding], results: Mapping[str, Result]) -> Iterator[Case]:
@@ -263,7 +273,7 @@ def effects(engine: Engine, text: str | None) -> Listing[Effect]:
         numbers = each.after.source_id, frozenset((each.before.value, each.after.value))
         return bool(each.curve) or (_measurement(each.before, each.after) not in said and numbers not in untied)
 
-    found = contrasts(engine, lambda each: is_new(each) and bool(_as_asked(each, search)))
+    found = contrasts(engine, search, lambda each: is_new(each) and bool(_as_asked(each, search)))
     rows = [*_stated(asked, results), *_contrasted(found, search), *_swept(found)]
     if not rows:
         return Listing(

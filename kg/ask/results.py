@@ -328,9 +328,9 @@ def results_of(engine: Engine, **iris: Iterable[str]) -> list[Result]:
     return _selected(engine, iris, with_origins=True)
 
 
-def results_without_origins(engine: Engine) -> list[Result]:
-    """All of them. On real papers, finding their origins takes half of the time."""
-    return _selected(engine, {}, with_origins=False)
+def results_without_origins(engine: Engine, **iris: Iterable[str]) -> list[Result]:
+    """As `results_of`. On real papers, finding the origins takes half of the time."""
+    return _selected(engine, iris, with_origins=False)
 
 
 def _selected(engine: Engine, iris: Mapping[str, Iterable[str]], *, with_origins: bool) -> list[Result]:
