@@ -149,7 +149,8 @@ class Effects(Tool):
     """What helped and what hurt: one change on one benchmark by one metric, with the score before and after.
 
     Its `evidence` is `stated` by a paper, an `ablation` inferred from a table, or a `contrast` of one method under two
-    settings. A change holds within its own case: do not average or compare changes across rows."""
+    settings. A change holds within its own case: do not average or compare changes across rows. Give a `text`:
+    listing all the effects of a large store may take longer than a call is allowed."""
 
     text: Name | None = Field(None, description="Words for the change, such as 'chain of thought' or 'dropout'.")
 
