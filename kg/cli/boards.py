@@ -9,7 +9,7 @@ import typer
 
 from kg.ask.best import Placing
 from kg.ask.formatting import ARROWS, counted, number, short_id
-from kg.ask.listing import grouped
+from kg.ask.listing import LimitNote, Listing, grouped
 from kg.ask.table import TableCell, columns_in, footnote_numbers, shown_deviation, shown_value
 from kg.cli.app import MetricOption
 from kg.cli.output import Answer, Rows, Section
@@ -64,11 +64,14 @@ def _lines(board: Sequence[Placing], most: int | None) -> list[dict[str, str]]:
 
 def _boards(rows: Sequence[Placing], *, is_whole: bool) -> Iterator[Section]:
     boards, shown = grouped(rows, lambda row: row.board), 0
+    is_cut = isinstance(rows, Listing) and any(isinstance(note, LimitNote) for note in rows.notes)
     for board, most in zip(boards, [None] * len(boards) if is_whole else _ROWS_OF_BOARDS, strict=False):
         first, lines = board[0], _lines(board, most)
         shown += len(lines)
         metric = f"{first.metric} {ARROWS.get(first.direction or '', '(direction not known)')}"
-        said = [f"{counted(len(board), 'method')} on {first.board_label}."]
+        said = [
+            f"{'At least ' * (is_cut and board is boards[-1])}{counted(len(board), 'method')} on {first.board_label}."
+        ]
         said += [f"Apart from board 1: {first.board_reason}."] * bool(first.board_reason)
         said += ["No error is known, so near ranks may be noise."] * (
             first.board == 1 and len(board) > 1 and all(row.margin is None for row in board)

@@ -134,6 +134,7 @@ def test_the_registry_s_metric_is_the_headline(graph, add):
 def test_one_screen_says_what_it_leaves_out(add, cli):
     add("a.csv", *({"method": f"M{at}", "value": 50 + at} for at in range(20)))
     assert "Showing 12 of 20 rows on 1 board: --all shows all." in cli("best", "Board").out
+    assert "At least 4 methods on Board" in cli("best", "Board", "--limit", "4").out
     assert " M0 " in cli("best", "Board", "--all").out
     assert len(cli("best", "Board", "-f", "json").rows) == 20
 
