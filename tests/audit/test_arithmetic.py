@@ -117,6 +117,11 @@ def test_an_average_of_f1_is_no_harmonic_mean_of_averages():
     assert found(*F1, "Average|58.7|63.2|59.5") == []
 
 
+def test_a_recall_at_a_cut_off_is_no_part_of_an_f1():
+    rows = ["Alder|46.4|67.3|73.1", "Birch|49.1|72.6|76.9", "Elm|58.8|74.7|80.2"]
+    assert found("Model|R-Prec|R@5|F1", *rows) == []
+
+
 def test_f_beta_weighs_precision():
     rows = ["Alder|81.2|40.5|67.6", "Birch|55.1|21.7|42.1", "Elm|69.8|37.4|54.5"]
     assert "(69.8, 37.4) is 59.49" in told("Model|P|R|F0.5", *rows)

@@ -16,7 +16,7 @@ from kg.audit.draft.text.weights import FOR_A_CLAIM, weigh
 from kg.audit.flags import Flag
 
 _WORDS_QUOTED = 12
-_LEAST, _LEAST_UNDER_WRONG_BOLD = 2.6, 0.0
+_LEAST, _LEAST_UNDER_WRONG_BOLD = 3.3, 0.0
 _ALLOWANCES = {
     "exceptions",
     "admitted",
