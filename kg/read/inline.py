@@ -11,6 +11,7 @@ _LINK = re.compile(
 _STRONG = re.compile(r"(?<!\\)(\*\*|`)(?=\S)(.{1,500}?)(?<=[^\s\\])\1")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ENTITY = re.compile(r"&#?\w{1,10};")
+PICTURES = re.compile("[\u2600-\u27bf\u2b50\u200d\ufe0f\U0001f000-\U0001faff]")
 _BULLET = re.compile(r"(?:[-*+–] |[•◦▪‣●] ?|\d{1,2}[.)] )")
 
 

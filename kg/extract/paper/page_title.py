@@ -2,10 +2,11 @@
 
 import re
 
+from kg.read.inline import PICTURES
 from kg.read.table import Reading
 
 _LONGEST = 300
-_PICTURES = re.compile("[\ufe0f\u200d\u2600-\u27bf\u2b50\U0001f000-\U0001faff]|(?<!\\S):[a-z_]{2,30}:")
+_PICTURES = re.compile(rf"{PICTURES.pattern}|(?<!\S):[a-z_]{{2,30}}:")
 _VENUE = re.compile(
     r"[(\[【][^()\[\]【】]{0,30}[A-Za-z]{2}(?: ?20| ?['’]|(?<=[A-Z]{3}) )[0-9]{2}\b[^()\[\]【】]{0,30}[)\]】]"
 )

@@ -32,7 +32,8 @@ _UNMARKED = re.compile(
     rf"(?:an? )?[\"“'(]?[{SYMBOLS}]{{1,3}}[\"”')]?,?"
 )
 _OTHERS = re.compile(r"[;,] (?:and |while |whereas )?(?:all |the )*(?:others?|rest|remaining)\b")
-_TOPIC = re.compile(r"^((?:As f|F)or [^,;]{1,60}),(?= we )")
+# "For Wren, we …" is on Wren, and "for a comparison with Wren, we …" is not.
+_TOPIC = re.compile(r"^((?:As f|F)or (?:(?! with | to | against )[^,;]){1,60}),(?= we )")
 _DATA_OF_MODELS = re.compile(
     r"(?i)\bdata(?= (?:of|for) (?:all |the )*(?:other|compared|baseline) (?:models|methods)\b)"
 )

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from kg.read.document import Document
 from kg.read.glossary import Glossary
-from kg.read.inline import is_bullet
+from kg.read.inline import PICTURES, is_bullet
 from kg.read.limits import CELLS
 from kg.read.lines import Line, filled_lines
 from kg.read.outline import CAPTION, NOTE, Outline
@@ -29,7 +29,6 @@ _NUMBER_APART = re.compile(r"[ \t|│┃║][-−]?\.?\d")
 _READINGS: WeakKeyDictionary[Document, Reading] = WeakKeyDictionary()
 """Only reading a text tells whether it has a table, and that is not done twice."""
 _TOO_LONG = f"the row is not read: it is past the limit of {MAX_LINE_LENGTH:,} characters in a row of a text table"
-_PICTURES = re.compile("[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]")
 _WRAPPED = 60
 """A shorter line was not broken for lack of room."""
 _MOST_HEADING_WORDS = 8
@@ -223,7 +222,7 @@ def _add_prose(outline: Outline, lines: list[Line], opens_text: bool, precedes_t
         is_label = not (text.endswith((".", ":")) or is_bullet(text) or NOTE.match(text)) and len(text) < 3 * _WRAPPED
         is_last = precedes_table and at == len(paragraphs) - 1 and len(text.split()) <= _MOST_HEADING_WORDS
         if level := level or is_label * (1 if opens_text and at == 0 else 2 * is_last):
-            outline.add_heading(level, _PICTURES.sub("", text).strip())
+            outline.add_heading(level, PICTURES.sub("", text).strip())
         else:
             outline.add_paragraph(text)
 

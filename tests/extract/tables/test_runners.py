@@ -36,6 +36,7 @@ def runners(caption="", text="", rows=("Lark", "Tit", "Wren (ours)")):
         ("We evaluate Tit using its official checkpoint.", "Lark:? Tit:independent"),
         ("We evaluate all models with a single crop.", "Lark:? Tit:?"),
         ("Lark and Tit are as reported by Lee et al.", "Lark:quoted Tit:quoted"),
+        ("For a fair comparison with Lark, we retrain our model.", "Lark:? Tit:?"),
         ("We never re-ran any baselines.", "Lark:? Tit:?"),
         ("None of the baselines were reproduced by us.", "Lark:? Tit:?"),
         ("Some baseline results are taken from their papers.", "Lark:? Tit:?"),
