@@ -50,7 +50,7 @@ class _Slot:
             return text
         if kind is bool:
             return True
-        if kind is Path and (os.access(text, os.R_OK) or not Path(text).exists()):
+        if kind is Path and (os.access(text, os.R_OK) or not os.access(text, os.F_OK)):
             return Path(text)
         if kind is int and text.isascii() and text.isdecimal() and len(text) < 10:
             if int(text) >= (self.declared.min or 0) and self.declared.max is None:
