@@ -25,6 +25,8 @@ _CONVERTERS: dict[str, Callable[[str], object]] = {
 }
 # The planner starts from a VALUES block only while it is short.
 VALUES_PER_QUERY = 1000
+# With 200 copies it reads every result of the store first.
+_FEWER_VALUES = {"origins": 100}
 
 
 def instances(graph: Quads, class_name: str) -> Iterator[str]:
@@ -85,5 +87,6 @@ class Engine:
     def select_each(self, name: str, /, **columns: Iterable[str]) -> Iterator[Solution]:
         """As `select`, for any number of IRIs. Several parameters are read in step."""
         lists = {parameter: list(given) for parameter, given in columns.items()}
-        for start in range(0, min(map(len, lists.values())), VALUES_PER_QUERY):
-            yield from self.select(name, **{key: iris[start : start + VALUES_PER_QUERY] for key, iris in lists.items()})
+        size = _FEWER_VALUES.get(name, VALUES_PER_QUERY)
+        for start in range(0, min(map(len, lists.values())), size):
+            yield from self.select(name, **{key: iris[start : start + size] for key, iris in lists.items()})

@@ -7,7 +7,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kg.ask.engine import Engine, subjects
 from kg.ask.listing import grouped
-from kg.ask.results import Result, order_in_source, results_of
+from kg.ask.results import Result, order_in_source, results_of, results_without_origins
 from kg.rdf.terms import LABEL
 
 Together = Callable[[Result], Hashable]
@@ -35,7 +35,7 @@ def _in_order(engine: Engine, entries: Sequence[str], together: Together | None)
     shared: dict[Hashable, Hashable] = {}
     places = []
     for piece in _pieces(entries):
-        for result in results_of(engine, result=piece):
+        for result in results_without_origins(engine, result=piece):
             key = together(result) if together else None
             places.append((*order_in_source(result), shared.setdefault(key, key)))
     places.sort()
