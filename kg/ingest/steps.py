@@ -34,6 +34,7 @@ SHORTEST_STEP_SECONDS = 10.0
 LONGEST_STEP_SECONDS = 120.0
 # A commit takes longer as the store grows, so the steps grow with it.
 _STEP_PER_COMMIT = 20
+_LARGE_SHARE = 0.2
 # Among fewer, the user can tell which document ends the process.
 _FEWEST_WATCHED = 10
 _NEEDS_FETCH = "it is a list of arXiv ids; --fetch gets their papers"
@@ -195,6 +196,8 @@ class Ingest:
             commit_began = time.monotonic()
             if self._interruption.is_asked:
                 self._progress("Storing what has been read. The same command goes on from there.", 0, 0)
+            if self._needs_compaction(len(read), open_change):
+                open_change().compact = True
             if opened:
                 maps.share(opened[0])
                 self._tell("Writing the graph", len(read))
@@ -203,6 +206,13 @@ class Ingest:
         for (source, pending, place), row in zip(read, rows, strict=True):
             self._rows[source.location] = row
             self._unrecorded.append(Done(source, pending, row, place, self._included.get(source.location, ())))
+
+    def _needs_compaction(self, last: int, open_change: Callable[[], Change]) -> bool:
+        """Steps that are each too small for it may add up to a large load, after which questions are slow."""
+        if len(self._rows) + last < self._total:
+            return False
+        loaded = sum(each.status in ("added", "replaced") for each in self._rows.values())
+        return loaded > 0 and loaded >= _LARGE_SHARE * len(open_change().catalogue.all())
 
     def _with_maps(self, readings: Iterator[Reading], maps: GeneratedMaps) -> Iterator[Reading]:
         def tell(name: str, ahead: int, what: str) -> None:

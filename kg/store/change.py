@@ -66,6 +66,8 @@ class Change:
         """The sources that gained or lost a location."""
         self.format = 1
         """The oldest that can hold what is written."""
+        self.compact = False
+        """Whether the graph is compacted however little this change loads."""
         self.outdated = catalogue.read_by_older_kg()
         """As the change begins."""
         self._originals = originals
@@ -148,7 +150,7 @@ class Change:
 
     def commit(self) -> None:
         touched = self.moved | self._loaded
-        if self._base and not touched:
+        if self._base and not (touched or self.compact):
             return self._originals.sync()
         labels = {}
         for source in touched:
@@ -156,7 +158,7 @@ class Change:
                 self.forget(source)
             else:
                 labels[instance("source", source)] = label
-        self.catalogue.set_state(CURRENT, self._loader.finish(labels, self._originals.sync))
+        self.catalogue.set_state(CURRENT, self._loader.finish(labels, self._originals.sync, compact=self.compact))
         self.catalogue.identity()
         self.folder.require_format(self.format)
         return self.catalogue.commit()

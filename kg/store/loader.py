@@ -79,7 +79,7 @@ class Loader:
         self._ship()
         return self._idle()[1]
 
-    def finish(self, labels: Mapping[str, str], meanwhile: Callable[[], None]) -> str:
+    def finish(self, labels: Mapping[str, str], meanwhile: Callable[[], None], *, compact: bool = False) -> str:
         """Put the generation on disk. Returns its name. A large load compacts the whole graph.
 
         `labels` has the label of each source that was added or moved.
@@ -89,7 +89,7 @@ class Loader:
         path, graph = self._idle()
         tables = (self._folder.generations / self._base).glob("*.sst") if self._base else ()
         stored = sum(file.stat().st_size for file in tables)
-        compact = self._loaded_bytes > max(stored // 4, _BULK_BYTES)
+        compact = compact or self._loaded_bytes > max(stored // 4, _BULK_BYTES)
         if compact:
             graph.flush()
             self._running = self._thread.submit(graph.optimize)

@@ -13,6 +13,7 @@ import kg
 import kg.extract
 from kg.cli import progress
 from kg.ingest import steps, storing
+from kg.store.loader import Loader
 from tests.store.writes import OWN_FILES, state
 from tests.waiting import PATIENCE
 
@@ -100,6 +101,15 @@ def test_ctrl_c_keeps_what_a_long_ingest_has_read_and_nothing_of_a_short_one(gra
     interrupt(graph, reader, folder, "3.csv")
     assert [each.name for each in graph.sources()] == ["0.csv", "1.csv", "2.csv"]
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.usefixtures("a_step_each")
+def test_the_last_step_compacts_the_graph_even_if_it_stores_nothing(graph, folder, monkeypatch):
+    finish, asked = Loader.finish, []
+    monkeypatch.setattr(Loader, "finish", lambda *own, compact: asked.append(compact) or finish(*own, compact=compact))
+    (folder / "3.csv").write_text("")
+    graph.ingest(folder)
+    assert asked == [False, False, False, True]
 
 
 @pytest.mark.usefixtures("a_step_each")
