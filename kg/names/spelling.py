@@ -10,7 +10,8 @@ from typing import TypeVar
 Tokens = tuple[str, ...]
 Entry = TypeVar("Entry")
 
-CACHE_SIZE = 65536
+CACHE_SIZE = 32768
+"""Some 80 caches have this size. Thousands of papers fill them all, which takes about 700 MiB."""
 
 _TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)*|[^\x00-\x60\x7b-\x7f]+|[+*@]")
 _WORD = re.compile(r"[^\x00-\x2a\x2c-\x2f\x3a-\x60\x7b-\x7f]+")
