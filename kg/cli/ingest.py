@@ -160,7 +160,7 @@ def ingest(
         raise typer.BadParameter("a preview is read in one process", param_hint="--jobs or --scheduler")
     if preview and (fetch or follow):
         papers = graph.preview(given, **hints, fetch=fetch, follow=follow)
-        return Answer(papers, _fetches, exit_code=int(any(row.problems for row in papers)))
+        return Answer(papers, _fetches, exit_code=1 if any(row.problems for row in papers) else 0)
     if preview:
         tables = graph.preview(given, **hints)
         exit_code = 2 if not any(row.explanation for row in tables) else 1 if any(row.problems for row in tables) else 0

@@ -60,7 +60,8 @@ def _listed(shown: str, text: str) -> list[Wanted] | None:
     wanted: list[Wanted] = []
     lines = entries = 0
     has_id = False
-    for lines, (number, line) in enumerate(_lines(text), 1):  # noqa: B007
+    for number, line in _lines(text):
+        lines += 1
         name, start = f"{shown}: line {number}", line[:_LONGEST_LINE]
         found, is_address = _in_line(name, line), bool(_ADDRESS.search(start))
         has_id, entries = has_id or any(each.arxiv_id for each in found), entries + bool(found or is_address)

@@ -163,16 +163,18 @@ class Ingest:
 
     def _step(self, readings: Iterator[Reading], left: int) -> None:
         """One change, with the documents that are read within the step's time."""
-        maps, end = GeneratedMaps(self._folder, self._server), time.monotonic() + self._step_seconds
+        maps = GeneratedMaps(self._folder, self._server)
         read: list[tuple[Input, PendingDocument, Location | None]] = []
         opened: list[Change] = []
 
         def documents() -> Iterator[ExtractedDocument | Ingested]:
-            mapped = self._with_maps(readings, maps)
+            mapped, end = self._with_maps(readings, maps), None
             while reading := self._interruption.next_of(mapped):
                 source, pending, found = reading
                 place = self._earlier.get(source.location) if isinstance(found, Ingested) else found.place
                 read.append((source, pending, place))
+                # From the first document, since workers take a while to start.
+                end = end or time.monotonic() + self._step_seconds
                 yield found
                 if time.monotonic() >= end:
                     return
