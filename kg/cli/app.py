@@ -63,21 +63,18 @@ _PLACES = {
     for panel, paths in COMMANDS.items()
     for module, name in (path.split(".") for path in paths.split())
 }
-# Those that may be over in less time than typer's parser takes to load.
-QUESTIONS = [name for name, (_, module) in _PLACES.items() if module in ("questions", "boards", "papers")]
-
-
-def command_named(name: str) -> Callable[..., None]:
-    function: Callable[..., None] = getattr(import_module(f"kg.cli.{_PLACES[name][1]}"), name)
-    return with_graph(function, asks=name not in _LOCAL) if "graph" in signature(function).parameters else function
 
 
 class _Commands(Mapping[str, Any]):
     """A command is imported and built when it is looked up. Building them all takes longer than most questions."""
 
     def __getitem__(self, name: str) -> Any:
+        panel, module = _PLACES[name]
+        function = getattr(import_module(f"kg.cli.{module}"), name)
+        if "graph" in signature(function).parameters:
+            function = with_graph(function, asks=name not in _LOCAL)
         alone = typer.Typer(add_completion=False, rich_markup_mode="markdown")
-        alone.command(rich_help_panel=_PLACES[name][0])(command_named(name))
+        alone.command(rich_help_panel=panel)(function)
         return get_command(alone)
 
     def __iter__(self) -> Iterator[str]:
@@ -132,9 +129,9 @@ def _options(
     context.obj = store, endpoint
 
 
-def chosen(context: typer.Context | None, store: Path | None, endpoint: str | None) -> tuple[Path | None, str | None]:
+def chosen(context: typer.Context, store: Path | None, endpoint: str | None) -> tuple[Path | None, str | None]:
     """`--store` and `--endpoint` may stand before the command or after it, where they win."""
-    return (store, endpoint) if store or endpoint is not None or context is None else context.obj
+    return (store, endpoint) if store or endpoint is not None else context.obj
 
 
 def with_graph(command: Callable[..., Answer | None], *, asks: bool) -> Callable[..., None]:
@@ -157,7 +154,7 @@ def with_graph(command: Callable[..., Answer | None], *, asks: bool) -> Callable
     added |= {**shown_by, "store": StoreOption, **({"endpoint": EndpointOption} if asks else {})}
 
     @wraps(command)
-    def opened(context: typer.Context | None, store: Path | None, endpoint: str | None = None, **options: Any) -> None:
+    def opened(context: typer.Context, store: Path | None, endpoint: str | None = None, **options: Any) -> None:
         store, endpoint = chosen(context, store, endpoint)
         shown = [options.pop(name) for name in shown_by]
         if "hints" in declared.parameters:

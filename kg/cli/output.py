@@ -9,15 +9,17 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, TextIO, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from rich import box
 from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from kg.ask.listing import Listing, limited
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from kg.export.latex.floats import LatexTable
 
 T = TypeVar("T")
@@ -59,15 +61,8 @@ class Section:
         return column != "id" and all(_NUMBER.fullmatch(row[column]) for row in self.rows)
 
 
-def _is_plain(stream: TextIO) -> bool:
-    """Whether rich would neither fold nor style what goes there, and so need not be loaded."""
-    return not stream.isatty() and os.environ.keys().isdisjoint(("COLUMNS", "FORCE_COLOR", "TTY_COMPATIBLE"))
-
-
 def console(*, stderr: bool = False) -> Console:
     """Output is folded to fit a terminal, and left whole for a pipe."""
-    from rich.console import Console
-
     stream = sys.stderr if stderr else sys.stdout
     fits_terminal = stream.isatty() or "COLUMNS" in os.environ
     return Console(file=stream, width=None if fits_terminal else _UNLIMITED, highlight=False, markup=False, emoji=False)
@@ -89,11 +84,6 @@ def write(text: str) -> None:
 
 def say(message: str, style: str = "") -> None:
     """One line on standard error."""
-    if _is_plain(sys.stderr):
-        print(one_line(message), file=sys.stderr, flush=True)
-        return
-    from rich.text import Text
-
     console(stderr=True).print(Text(one_line(message), style), soft_wrap=True)
 
 
@@ -127,10 +117,6 @@ def _widths(section: Section, room: int) -> dict[str, int] | None:
 
 def _print_table(out: Console, section: Section) -> None:
     """In a terminal that is too narrow for the table, each row stands as a short list."""
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
     widths = _widths(section, out.width)
     if widths is None:
         for row in section.rows:
@@ -150,53 +136,20 @@ def _print_table(out: Console, section: Section) -> None:
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def _needs_folding(text: str) -> bool:
-    return "\t" in text or "\n" in text or cell_len(text) >= _UNLIMITED
-
-
-def _unfolded_table(section: Section) -> list[str]:
-    """The lines that `_print_table` gives a pipe. There are none if it would style or fold anything."""
-    if not _is_plain(sys.stdout) or not (columns := section.columns):
-        return []
-    rows = [{name: name for name in columns}, *section.rows]
-    widths = {name: max(cell_len(row[name]) for row in rows) for name in columns}
-    numeric = set(filter(section.is_numeric, columns))
-
-    def padded(name: str, text: str) -> str:
-        room = " " * (widths[name] - cell_len(text))
-        return room + text if name in numeric else text + room
-
-    head, *body = ((" " * _GAP).join(padded(name, row[name]) for name in columns).rstrip() for row in rows)
-    lines = [head, "─" * (sum(widths.values()) + _GAP * len(columns) - 1), *body]
-    return [] if any(map(_needs_folding, lines)) else lines
-
-
-def _print_line(text: str, style: str = "") -> None:
-    if _is_plain(sys.stdout) and not _needs_folding(text):
-        print(text)
-        return
-    from rich.text import Text
-
-    console().print(Text(text, style))
-
-
 def _print_sections(sections: Sequence[Section]) -> None:
+    out = console()
     is_long = sum(len(section.rows) for section in sections) > _MOST_RICH_ROWS
     for number, section in enumerate(sections):
         if number:
-            print()
+            out.print()
         if section.title:
-            _print_line(section.title, "bold")
+            out.print(Text(section.title, "bold"))
         for line in section.lines:
-            _print_line(line)
+            out.print(Text(line))
         if section.rows and is_long:
             _print_plainly(section)
-        elif section.rows and (lines := _unfolded_table(section)):
-            print("\n".join(lines))
         elif section.rows:
-            _print_table(console(), section)
-    # So that notes on standard error come after the answer.
-    sys.stdout.flush()
+            _print_table(out, section)
 
 
 def _markdown(text: str) -> str:

@@ -1,25 +1,17 @@
-"""A question starts quickly: it loads little, and the short ways to its answer agree with the full ones."""
+"""A question starts quickly, since it loads little."""
 
 import ast
 import subprocess
 import sys
-from inspect import signature
 from pathlib import Path
 from typing import get_type_hints
 
-import pytest
-import typer
-from typer.main import get_command
-
 import kg
-from kg.cli import output
-from kg.cli.app import QUESTIONS, app, command_named
-from kg.cli.plain_call import NotPlainError, plain_values
 
 NOT_FOR_A_QUESTION = (
     *("kg.extract", "kg.fetch", "kg.ingest", "kg.export", "kg.audit", "kg.validate", "kg.web"),
     *("kg.read.document", "kg.read.formats", "kg.store.change", "kg.store.remote"),
-    *("pydantic", "rdflib", "networkx", "rich.console"),
+    *("rdflib", "networkx"),
 )
 CALLS = [
     ["sources"],
@@ -68,66 +60,3 @@ def test_each_public_name_is_the_one_that_a_type_checker_sees():
 def test_a_methods_types_can_be_looked_up():
     assert get_type_hints(kg.Graph.leaderboard)["return"] == kg.Listing[kg.Standing]
     assert kg.Pasted in get_type_hints(kg.Graph.ingest)["paths"].__args__
-
-
-def by_typer(name, words):
-    """What the command's function is called with."""
-    found = {}
-
-    def record(context, **values):
-        found.update(values)
-
-    record.__signature__ = signature(command_named(name))
-    record.__annotations__ = {each.name: each.annotation for each in record.__signature__.parameters.values()}
-    alone = typer.Typer(add_completion=False)
-    alone.command()(record)
-    alone(words, standalone_mode=False)
-    return found
-
-
-@pytest.mark.parametrize("name", QUESTIONS)
-def test_a_plain_call_is_read_as_typer_reads_it(name):
-    parameters = get_command(app).commands[name].params
-    least, most = [], []
-    for each in parameters:
-        value = {"format": "json", "limit": "3"}.get(each.name, "7")
-        if not each.opts[0].startswith("-"):
-            words = ["a b"]
-        elif each.is_flag:
-            words = each.opts[:1]
-        else:
-            words = [f"{each.opts[0]}={value}", each.opts[-1], value.replace("7", "8")]
-        most += words
-        least += words * each.required
-    for words in (least, most):
-        plain, full = plain_values(command_named(name), words), by_typer(name, words)
-        assert repr(sorted(plain.items())) == repr(sorted(full.items()))
-
-
-@pytest.mark.parametrize(
-    "words",
-    [
-        "",
-        "A B",
-        "A -h",
-        "A --limit",
-        "A --limit -1",
-        "A --limit ٣",
-        "A -f JSON",
-        "A -fjson",
-        "A --all=no",
-        "-- A",
-        "A --lim 3",
-    ],
-)
-def test_any_other_call_is_left_to_typer(words):
-    with pytest.raises(NotPlainError):
-        plain_values(command_named("best"), words.split())
-
-
-def test_a_pipe_gets_the_same_lines_with_and_without_rich(cli, examples, add, graph, monkeypatch):
-    add("wide.csv", {"method": "鷺 Heron"}, {"method": "Egret 🪶"}, {"method": "Stork", "prompt": "a\tb"})
-    calls = [*([*call, "--store", examples.path] for call in CALLS), ["results", "--store", graph.path]]
-    without = [cli(*call) for call in calls]
-    monkeypatch.setattr(output, "_is_plain", lambda stream: False)
-    assert [cli(*call) for call in calls] == without
