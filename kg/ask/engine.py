@@ -23,8 +23,8 @@ _CONVERTERS: dict[str, Callable[[str], object]] = {
     f"{_XSD}float": float,
     f"{_XSD}boolean": lambda text: text in ("true", "1"),
 }
-# The planner starts from a VALUES block only while it is short.
-VALUES_PER_QUERY = 1000
+# The planner starts from a VALUES block only while it is short. With 1,000, Virtuoso may run out of memory in planning.
+VALUES_PER_QUERY = 500
 # With 200 copies it reads every result of the store first.
 _FEWER_VALUES = {"origins": 100}
 
